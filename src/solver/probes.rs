@@ -1,0 +1,57 @@
+//! Finds a score by asking null-window questions in a cheap order.
+
+use super::search::{Child, Node, Search};
+use super::table::Slot;
+use super::tier::Key;
+use crate::board::{Geometry, Position};
+use crate::game::Bounds;
+
+/// Wins that score more than this come soon enough to look for first, at little cost if there is none.
+const QUICK_WIN: i32 = 9;
+/// How many moves further each look for a quick win goes.
+const QUICK_STEP: i32 = 3;
+
+/// The next target, when the score is within `known` and only its place in `question` matters.
+fn next_target(known: Bounds, question: Bounds, empty: i32) -> i32 {
+    let Bounds { lower, upper } = known;
+    let open = known.intersect(question);
+    if upper > QUICK_WIN && (upper >= -lower || open.lower >= 0) {
+        (upper - QUICK_STEP).max(QUICK_WIN).max(open.lower) + 1
+    } else if lower < -QUICK_WIN {
+        (lower + QUICK_STEP).min(-QUICK_WIN).min(open.upper)
+    } else if open.lower >= 0 {
+        // From a draw outwards: a proof of a win is cheaper than a refutation, and prepares the next one.
+        open.lower + 1
+    } else if open.upper <= 0 {
+        open.upper
+    } else {
+        1 - empty % 2
+    }
+}
+
+impl<G: Geometry<Bits: Key>> Search<'_, G> {
+    /// Narrows the score of `position` until it answers `question`, or the budget is spent.
+    pub fn narrow(&mut self, position: &Position, question: Bounds) -> Bounds {
+        if let Some(score) = position.obvious_score() {
+            return Bounds::exactly(score);
+        }
+        let (mover, filled) = position.bits();
+        let empty = position.empty_cells() as i32;
+        let [own_threats, their_threats] = [mover, mover ^ filled].map(|discs| self.geometry.threats(discs, filled));
+        let node = Node { mover, filled, own_threats, their_threats, empty };
+        let mut known = Bounds { lower: node.worst(), upper: node.best() };
+        loop {
+            let may_go_on = self.poll().is_some();
+            let slot = self.slot(self.far_table, mover, filled, empty);
+            known = known.intersect(slot.load());
+            if known.answers(question) || !may_go_on {
+                return known;
+            }
+            let target = next_target(known, question, empty);
+            match self.visit(&Child { node, slot: Some(slot) }, target) {
+                Some(score) => known = known.intersect(Bounds::from_answer(score, target)),
+                None => return known,
+            }
+        }
+    }
+}

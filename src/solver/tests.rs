@@ -1,0 +1,94 @@
+use std::collections::HashMap;
+
+use super::*;
+use crate::board::naive::{all_sizes, minimax, quiet_position};
+
+fn solver(threads: usize, tier: CpuTier) -> Solver {
+    let mut solver = Solver::new(1).unwrap();
+    solver.set_threads(threads).unwrap();
+    solver.set_tier(tier);
+    solver.prepare();
+    solver
+}
+
+/// Checks the follow-up rule on every position of `known`, and counts those where it said something.
+fn check_follow_up(known: &HashMap<Position, i32>) -> usize {
+    let says_something = |(position, score): (&Position, &i32)| {
+        let (geometry, (leader, filled)) = (position.geometry(), position.bits::<u128>());
+        let (follower, empty) = (leader ^ filled, position.empty_cells() as i32);
+        let proof = FollowUp::new(geometry, follower, filled, geometry.threats(follower, filled), empty);
+        let holds = position.outcome().is_none() && proof.holds() != 0;
+        assert!(!holds || proof.floor(empty) <= -score, "{}", position.fen());
+        holds
+    };
+    known.iter().map(says_something).filter(|&holds| holds).count()
+}
+
+#[test]
+fn every_position_of_the_small_boards_matches_minimax() {
+    for size in ["4x4", "5x4", "4x5"] {
+        let mut known = HashMap::new();
+        minimax(&Position::new(size.parse().unwrap()), &mut known);
+        assert!(check_follow_up(&known) > 1000);
+        let (positions, scores): (Vec<Position>, Vec<i32>) = known.into_iter().unzip();
+        solver(1, CpuTier::best()).narrow_all(&positions, Bounds::ANY, &Budget::default(), |index, bounds| {
+            assert_eq!(bounds.exact(), Some(Score(scores[index])), "{}", positions[index].fen());
+        });
+    }
+}
+
+#[test]
+fn endings_of_every_size_match_minimax() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut solvers = [solver(1, CpuTier::PORTABLE), solver(1, CpuTier::best())];
+    let mut proofs = 0;
+    let standard = [(BoardSize::STANDARD, 17), (BoardSize::STANDARD, 16)].repeat(60);
+    for (size, empty) in all_sizes().flat_map(|size| [(size, 11), (size, 12)]).chain(standard) {
+        let (position, mut known) = (quiet_position(size, empty, &mut random), HashMap::new());
+        minimax(&position, &mut known);
+        proofs += check_follow_up(&known);
+        for position in position.children().map(|(_, child)| child).chain([position]) {
+            for solver in &mut solvers {
+                assert_eq!(solver.solve(&position).0, known[&position], "{}", position.fen());
+            }
+        }
+        assert_eq!(solvers[0].nodes(), solvers[1].nodes(), "the tiers differ on {}", position.fen());
+    }
+    assert!(proofs > 10_000);
+}
+
+#[test]
+fn threads_questions_and_interruptions_agree() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let (mut alone, mut team) = (solver(1, CpuTier::best()), solver(2, CpuTier::best()));
+    for size in ["7x6", "9x5", "8x8"] {
+        for _ in 0..40 {
+            let position = quiet_position(size.parse().unwrap(), 26, &mut random);
+            let score = alone.solve(&position).0;
+            let partial = team.narrow(&position, Bounds::ANY, &Budget::of_nodes(random.u64(..3000)));
+            assert!((partial.lower..=partial.upper).contains(&score));
+            let target = score + random.i32(-2..3);
+            let answer = team.narrow(&position, Bounds::threshold(target), &Budget::default());
+            assert_eq!(answer.answer(target).map(|bound| bound >= target), Some(score >= target));
+            assert_eq!(team.narrow(&position, Bounds::RESULT, &Budget::default()).result(), Some(score.signum()));
+            assert_eq!(team.solve(&position).0, score, "{}", position.fen());
+        }
+    }
+}
+
+#[test]
+fn small_empty_boards_have_their_known_outcomes() {
+    let mut solver = Solver::new(64).unwrap();
+    let draws = ["4x4", "5x4", "7x4", "4x5", "5x5", "6x5", "7x5", "4x6", "5x6", "4x7", "5x7"].map(|size| (size, None));
+    for (size, last_ply) in draws.into_iter().chain([("6x4", Some(24)), ("8x4", Some(32)), ("6x6", Some(36))]) {
+        let position = Position::new(size.parse().unwrap());
+        assert_eq!(solver.solve(&position).plies_to_win(position.empty_cells()), last_ply, "{size}");
+    }
+}
+
+#[test]
+fn a_stopped_solve_gives_no_score() {
+    let stop = StopToken::default();
+    stop.stop();
+    assert_eq!(solver(2, CpuTier::best()).try_solve(&Position::default(), &stop), None);
+}

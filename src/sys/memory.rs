@@ -1,0 +1,67 @@
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use memmap2::{MmapMut, MmapOptions, MmapRaw};
+
+const HUGE_PAGE: usize = 2 << 20;
+const WORDS_PER_PAGE: usize = 4096 / 8;
+
+/// The system refused the memory for a table, or its size is out of range.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot make a table of {megabytes} MB: {cause}")]
+pub struct MemoryError {
+    pub(crate) megabytes: usize,
+    pub(crate) cause: String,
+}
+
+/// Zeroed words for a hash table, in huge pages where the system has them. Pages cost nothing until they are touched.
+pub(crate) struct TableMemory {
+    mapping: MmapRaw,
+    offset: usize,
+    words: usize,
+}
+
+impl TableMemory {
+    pub fn new(bytes: usize) -> Result<TableMemory, MemoryError> {
+        let slack = if bytes >= HUGE_PAGE { HUGE_PAGE } else { 0 };
+        let mapping: MmapMut = MmapOptions::new()
+            .len(bytes.saturating_add(slack))
+            .map_anon()
+            .map_err(|error| MemoryError { megabytes: bytes >> 20, cause: error.to_string() })?;
+        let offset = if slack == 0 { 0 } else { mapping.as_ptr().addr().wrapping_neg() % HUGE_PAGE };
+        #[cfg(target_os = "linux")]
+        if let Err(error) = mapping.advise_range(memmap2::Advice::HugePage, offset, bytes) {
+            log::debug!("no huge pages: {error}");
+        }
+        Ok(TableMemory { mapping: mapping.into(), offset, words: bytes / 8 })
+    }
+
+    pub fn words(&self) -> &[AtomicU64] {
+        // SAFETY: the range is inside a private, writable, page-aligned mapping that lives as long as `self`. Any bytes
+        // are a valid `AtomicU64`, and nothing else refers to the mapping.
+        unsafe { std::slice::from_raw_parts(self.mapping.as_mut_ptr().add(self.offset).cast(), self.words) }
+    }
+
+    /// Makes the system provide every page now, so that a timed search does not wait for them.
+    pub fn touch(&mut self) {
+        for word in self.words().iter().step_by(WORDS_PER_PAGE) {
+            // A plain read would only map the shared zero page.
+            let _ = word.compare_exchange(0, 0, Ordering::Relaxed, Ordering::Relaxed);
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.words().iter().for_each(|word| word.store(0, Ordering::Relaxed));
+    }
+}
+
+/// Starts to load the cache line that holds `word`.
+#[inline(always)]
+pub(crate) fn prefetch(word: &AtomicU64) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch has no effect that the program can see.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(word.as_ptr().cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = word;
+}
