@@ -172,6 +172,19 @@ impl Position {
         self.geometry().key(self.mover, self.filled)
     }
 
+    /// The position that has this key, if there is one.
+    pub(crate) fn from_key(size: BoardSize, key: u128) -> Option<Position> {
+        let (geometry, stride) = (Runtime::<u128>::new(size), size.height() + 1);
+        let mut filled = 0;
+        for column in 0..size.width() {
+            let height = (key >> (column * stride) & ((1 << stride) - 1)).checked_ilog2()?;
+            filled |= ((1 << height) - 1) << (column * stride);
+        }
+        let mover = key & filled;
+        let is_legal = mover.count_ones() == filled.count_ones() / 2 && geometry.fours(mover) == 0;
+        is_legal.then(|| Position { mover, filled, size, won: geometry.fours(mover ^ filled) != 0 })
+    }
+
     /// The key that this position shares with its mirror image, and with no other position.
     pub(crate) fn canonical_key(&self) -> u128 {
         let key = self.key();

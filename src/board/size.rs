@@ -56,6 +56,11 @@ impl BoardSize {
         self.cells() + u32::from(self.width)
     }
 
+    /// How far a column is from the middle of the board, in half columns.
+    pub(crate) fn off_centre(self, column: usize) -> i32 {
+        (2 * column + 1).abs_diff(self.width()) as i32
+    }
+
     /// The columns from the centre outwards, which is from the most to the least promising.
     pub(crate) fn centre_first(self) -> impl Iterator<Item = usize> {
         let centre = (self.width() - 1) / 2;

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// Ends a search from another thread. Clones share one flag, which cannot be lowered again.
 #[derive(Clone, Debug, Default)]
@@ -29,6 +29,10 @@ pub(crate) struct Budget {
 impl Budget {
     pub fn of_nodes(nodes: u64) -> Budget {
         Budget { nodes: Some(nodes), ..Budget::default() }
+    }
+
+    pub fn of_time(time: Duration) -> Budget {
+        Budget { deadline: Instant::now().checked_add(time), ..Budget::default() }
     }
 
     /// This budget, with at most `nodes` nodes.

@@ -34,15 +34,9 @@ impl Score {
         }
     }
 
-    /// "wins in 7 moves", "loses in 1 move" or "draws", counting the winner's moves.
-    pub(crate) fn in_words(self, empty: u32) -> String {
-        let Some(plies) = self.plies_to_win(empty) else { return "draws".to_owned() };
-        let verb = if self.0 > 0 { "wins" } else { "loses" };
-        match (plies + 1) / 2 {
-            0 => "has lost".to_owned(),
-            1 => format!("{verb} in 1 move"),
-            moves => format!("{verb} in {moves} moves"),
-        }
+    /// The same distance in the winner's own moves.
+    pub(crate) fn moves_to_win(self, empty: u32) -> Option<i32> {
+        self.plies_to_win(empty).map(|plies| (plies + 1) / 2)
     }
 }
 
@@ -102,6 +96,16 @@ impl Bounds {
         (self.lower.signum() == self.upper.signum()).then_some(self.lower.signum())
     }
 
+    /// "wins in 7 moves", "draws", "loses" or "unknown", for a move from a position with `empty` free cells.
+    pub fn in_words(self, empty: u32) -> String {
+        let verb = self.result().map_or("unknown", |result| ["loses", "draws", "wins"][(result + 1) as usize]);
+        match self.exact().and_then(|score| score.moves_to_win(empty)) {
+            None => verb.to_owned(),
+            Some(1) => format!("{verb} in 1 move"),
+            Some(moves) => format!("{verb} in {moves} moves"),
+        }
+    }
+
     pub fn intersect(self, other: Bounds) -> Bounds {
         Bounds { lower: self.lower.max(other.lower), upper: self.upper.min(other.upper) }
     }
@@ -140,9 +144,9 @@ mod tests {
 
     #[test]
     fn words_count_the_winners_moves() {
-        assert_eq!(Score(1).in_words(42), "wins in 21 moves");
-        assert_eq!(Score(-18).in_words(37), "loses in 1 move");
-        assert_eq!(Score::already_lost(35).in_words(35), "has lost");
-        assert_eq!(Score(0).in_words(4), "draws");
+        let words = |lower, upper, empty| Bounds { lower, upper }.in_words(empty);
+        assert_eq!(words(1, 1, 42), "wins in 21 moves");
+        assert_eq!(words(-18, -18, 37), "loses in 1 move");
+        assert_eq!([words(0, 0, 4), words(1, 5, 20), words(0, 5, 20)], ["draws", "wins", "unknown"]);
     }
 }

@@ -2,6 +2,7 @@
 
 mod batch;
 mod follow_up;
+mod node;
 mod ordering;
 mod probes;
 mod search;
@@ -12,6 +13,8 @@ mod tests;
 mod tier;
 
 pub(crate) use follow_up::FollowUp;
+pub(crate) use node::Node;
+pub(crate) use ordering::{Ranker, column_rank};
 pub(crate) use tier::CpuTier;
 
 use crate::board::{BoardSize, Geometry, Position, with_geometry};
@@ -28,6 +31,9 @@ pub(crate) const MAX_MEGABYTES: usize = 1 << 20;
 /// the pages of the large one.
 const WARM_UP_NODES: u64 = 300_000;
 
+/// A search of fewer nodes is over before another thread has started.
+const BRIEF_NODES: u64 = 2_000;
+
 /// Finds exact scores by search, on any board. It keeps what it has proved between calls.
 ///
 /// ```
@@ -43,8 +49,8 @@ pub struct Solver {
     marks: BusyMarks,
     /// The board that the tables' keys belong to, or `None` while they are empty.
     size: Option<BoardSize>,
-    /// Nodes still to search before the shared table is used.
-    warm_up: u64,
+    /// Nodes still to search before the shared table is used, or `None` once its memory is ready.
+    warm_up: Option<u64>,
     nodes: u64,
     tier: CpuTier,
 }
@@ -52,10 +58,7 @@ pub struct Solver {
 impl Solver {
     /// A solver with one thread and a table of `megabytes`, at least 1.
     pub fn new(megabytes: usize) -> Result<Solver, MemoryError> {
-        if !(1..=MAX_MEGABYTES).contains(&megabytes) {
-            return Err(MemoryError { megabytes, cause: format!("the size must be from 1 to {MAX_MEGABYTES}") });
-        }
-        Solver::with_bytes(megabytes.saturating_mul(1 << 20))
+        Solver::with_bytes(table_bytes(megabytes)?)
     }
 
     pub(crate) fn with_bytes(bytes: usize) -> Result<Solver, MemoryError> {
@@ -64,7 +67,7 @@ impl Solver {
             near_tables: vec![TableMemory::new(table::MIN_BYTES)?],
             marks: BusyMarks::new(),
             size: None,
-            warm_up: WARM_UP_NODES,
+            warm_up: Some(WARM_UP_NODES),
             nodes: 0,
             tier: CpuTier::best(),
         })
@@ -103,11 +106,13 @@ impl Solver {
         self.tier = tier;
     }
 
-    /// Gets the table's memory now, so that a timed search does not wait for it.
-    pub(crate) fn prepare(&mut self) {
-        if std::mem::take(&mut self.warm_up) > 0 {
-            self.shared_table.touch();
+    /// Gets the shared table's memory now, so that a timed search does not wait for it. If the budget does not allow
+    /// that, timed searches do without the table until a later call has finished the job.
+    pub(crate) fn prepare(&mut self, budget: &Budget) {
+        if self.shared_table.touch(|| budget.is_spent(0)) {
+            self.warm_up = None;
         }
+        self.near_tables.iter_mut().for_each(|table| _ = table.touch(|| budget.is_spent(0)));
     }
 
     /// Forgets everything that was proved.
@@ -144,7 +149,7 @@ impl Solver {
     }
 
     /// Clears the tables if they hold another board's keys.
-    pub(crate) fn use_board(&mut self, size: BoardSize) {
+    fn use_board(&mut self, size: BoardSize) {
         if self.size != Some(size) {
             self.clear();
             self.size = Some(size);
@@ -159,12 +164,15 @@ impl Solver {
         budget: &Budget,
         report: &mut (dyn FnMut(usize, Bounds) + Send),
     ) {
-        let threads = self.threads() as u64;
+        let is_brief = budget.nodes.is_some_and(|nodes| nodes < BRIEF_NODES);
+        let threads = if is_brief { 1 } else { self.threads() as u64 };
         let share = Budget { nodes: budget.nodes.map(|nodes| nodes.div_ceil(threads)), ..budget.clone() };
+        let shared_from =
+            self.warm_up.map_or(0, |nodes| if budget.deadline.is_some() { u64::MAX } else { nodes / threads });
         let batch = Batch::new(positions.len(), report);
         let work = |near_table: &TableMemory| {
             let marks = (threads > 1).then_some(&self.marks);
-            let team = Team::new(&share, marks, self.shared_table.words(), self.warm_up / threads);
+            let team = Team::new(&share, marks, self.shared_table.words(), shared_from);
             let mut search = Search::new(geometry, self.tier.entry(), near_table.words(), team);
             batch.work(|index| search.narrow(&positions[index], question));
             search.nodes
@@ -172,11 +180,19 @@ impl Solver {
         let nodes = std::thread::scope(|scope| {
             // If the system refuses a thread, the others do its share.
             let spawn = |table| std::thread::Builder::new().spawn_scoped(scope, move || work(table)).ok();
-            let helpers: Vec<_> = self.near_tables[1..].iter().filter_map(spawn).collect();
+            let helpers: Vec<_> = self.near_tables[1..threads as usize].iter().filter_map(spawn).collect();
             work(&self.near_tables[0]) + helpers.into_iter().filter_map(|helper| helper.join().ok()).sum::<u64>()
         });
         self.nodes += nodes;
-        self.warm_up = self.warm_up.saturating_sub(nodes);
+        self.warm_up = self.warm_up.map(|left| left.saturating_sub(nodes));
+    }
+}
+
+pub(crate) fn table_bytes(megabytes: usize) -> Result<usize, MemoryError> {
+    if (1..=MAX_MEGABYTES).contains(&megabytes) {
+        Ok(megabytes.saturating_mul(1 << 20))
+    } else {
+        Err(MemoryError { megabytes, cause: format!("the size must be from 1 to {MAX_MEGABYTES}") })
     }
 }
 

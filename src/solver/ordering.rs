@@ -1,7 +1,7 @@
 //! The order in which moves are tried. It changes how large the tree is, never the result.
 
-use super::search::Node;
-use crate::board::{Bits, Geometry, Lanes, line_starts};
+use super::node::Node;
+use crate::board::{Bits, BoardSize, Geometry, Lanes, line_starts};
 
 /// What each trait of a move adds to its rank.
 struct Weights {
@@ -37,13 +37,13 @@ const WEIGHTS: [[Weights; 2]; 2] = [
 ];
 
 /// The rank that a column starts with. A fixed preference makes different subtrees meet in the same positions.
-pub(super) fn column_rank(column: usize, width: usize) -> i32 {
-    let off_centre = (2 * column + 1).abs_diff(width) as i32;
+pub(crate) fn column_rank(size: BoardSize, column: usize) -> i32 {
+    let off_centre = size.off_centre(column);
     240 / (4 + 3 * off_centre) - 2 * off_centre
 }
 
 /// Ranks the moves of one node.
-pub(super) struct Ranker<G: Geometry> {
+pub(crate) struct Ranker<G: Geometry> {
     geometry: G,
     weights: &'static Weights,
     own_rows: G::Bits,

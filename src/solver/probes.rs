@@ -1,6 +1,7 @@
 //! Finds a score by asking null-window questions in a cheap order.
 
-use super::search::{Child, Node, Search};
+use super::node::Node;
+use super::search::{Child, Search};
 use super::table::Slot;
 use super::tier::Key;
 use crate::board::{Geometry, Position};
@@ -35,19 +36,16 @@ impl<G: Geometry<Bits: Key>> Search<'_, G> {
         if let Some(score) = position.obvious_score() {
             return Bounds::exactly(score);
         }
-        let (mover, filled) = position.bits();
-        let empty = position.empty_cells() as i32;
-        let [own_threats, their_threats] = [mover, mover ^ filled].map(|discs| self.geometry.threats(discs, filled));
-        let node = Node { mover, filled, own_threats, their_threats, empty };
+        let node = Node::new(self.geometry, position);
         let mut known = Bounds { lower: node.worst(), upper: node.best() };
         loop {
             let may_go_on = self.poll().is_some();
-            let slot = self.slot(self.far_table, mover, filled, empty);
+            let slot = self.slot(self.far_table, node.mover, node.filled, node.empty);
             known = known.intersect(slot.load());
             if known.answers(question) || !may_go_on {
                 return known;
             }
-            let target = next_target(known, question, empty);
+            let target = next_target(known, question, node.empty);
             match self.visit(&Child { node, slot: Some(slot) }, target) {
                 Some(score) => known = known.intersect(Bounds::from_answer(score, target)),
                 None => return known,

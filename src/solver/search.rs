@@ -9,6 +9,7 @@
 use std::sync::atomic::AtomicU64;
 
 use super::follow_up::FollowUp;
+use super::node::Node;
 use super::ordering::{Ranker, column_rank};
 use super::table::Slot;
 use super::team::Team;
@@ -24,47 +25,6 @@ const NEAR_HORIZON: i32 = 14;
 const TEAM_HORIZON: i32 = 16;
 /// Later than this, mirror images hardly ever meet.
 const MIRROR_PLIES: i32 = 12;
-
-/// A position in which the mover cannot win at once, and has a move that does not lose at once.
-#[derive(Clone, Copy)]
-pub(super) struct Node<B> {
-    pub mover: B,
-    pub filled: B,
-    pub own_threats: B,
-    pub their_threats: B,
-    pub empty: i32,
-}
-
-impl<B: Bits> Node<B> {
-    /// `threats` are the mover's after the move.
-    #[inline(always)]
-    fn child(&self, cell: B, threats: B) -> Node<B> {
-        Node {
-            mover: self.mover ^ self.filled,
-            filled: self.filled | cell,
-            own_threats: self.their_threats & !cell,
-            their_threats: threats,
-            empty: self.empty - 1,
-        }
-    }
-
-    /// The score of a loss on the fourth ply from here: the worst that can happen.
-    #[inline(always)]
-    pub fn worst(&self) -> i32 {
-        -((self.empty - 2) / 2)
-    }
-
-    /// The score of a win on the third ply from here: the best that can happen.
-    #[inline(always)]
-    pub fn best(&self) -> i32 {
-        (self.empty - 1) / 2
-    }
-
-    #[inline(always)]
-    fn horizon(&self, target: i32) -> i32 {
-        if target > 0 { 2 * (self.best() - target) + 3 } else { 2 * (target - self.worst()) + 2 }
-    }
-}
 
 pub(super) type SlotOf<'a, G> = <<G as Geometry>::Bits as Key>::Slot<'a>;
 
@@ -101,7 +61,7 @@ impl<'a, G: Geometry<Bits: Key>> Search<'a, G> {
         let width = geometry.size().width();
         let columns =
             std::array::from_fn(|column| if column < width { geometry.column(column) } else { G::Bits::ZERO });
-        let column_ranks = std::array::from_fn(|column| column_rank(column, width));
+        let column_ranks = std::array::from_fn(|column| column_rank(geometry.size(), column));
         Search { geometry, entry, near_table, far_table: near_table, nodes: 0, team, columns, column_ranks }
     }
 

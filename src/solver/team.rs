@@ -3,7 +3,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::search::{Child, Moves, Node, Search, SlotOf};
+use super::node::Node;
+use super::search::{Child, Moves, Search, SlotOf};
 use super::table::Slot;
 use super::tier::Key;
 use crate::board::Geometry;

@@ -7,7 +7,7 @@ fn solver(threads: usize, tier: CpuTier) -> Solver {
     let mut solver = Solver::new(1).unwrap();
     solver.set_threads(threads).unwrap();
     solver.set_tier(tier);
-    solver.prepare();
+    solver.prepare(&Budget::default());
     solver
 }
 
@@ -65,7 +65,7 @@ fn threads_questions_and_interruptions_agree() {
         for _ in 0..40 {
             let position = quiet_position(size.parse().unwrap(), 26, &mut random);
             let score = alone.solve(&position).0;
-            let partial = team.narrow(&position, Bounds::ANY, &Budget::of_nodes(random.u64(..3000)));
+            let partial = team.narrow(&position, Bounds::ANY, &Budget::of_nodes(random.u64(..6000)));
             assert!((partial.lower..=partial.upper).contains(&score));
             let target = score + random.i32(-2..3);
             let answer = team.narrow(&position, Bounds::threshold(target), &Budget::default());

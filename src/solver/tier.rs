@@ -1,6 +1,7 @@
 //! The search is written once, and compiled for each set of CPU features. All tiers search the same tree.
 
-use super::search::{Node, Search};
+use super::node::Node;
+use super::search::Search;
 use super::table::{NarrowSlot, Slot, WideSlot};
 use crate::board::{Bits, Geometry, Lanes, MAX_WIDTH};
 

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::notation::split_moves;
+use super::notation::{pack_moves, split_moves};
 use super::{Notation, Numbering, ParseError, Rules, State, quoted};
 use crate::board::{BoardSize, MoveError, Position};
 
@@ -101,11 +101,9 @@ impl History {
     /// The shortest text that [`parse`](Self::parse) reads back: one word, unless the start needs a FEN.
     pub fn packed(&self) -> String {
         let start = self.start();
-        let moves =
-            self.written(if start.rules().move_count() <= 9 { Notation::Digit } else { Notation::Letter }).concat();
-        match (start.plies(), moves.is_empty()) {
-            (0, true) => "startpos".to_owned(),
-            (0, false) => moves,
+        let moves = pack_moves(start.rules(), self.moves());
+        match (start.plies(), self.played.is_empty()) {
+            (0, _) => moves,
             (_, true) => start.fen(),
             (_, false) => format!("{} moves {moves}", start.fen()),
         }
@@ -124,10 +122,8 @@ impl Position {
     /// # Ok::<(), fourline::ParseError>(())
     /// ```
     pub fn parse(size: BoardSize, text: &str) -> Result<Position, ParseError> {
-        match History::parse(Rules::ConnectFour(size), text, Numbering::FromOne)?.current {
-            State::ConnectFour(position) => Ok(position),
-            State::TicTacToe(_) => Err(ParseError("a 3x3 board is tic-tac-toe, not Connect Four".to_owned())),
-        }
+        let state = History::parse(Rules::ConnectFour(size), text, Numbering::FromOne)?.current;
+        state.position().ok_or_else(|| ParseError("a 3x3 board is tic-tac-toe, not Connect Four".to_owned()))
     }
 
     /// The position as a FEN: rows from the top, `r` for the first player and `y` for the second.

@@ -2,6 +2,7 @@
 //!
 //! A move is a number from 0: a Connect Four column from the left, or a tic-tac-toe cell in rows from the top left.
 
+mod diagram;
 mod fen;
 mod history;
 mod notation;
@@ -12,8 +13,8 @@ mod tests;
 use std::fmt;
 
 pub(crate) use history::History;
-pub(crate) use notation::{Notation, Numbering};
-pub(crate) use perft::perft_by_move;
+pub(crate) use notation::{Notation, Numbering, pack_moves};
+pub(crate) use perft::perft_report;
 
 use crate::board::{BoardSize, Geometry, MoveError, Position};
 use crate::game::{Outcome, Player};
@@ -53,6 +54,20 @@ impl Rules {
 
     pub fn game_name(self) -> &'static str {
         Rules::GAME_NAMES[usize::from(self == Rules::TicTacToe)]
+    }
+
+    /// The Connect Four board; for tic-tac-toe, the default one.
+    pub fn board(self) -> BoardSize {
+        if let Rules::ConnectFour(size) = self { size } else { BoardSize::STANDARD }
+    }
+
+    /// Whether the game's name is enough to tell another program the board.
+    pub fn is_usual_board(self) -> bool {
+        self.board() == BoardSize::STANDARD
+    }
+
+    pub fn board_name(self) -> String {
+        format!("{}x{}", self.shape().0, self.shape().1)
     }
 
     pub fn start(self) -> State {
@@ -111,6 +126,13 @@ impl State {
         match self {
             State::ConnectFour(position) => position.plies(),
             State::TicTacToe(grid) => grid.plies(),
+        }
+    }
+
+    pub fn position(&self) -> Option<Position> {
+        match self {
+            State::ConnectFour(position) => Some(*position),
+            State::TicTacToe(_) => None,
         }
     }
 

@@ -19,6 +19,15 @@ pub(crate) enum Notation {
 }
 
 impl Notation {
+    /// The names that users choose from, after `auto`, which follows the dialect.
+    pub const NAMES: [&str; 5] = ["auto", "digit", "letter", "square", "drop"];
+
+    pub fn named(name: &str) -> Option<Notation> {
+        let mut all =
+            Notation::NAMES[1..].iter().zip([Notation::Digit, Notation::Letter, Notation::Square, Notation::Drop]);
+        all.find(|(known, _)| **known == name).map(|(_, notation)| notation)
+    }
+
     /// What people read most easily.
     pub fn plain(rules: Rules) -> Notation {
         if rules == Rules::TicTacToe { Notation::Square } else { Notation::Digit }
@@ -108,6 +117,12 @@ impl State {
             State::TicTacToe(_) => format!("the cells are {first} to {last}, or a1 to c3"),
         }
     }
+}
+
+/// A move list as one word: digits, or letters on a board too wide for them.
+pub(crate) fn pack_moves(rules: Rules, moves: impl Iterator<Item = usize>) -> String {
+    let symbol = |choice: usize| if rules.move_count() <= 9 { char::from(b'1' + choice as u8) } else { letter(choice) };
+    Some(moves.map(symbol).collect::<String>()).filter(|word| !word.is_empty()).unwrap_or_else(|| "startpos".to_owned())
 }
 
 /// Cuts a move list into single moves. A packed word holds several: `4453`, `ddec`, `d1d2`.

@@ -1,20 +1,21 @@
 //! Counts of move sequences, to compare the rules with other programs'. A won game is not continued.
 
-use super::State;
+use super::{Notation, State};
 use crate::board::{Bits, Geometry, Lanes, with_geometry};
 use crate::game::StopToken;
 
-/// For each legal move, the sequences of `depth` plies that begin with it, and their total. `None` if stopped.
-pub(crate) fn perft_by_move(state: &State, depth: u32, stop: &StopToken) -> Option<(Vec<(usize, u64)>, u64)> {
-    if depth == 0 {
-        return Some((Vec::new(), 1));
+/// A line for each legal move with the sequences of `depth` plies that begin with it, then their total. `None` if stopped.
+pub(crate) fn perft_report(state: &State, depth: u32, notation: Notation, stop: &StopToken) -> Option<String> {
+    let (mut report, mut total) = (String::new(), u64::from(depth == 0));
+    for (choice, child) in state.children().filter(|_| depth > 0) {
+        let count = perft(&child, depth - 1, stop);
+        report += &format!("{} {count}\n", state.write_move(choice, notation));
+        total += count;
     }
-    let counts: Vec<_> = state.children().map(|(choice, child)| (choice, perft(&child, depth - 1, stop))).collect();
-    let total = counts.iter().map(|&(_, count)| count).sum();
-    (!stop.is_stopped()).then_some((counts, total))
+    (!stop.is_stopped()).then(|| format!("{report}nodes {total}"))
 }
 
-fn perft(state: &State, depth: u32, stop: &StopToken) -> u64 {
+pub(super) fn perft(state: &State, depth: u32, stop: &StopToken) -> u64 {
     match state {
         _ if depth == 0 => 1,
         _ if depth > state.empty_cells() || state.outcome().is_some() => 0,

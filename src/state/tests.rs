@@ -22,7 +22,7 @@ fn perft_matches_the_reference() {
         (Rules::TicTacToe, [148176, 200448, 127872]),
     ];
     for (rules, counts) in table {
-        let counted = [7, 8, 9].map(|depth| perft_by_move(&rules.start(), depth, &StopToken::default()).unwrap().1);
+        let counted = [7, 8, 9].map(|depth| perft::perft(&rules.start(), depth, &StopToken::default()));
         assert_eq!(counted, counts, "{rules}");
     }
 }

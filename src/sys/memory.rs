@@ -18,6 +18,8 @@ pub(crate) struct TableMemory {
     mapping: MmapRaw,
     offset: usize,
     words: usize,
+    /// The words whose pages are known to be there.
+    touched: usize,
 }
 
 impl TableMemory {
@@ -32,7 +34,7 @@ impl TableMemory {
         if let Err(error) = mapping.advise_range(memmap2::Advice::HugePage, offset, bytes) {
             log::debug!("no huge pages: {error}");
         }
-        Ok(TableMemory { mapping: mapping.into(), offset, words: bytes / 8 })
+        Ok(TableMemory { mapping: mapping.into(), offset, words: bytes / 8, touched: 0 })
     }
 
     pub fn words(&self) -> &[AtomicU64] {
@@ -41,12 +43,21 @@ impl TableMemory {
         unsafe { std::slice::from_raw_parts(self.mapping.as_mut_ptr().add(self.offset).cast(), self.words) }
     }
 
-    /// Makes the system provide every page now, so that a timed search does not wait for them.
-    pub fn touch(&mut self) {
-        for word in self.words().iter().step_by(WORDS_PER_PAGE) {
+    /// Makes the system provide the pages now, so that a timed search does not wait for them. Gives up, to go on at the
+    /// next call, as soon as `is_interrupted`. Returns whether all are there.
+    pub fn touch(&mut self, is_interrupted: impl Fn() -> bool) -> bool {
+        while self.touched < self.words && !is_interrupted() {
             // A plain read would only map the shared zero page.
-            let _ = word.compare_exchange(0, 0, Ordering::Relaxed, Ordering::Relaxed);
+            let _ = self.words()[self.touched].compare_exchange(0, 0, Ordering::Relaxed, Ordering::Relaxed);
+            self.touched += WORDS_PER_PAGE;
         }
+        self.touched >= self.words
+    }
+
+    /// The words that are known to be there, and in any case the first few pages.
+    #[inline(always)]
+    pub fn touched_words(&self) -> &[AtomicU64] {
+        &self.words()[..self.touched.max(16 * WORDS_PER_PAGE).min(self.words)]
     }
 
     pub fn clear(&mut self) {

@@ -1,0 +1,48 @@
+//! `fourline bench`: the node count changes only when the search does.
+
+use std::time::Instant;
+
+use anyhow::Result;
+
+use super::common::print;
+use crate::board::Position;
+use crate::solver::{CpuTier, Solver};
+
+/// Positions from random play, from the opening to the ending, on each kind of geometry.
+const POSITIONS: [(&str, &str); 12] = [
+    ("7x6", "65265736"),
+    ("7x6", "27727267"),
+    ("7x6", "6567467714"),
+    ("7x6", "54362545167137"),
+    ("7x6", "43467354721"),
+    ("7x6", "124341234"),
+    ("7x6", "15441173713222472"),
+    ("7x6", "45236131724234766"),
+    ("6x5", "startpos"),
+    ("5x7", "33"),
+    ("9x5", "4695466458764128"),
+    ("7x9", "5217231621223121123366666233"),
+];
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Use the portable code even if the processor has AVX2
+    #[arg(long)]
+    portable: bool,
+}
+
+pub(super) fn run(arguments: Arguments) -> Result<()> {
+    let tier = if arguments.portable { CpuTier::PORTABLE } else { CpuTier::best() };
+    let mut solver = Solver::new(16)?;
+    solver.set_tier(tier);
+    let start = Instant::now();
+    for (size, moves) in POSITIONS {
+        print(format_args!("{size} {moves} {}", solver.solve(&Position::parse(size.parse()?, moves)?)))?;
+    }
+    let (nodes, seconds) = (solver.nodes(), start.elapsed().as_secs_f64());
+    Ok(print(format_args!(
+        "tier {}\nnodes {nodes}\nseconds {seconds:.3}\nnps {:.0}",
+        tier.name(),
+        nodes as f64 / seconds
+    ))?)
+}

@@ -1,0 +1,42 @@
+//! `fourline check`
+
+use anyhow::Result;
+
+use super::common::{Verdict, interrupt_on_ctrl_c, print, usage_error};
+use crate::referee::{EngineSpec, conformance};
+use crate::state::Rules;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The engine's dialect [default: detected]
+    #[arg(long, value_parser = ["ugi", "uci", "cfp"])]
+    proto: Option<String>,
+    /// An option to set first; may be repeated
+    #[arg(long, value_name = "NAME=VALUE")]
+    option: Vec<String>,
+    /// The longest wait for a handshake or `readyok`
+    #[arg(long, value_name = "SECONDS", default_value = "5")]
+    timeout: String,
+    /// The engine's program and its arguments
+    #[arg(required = true, trailing_var_arg = true, value_name = "CMD")]
+    command: Vec<String>,
+}
+
+pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
+    let mut words = vec![format!("cmd={}", arguments.command[0]), format!("timeout={}", arguments.timeout)];
+    words.extend(arguments.command[1..].iter().map(|argument| format!("arg={argument}")));
+    words.extend(arguments.proto.iter().map(|proto| format!("proto={proto}")));
+    words.extend(arguments.option.iter().map(|option| format!("option.{option}")));
+    let spec = EngineSpec::parse(&[], &words).unwrap_or_else(|message| usage_error(message));
+
+    let (mut passed, mut failed) = (0, 0);
+    let dialect = conformance::run(&spec, rules, &interrupt_on_ctrl_c()?, |item, result| {
+        *(if result.is_ok() { &mut passed } else { &mut failed }) += 1;
+        Ok(match result {
+            Ok(()) => print(format_args!("ok      {}", item.name)),
+            Err(error) => print(format_args!("FAILED  {}: {error:#}; expected {}", item.name, item.expected)),
+        }?)
+    })?;
+    print(format_args!("{passed} of {} checks passed, in the {} dialect", passed + failed, dialect.word()))?;
+    Ok(Verdict::failed_if(failed > 0))
+}

@@ -1,0 +1,118 @@
+//! What several subcommands share.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::builder::RangedU64ValueParser;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::engine::{DEFAULT_MEGABYTES, Oracle};
+use crate::game::StopToken;
+use crate::solver::{MAX_MEGABYTES, Solver, available_cores};
+
+/// How a command ended that has already said what was wrong, if anything was.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Verdict {
+    Passed,
+    Failed,
+}
+
+impl Verdict {
+    pub fn failed_if(has_failed: bool) -> Verdict {
+        if has_failed { Verdict::Failed } else { Verdict::Passed }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum Format {
+    Text,
+    Csv,
+    Json,
+}
+
+/// A line of results. Unlike `println!`, it does not panic on a closed pipe.
+pub(super) fn print(line: impl Display) -> io::Result<()> {
+    io::stdout().write_all(format!("{line}\n").as_bytes())
+}
+
+/// A line on standard error.
+pub(super) fn note(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+pub(super) fn csv_row<T: AsRef<[u8]>>(cells: impl IntoIterator<Item = T>) -> Result<String> {
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
+    writer.write_record(cells)?;
+    Ok(String::from_utf8_lossy(&writer.into_inner()?).trim_end_matches('\n').to_owned())
+}
+
+/// Ends the program as clap does for a mistake in the arguments.
+pub(super) fn usage_error(message: impl Display) -> ! {
+    clap::Error::raw(clap::error::ErrorKind::ValueValidation, format!("{message}\n")).exit()
+}
+
+pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|seconds| (0.0..1e7).contains(seconds))
+        .map(Duration::from_secs_f64)
+        .ok_or("expected a number of seconds")
+}
+
+/// The name of -1, 0 or 1.
+pub(super) fn result_word(result: i32) -> &'static str {
+    ["loss", "draw", "win"][(result + 1) as usize]
+}
+
+/// A token that Ctrl-C, or a request to terminate, raises.
+pub(super) fn interrupt_on_ctrl_c() -> Result<StopToken> {
+    let token = StopToken::default();
+    let raised = token.clone();
+    ctrlc::set_handler(move || raised.stop())?;
+    Ok(token)
+}
+
+pub(super) fn count_from_one<T: TryFrom<u64> + Clone + Send + Sync>(most: u64) -> RangedU64ValueParser<T> {
+    RangedU64ValueParser::new().range(1..=most)
+}
+
+/// A bar on standard error, if that is a terminal. Without a length it is a counter.
+pub(super) fn progress_bar(length: Option<u64>, unit: &str) -> ProgressBar {
+    let template = match length {
+        Some(_) => format!("{{bar:30}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left {{msg}}"),
+        None => format!("{{spinner}} {{human_pos}} {unit}, {{elapsed}} {{msg}}"),
+    };
+    let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = length
+        .map_or_else(ProgressBar::no_length, ProgressBar::new)
+        .with_style(style)
+        .with_finish(ProgressFinish::AndClear);
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(250));
+    }
+    bar
+}
+
+#[derive(clap::Args)]
+pub(super) struct SolverArguments {
+    /// Threads to solve with [default: all cores]
+    #[arg(long, value_name = "N", value_parser = count_from_one::<usize>(1 << 16))]
+    threads: Option<usize>,
+    /// The size of the solver's table
+    #[arg(long, value_name = "MB", default_value_t = DEFAULT_MEGABYTES, value_parser = count_from_one::<usize>(MAX_MEGABYTES as u64))]
+    hash: usize,
+}
+
+impl SolverArguments {
+    pub fn solver(&self) -> Result<Solver> {
+        let mut solver = Solver::new(self.hash)?;
+        solver.set_threads(self.threads.unwrap_or_else(available_cores))?;
+        Ok(solver)
+    }
+
+    pub fn oracle(&self) -> Result<Oracle> {
+        self.solver().map(Oracle::new)
+    }
+}

@@ -1,0 +1,183 @@
+//! The command line: one module for each subcommand. Only this part touches the real standard streams.
+
+mod bench;
+mod book;
+mod check;
+mod common;
+mod fit;
+mod matches;
+mod openings;
+mod play;
+mod report;
+mod review;
+mod solve;
+
+use std::fs::File;
+use std::io::{self, BufReader, IsTerminal, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{ArgAction, CommandFactory, Parser, Subcommand};
+use log::{Level, LevelFilter};
+
+use crate::board::BoardSize;
+use crate::engine::{DEFAULT_MEGABYTES, Engine};
+use crate::game::StopToken;
+use crate::state::{History, Notation, Numbering, Rules, perft_report};
+use common::{Verdict, note, print};
+
+/// A Connect Four engine, exact solver and referee.
+///
+/// With no command, it speaks its line protocol (UGI, UCI or CFP) on standard input and output.
+#[derive(Parser)]
+#[command(name = "fourline", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// The game
+    #[arg(long, global = true, default_value = "cfour", value_parser = Rules::GAME_NAMES, ignore_case = true, display_order = 100)]
+    game: String,
+    /// The Connect Four board: at least 4x4, at most 16 columns, and width x (height + 1) <= 128
+    #[arg(long, global = true, value_name = "WxH", default_value = "7x6", display_order = 100)]
+    board: BoardSize,
+    /// Log more; twice shows every protocol line. RUST_LOG works too
+    #[arg(short, long, global = true, action = ArgAction::Count, display_order = 100)]
+    verbose: u8,
+    /// Append the log, with every protocol line, to a file
+    #[arg(long, global = true, value_name = "FILE", display_order = 100)]
+    log_file: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a game in the terminal
+    Play(play::Arguments),
+    /// Print the exact score of each position in a file
+    Solve(solve::Arguments),
+    /// Grade each move of a game
+    Review(review::Arguments),
+    /// Play engines against each other
+    Match(matches::Arguments),
+    /// Show standings and statistics from saved games
+    Report(report::Arguments),
+    /// List distinct openings, chosen by their solved value
+    Openings(openings::Arguments),
+    /// Test another engine's protocol handling
+    Check(check::Arguments),
+    /// Build, inspect and verify opening books
+    #[command(subcommand)]
+    Book(book::Command),
+    /// Run the solver's fixed benchmark
+    Bench(bench::Arguments),
+    /// Count the move sequences of a given length
+    Perft {
+        /// The length, in plies
+        depth: u32,
+        /// Moves or a FEN to start from
+        position: Vec<String>,
+    },
+    /// Fit the evaluation's weights to self-play, and print them as Rust source
+    #[command(hide = true)]
+    Fit(fit::Arguments),
+    /// Print a shell's completion script
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page, in roff
+    Man {
+        /// Write a page for each command into this folder instead
+        #[arg(long, value_name = "FOLDER")]
+        out: Option<PathBuf>,
+    },
+}
+
+/// Runs the `fourline` program. Not part of the library's interface.
+pub fn run_program() -> ExitCode {
+    match run(Arguments::parse()) {
+        Ok(Verdict::Passed) => ExitCode::SUCCESS,
+        Ok(Verdict::Failed) => ExitCode::FAILURE,
+        // Whoever reads the output has had enough.
+        Err(error)
+            if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            note(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: Arguments) -> Result<Verdict> {
+    start_log(&arguments)?;
+    let rules = Rules::named(&arguments.game, arguments.board).context("unknown game")?;
+    match arguments.command {
+        None => serve(rules)?,
+        Some(Command::Play(arguments)) => play::run(arguments, rules)?,
+        Some(Command::Solve(arguments)) => return solve::run(arguments, rules),
+        Some(Command::Review(arguments)) => review::run(arguments, rules)?,
+        Some(Command::Match(arguments)) => return matches::run(arguments, rules),
+        Some(Command::Report(arguments)) => return report::run(arguments),
+        Some(Command::Openings(arguments)) => openings::run(arguments, rules)?,
+        Some(Command::Check(arguments)) => return check::run(arguments, rules),
+        Some(Command::Book(command)) => book::run(command, rules)?,
+        Some(Command::Bench(arguments)) => bench::run(arguments)?,
+        Some(Command::Fit(arguments)) => fit::run(arguments)?,
+        Some(Command::Perft { depth, position }) => {
+            let state = *History::parse(rules, &position.join(" "), Numbering::FromOne)?.state();
+            print(
+                perft_report(&state, depth, Notation::plain(state.rules()), &StopToken::default()).unwrap_or_default(),
+            )?;
+        }
+        Some(Command::Completions { shell }) => {
+            // The generator panics if it cannot write.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "fourline", &mut script);
+            io::stdout().write_all(&script)?;
+        }
+        Some(Command::Man { out: None }) => clap_mangen::Man::new(Arguments::command()).render(&mut io::stdout())?,
+        Some(Command::Man { out: Some(folder) }) => {
+            clap_mangen::generate_to(Arguments::command(), &folder)
+                .with_context(|| format!("cannot write to {}", folder.display()))?;
+        }
+    }
+    Ok(Verdict::Passed)
+}
+
+fn serve(rules: Rules) -> Result<()> {
+    if io::stdin().is_terminal() {
+        note("Fourline is waiting for protocol commands: type help, or quit and run `fourline play` for a game.");
+    }
+    Ok(crate::protocol::serve(Engine::new(DEFAULT_MEGABYTES)?, rules, BufReader::new(io::stdin()), io::stdout())?)
+}
+
+fn start_log(arguments: &Arguments) -> Result<()> {
+    let detail = if arguments.log_file.is_some() { 2 } else { usize::from(arguments.verbose).min(2) };
+    let mut builder = env_logger::Builder::new();
+    builder
+        .filter_module("fourline", [LevelFilter::Warn, LevelFilter::Info, LevelFilter::Debug][detail])
+        .parse_default_env();
+    let is_to_file = arguments.log_file.is_some();
+    if let Some(path) = &arguments.log_file {
+        let file = File::options()
+            .append(true)
+            .create(true)
+            .open(path)
+            .with_context(|| format!("cannot write {}", path.display()))?;
+        builder.target(env_logger::Target::Pipe(Box::new(file)));
+    }
+    // Warnings are meant for the user, wherever the log goes.
+    builder.format(move |out, record| match record.level() {
+        Level::Warn if !is_to_file => writeln!(out, "note: {}", record.args()),
+        level => {
+            if level == Level::Warn {
+                note(format_args!("note: {}", record.args()));
+            }
+            writeln!(out, "{} {level} {}", out.timestamp_millis(), record.args())
+        }
+    });
+    Ok(builder.try_init()?)
+}

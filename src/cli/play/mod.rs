@@ -1,0 +1,74 @@
+//! `fourline play`
+
+mod console;
+mod table;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+use super::common::{count_from_one, seconds};
+use crate::engine::{DEFAULT_MEGABYTES, Engine, MAX_LEVEL, Strategy};
+use crate::state::{History, Rules};
+use console::Console;
+use table::Table;
+
+/// Which sides people play.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Side {
+    /// You move first
+    First,
+    /// The engine moves first
+    Second,
+    /// Two people play
+    Both,
+    /// The engine plays itself
+    None,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The side that you play [default: first]
+    #[arg(long, value_enum, ignore_case = true)]
+    side: Option<Side>,
+    /// The engine's strength, from 1 for a child to 10 for perfect [default: 10]
+    #[arg(long, value_parser = count_from_one::<u8>(MAX_LEVEL.into()))]
+    level: Option<u8>,
+    /// How the engine chooses its moves [default: best]
+    #[arg(long, value_parser = Strategy::NAMES)]
+    strategy: Option<String>,
+    /// The longest time that the engine takes for a move or a hint
+    #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = seconds)]
+    time: Duration,
+    /// Makes the engine's chances repeatable
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Show every move's value before each turn
+    #[arg(long)]
+    values: bool,
+    /// Draw the discs as X and O
+    #[arg(long)]
+    ascii: bool,
+    /// Go on with a saved game
+    #[arg(long, value_name = "FILE")]
+    load: Option<PathBuf>,
+}
+
+pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
+    let mut table = Table {
+        console: Console::new(arguments.ascii)?,
+        engine: Engine::new(DEFAULT_MEGABYTES)?,
+        history: History::new(rules.start()),
+        side: Side::First,
+        time: arguments.time,
+        shows_values: arguments.values,
+    };
+    arguments.load.map_or(Ok(()), |path| table.load(&path))?;
+    table.side = arguments.side.unwrap_or(table.side);
+    arguments.level.inspect(|&level| table.engine.set_level(level));
+    arguments.seed.inspect(|&seed| table.engine.set_seed(seed));
+    arguments.strategy.map_or(Ok(()), |name| table.set_strategy(&name))?;
+    table.run()
+}

@@ -1,0 +1,86 @@
+//! Playing below full strength. The mistakes are a person's: a short look ahead, a blurred judgement, and now and then
+//! an eye only for one's own lines.
+
+use std::cmp::Reverse;
+
+use super::{Engine, Line, MAX_LEVEL, Report, Task, Value};
+use crate::board::{Geometry, Position};
+use crate::game::Bounds;
+use crate::search::{Deepening, Guess};
+use crate::tictactoe::Grid;
+
+struct Level {
+    /// Plies of search.
+    depth: u32,
+    /// The scale of the noise on each move's value, in the evaluation's units.
+    blur: f64,
+    /// The chance of not looking at what the opponent can do.
+    oversight: f64,
+}
+
+const LEVELS: [Level; MAX_LEVEL as usize - 1] = [
+    Level { depth: 1, blur: 400.0, oversight: 0.7 },
+    Level { depth: 1, blur: 250.0, oversight: 0.35 },
+    Level { depth: 1, blur: 150.0, oversight: 0.12 },
+    Level { depth: 1, blur: 110.0, oversight: 0.02 },
+    Level { depth: 2, blur: 70.0, oversight: 0.0 },
+    Level { depth: 3, blur: 40.0, oversight: 0.0 },
+    Level { depth: 5, blur: 24.0, oversight: 0.0 },
+    Level { depth: 8, blur: 14.0, oversight: 0.0 },
+    Level { depth: 12, blur: 7.0, oversight: 0.0 },
+];
+
+impl Engine {
+    /// Gumbel noise: the largest of several noisy values is then a softmax choice.
+    fn noise(&mut self, scale: f64) -> i32 {
+        (-scale * (-self.random.f64().max(1e-9).ln()).ln()).min(20.0 * scale) as i32
+    }
+
+    pub(super) fn fallible_move(&mut self, position: &Position, task: Task) -> Option<usize> {
+        let level = &LEVELS[usize::from(self.settings.level) - 1];
+        let mut deepening = Deepening::new(position, &task.moves);
+        deepening.exact_lines = task.moves.len();
+        let depth = level.depth.min(task.depth.unwrap_or(u32::MAX));
+        while deepening.depth < depth
+            && !deepening.is_finished()
+            && deepening.deepen(&self.memo, &task.plan.normal.less(deepening.nodes))
+        {}
+
+        let overlooks = self.random.f64() < level.oversight;
+        let root = deepening.moves.iter().max_by_key(|root| {
+            let value = if overlooks { own_prospects(position, root.column) } else { root.guess.0 };
+            // Whoever has seen a win or a loss counts the moves to it, and is not vague about it.
+            if value.abs() > Guess::WIN { 2 * value } else { value + self.noise(level.blur) }
+        })?;
+        let lines = vec![Line { value: Value::Guess(root.guess), moves: vec![root.column] }];
+        (task.report)(Report { depth: deepening.depth, nodes: deepening.nodes, lines });
+        Some(root.column)
+    }
+
+    /// Tic-tac-toe by minimax. Below the top level, the engine sometimes sees only its own immediate win.
+    pub(super) fn choose_cell(&mut self, grid: Grid, task: Task) -> Option<usize> {
+        let mut scored: Vec<_> = task.moves.iter().filter_map(|&cell| Some((cell, grid.play(cell).ok()?))).collect();
+        scored.sort_by_key(|(_, next)| next.score());
+        if self.random.u8(..12) < MAX_LEVEL - self.settings.level {
+            self.random.shuffle(&mut scored);
+            scored.sort_by_key(|(_, next)| Reverse(next.outcome().is_some()));
+        }
+        let line = |&(cell, next): &(usize, Grid)| Line {
+            value: Value::Proven(Bounds::exactly(-next.score())),
+            moves: vec![cell],
+        };
+        let lines = scored.iter().take(self.settings.lines).map(line).collect();
+        (task.report)(Report { depth: 9 - grid.plies(), nodes: scored.len() as u64, lines });
+        scored.first().map(|&(cell, _)| cell)
+    }
+}
+
+/// What a move looks like to a player who sees only their own discs: a win, or the threes that it leaves.
+fn own_prospects(position: &Position, column: usize) -> i32 {
+    let (geometry, (mover, filled)) = (position.geometry(), position.bits::<u128>());
+    let cell = geometry.playable(filled) & geometry.column(column);
+    if geometry.threats(mover, filled) & cell != 0 {
+        return 2 * Guess::WIN;
+    }
+    200 * geometry.threats(mover | cell, filled | cell).count_ones() as i32 - 25 * position.size().off_centre(column)
+}

@@ -1,0 +1,111 @@
+use super::*;
+use crate::board::BoardSize;
+use crate::board::naive::quiet_position;
+use crate::game::{Bounds, Outcome, Player};
+use crate::state::Rules;
+
+fn choose(engine: &mut Engine, state: &State, limits: &Limits) -> (Option<usize>, Vec<Line>) {
+    let mut lines = Vec::new();
+    let choice =
+        engine.choose(state, limits, Instant::now(), &StopToken::default(), &mut |report| lines = report.lines);
+    (choice, lines)
+}
+
+fn play_game(engines: &mut [Engine; 2], limits: &Limits) -> (Vec<usize>, Outcome) {
+    let (mut state, mut moves) = (Rules::STANDARD.start(), Vec::new());
+    while let (Some(choice), _) = choose(&mut engines[state.side_to_move().index()], &state, limits) {
+        state = state.play(choice).unwrap();
+        moves.push(choice);
+    }
+    (moves, state.outcome().unwrap())
+}
+
+fn at_level(level: u8, seed: u64) -> Engine {
+    let mut engine = Engine::new(1).unwrap();
+    engine.set_level(level);
+    engine.set_seed(seed);
+    engine
+}
+
+#[test]
+fn tic_tac_toe_takes_the_fastest_win_and_the_slowest_loss_everywhere() {
+    /// The result, and the plies to the end with the sign that the mover prefers.
+    fn plain(state: &State) -> (i32, i32) {
+        match state.outcome() {
+            Some(Outcome::Draw) => (0, 0),
+            Some(Outcome::Win(_)) => (-1, state.plies() as i32),
+            None => {
+                state.children().map(|(_, child)| plain(&child)).map(|(result, end)| (-result, -end)).max().unwrap()
+            }
+        }
+    }
+    let mut engine = Engine::new(1).unwrap();
+    for state in crate::tictactoe::tests::reachable().into_iter().map(State::TicTacToe) {
+        let (choice, _) = choose(&mut engine, &state, &Limits::default());
+        assert_eq!(choice.is_none(), state.outcome().is_some());
+        if let Some(choice) = choice {
+            let (result, end) = plain(&state.play(choice).unwrap());
+            assert_eq!((-result, -end), plain(&state), "{}", state.fen());
+        }
+    }
+}
+
+#[test]
+fn what_is_reported_as_proven_is_true_at_any_budget() {
+    let (mut random, mut solver) = (fastrand::Rng::with_seed(9), Solver::new(16).unwrap());
+    let mut engine = Engine::new(4).unwrap();
+    for round in 0..150 {
+        let size = if round % 3 == 0 { "9x7".parse().unwrap() } else { BoardSize::STANDARD };
+        let position = quiet_position(size, random.u32(8..27), &mut random);
+        engine.settings.lines = 1 + round % 2 * 3;
+        for nodes in [1, 300, 5000, u64::MAX] {
+            let (choice, lines) = choose(&mut engine, &State::ConnectFour(position), &Limits::default().nodes(nodes));
+            assert_eq!(choice, Some(lines[0].moves[0]));
+            for line in &lines {
+                let score = -solver.solve(&position.play(line.moves[0]).unwrap());
+                match line.value {
+                    Value::Proven(bounds) => assert_eq!(bounds.intersect(Bounds::exactly(score)).exact(), Some(score)),
+                    Value::Guess(_) => assert_ne!(nodes, u64::MAX),
+                }
+            }
+            let (reached, best) = (-solver.solve(&position.play(choice.unwrap()).unwrap()), solver.solve(&position));
+            if nodes == u64::MAX {
+                assert!(reached == best || (reached.0 < 0 && best.0 < 0), "{}", position.fen());
+            }
+        }
+    }
+}
+
+#[test]
+fn the_first_player_beats_every_level_on_few_nodes() {
+    for seed in 0..27 {
+        let mut engines = [at_level(10, 0), at_level(1 + seed % 9, seed.into())];
+        assert_eq!(play_game(&mut engines, &Limits::default().nodes(100_000)).1, Outcome::Win(Player::First));
+    }
+}
+
+#[test]
+fn a_seed_repeats_a_game_and_another_varies_it() {
+    let game = |seed| play_game(&mut [at_level(5, seed), at_level(3, seed)], &Limits::default().nodes(10_000));
+    assert_eq!(game(1), game(1));
+    assert_ne!(game(1), game(2));
+}
+
+#[test]
+fn setting_problems_raises_the_chance_of_a_mistake() {
+    let (mut random, mut engine) = (fastrand::Rng::with_seed(10), Engine::new(4).unwrap());
+    let mut mistakes = [0, 0];
+    for _ in 0..200 {
+        let state = State::ConnectFour(quiet_position(BoardSize::STANDARD, 20, &mut random));
+        for sets_problems in [false, true] {
+            engine.settings.sets_problems = sets_problems;
+            let next = state.play(choose(&mut engine, &state, &Limits::default().nodes(u64::MAX)).0.unwrap()).unwrap();
+            let replies: Vec<_> = engine.oracle.move_bounds(&next, &Budget::default()).into_iter().flatten().collect();
+            let best = replies.iter().map(|bounds| bounds.result()).max();
+            let is_slow_loss = |bounds: &&Bounds| bounds.lower > -7;
+            mistakes[usize::from(sets_problems)] +=
+                replies.iter().filter(is_slow_loss).filter(|bounds| Some(bounds.result()) < best).count();
+        }
+    }
+    assert!(mistakes[1] > mistakes[0], "{mistakes:?}");
+}

@@ -1,0 +1,5 @@
+//! The `fourline` program.
+
+fn main() -> std::process::ExitCode {
+    fourline::run_program()
+}

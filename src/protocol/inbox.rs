@@ -1,0 +1,157 @@
+//! The queue between the reader and the session. `stop`, and `isready` during a search, are dealt with here.
+
+use std::collections::VecDeque;
+use std::io::{self, BufRead};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::command::Command;
+use super::{Dialect, Output};
+use crate::game::StopToken;
+use crate::lines::Lines;
+
+/// With commands of this many bytes waiting, the reader waits too, so that memory stays bounded.
+const MAX_WAITING_BYTES: usize = 4 << 20;
+/// After `quit`, the time that `solve`, `analyze` and `perft` get to finish.
+const GRACE: Duration = Duration::from_millis(500);
+
+pub(super) struct Request {
+    pub command: Command,
+    pub stop: StopToken,
+    pub read_at: Instant,
+    bytes: usize,
+}
+
+#[derive(Default)]
+struct Queue {
+    requests: VecDeque<Request>,
+    bytes: usize,
+    is_searching: bool,
+    is_closed: bool,
+}
+
+impl Queue {
+    fn pop_if(&mut self, accepts: fn(&Command) -> bool) -> Option<Request> {
+        self.requests.pop_front_if(|request| accepts(&request.command)).inspect(|request| self.bytes -= request.bytes)
+    }
+}
+
+pub(super) struct Inbox {
+    queue: Mutex<Queue>,
+    changed: Condvar,
+    output: Output,
+}
+
+/// The tokens of the searches that later lines may end. Each `stop` replaces those that it raises, so it never reaches
+/// a search that is read after it.
+#[derive(Default)]
+struct Tokens {
+    go: StopToken,
+    /// For `solve`, `analyze` and `perft`.
+    exact: StopToken,
+    infinite: Option<StopToken>,
+}
+
+impl Inbox {
+    pub fn new(output: Output) -> Inbox {
+        Inbox { queue: Mutex::default(), changed: Condvar::new(), output }
+    }
+
+    pub fn read_from(&self, input: impl BufRead) {
+        let (mut dialect, mut tokens) = (Dialect::Plain, Tokens::default());
+        for (line, fault) in
+            Lines::new(input).map_while(|line| line.inspect_err(|error| log::error!("input: {error}")).ok())
+        {
+            log::debug!("< {line}");
+            let Some(command) = Command::parse(&line, fault.map(|fault| fault.to_string()), dialect) else { continue };
+            if !is_harmless(&command) {
+                tokens.infinite.take().inspect(StopToken::stop);
+            }
+            let mut stop = tokens.exact.clone();
+            match &command {
+                Command::Handshake(chosen) => dialect = *chosen,
+                Command::Go(go) if go.is_infinite() => stop = tokens.infinite.insert(StopToken::default()).clone(),
+                Command::Go(_) => stop = tokens.go.clone(),
+                Command::Wait => tokens = Tokens::default(),
+                Command::Stop => {
+                    [&mut tokens.go, &mut tokens.exact].into_iter().for_each(|token| std::mem::take(token).stop())
+                }
+                Command::Quit => tokens.go.stop(),
+                _ => {}
+            }
+            let is_quit = matches!(command, Command::Quit);
+            self.push(Request { command, stop, read_at: Instant::now(), bytes: size_of::<Request>() + line.len() });
+            if is_quit {
+                std::thread::sleep(GRACE);
+                return tokens.exact.stop();
+            }
+        }
+        tokens.infinite.inspect(StopToken::stop);
+        self.lock().is_closed = true;
+        self.changed.notify_all();
+    }
+
+    fn push(&self, request: Request) {
+        let mut queue = self.wait_while(|queue| queue.bytes >= MAX_WAITING_BYTES);
+        queue.bytes += request.bytes;
+        queue.requests.push_back(request);
+        // If the output is closed, the session finds out when it next writes.
+        let _ = self.answer_harmless(&mut queue);
+        drop(queue);
+        self.changed.notify_all();
+    }
+
+    /// The next command, or `None` at the end of the input.
+    pub fn next(&self) -> Option<Request> {
+        let request = self.wait_for_request().pop_if(|_| true);
+        self.changed.notify_all();
+        request
+    }
+
+    /// Runs `search`, and answers `isready` meanwhile.
+    pub fn during<T>(&self, search: impl FnOnce() -> T) -> io::Result<T> {
+        let mut queue = self.lock();
+        queue.is_searching = true;
+        self.answer_harmless(&mut queue)?;
+        drop(queue);
+        self.changed.notify_all();
+        let result = search();
+        self.lock().is_searching = false;
+        Ok(result)
+    }
+
+    /// Within [`during`](Self::during), waits for `stop`, for a command that must wait its turn, or for the end.
+    pub fn hold(&self) {
+        drop(self.wait_for_request());
+    }
+
+    fn answer_harmless(&self, queue: &mut Queue) -> io::Result<()> {
+        while queue.is_searching
+            && let Some(request) = queue.pop_if(is_harmless)
+        {
+            match request.command {
+                Command::Bad(cause) => self.output.error(cause)?,
+                Command::Debug(is_on) => self.output.set_debug(is_on),
+                _ => self.output.send("readyok")?,
+            }
+        }
+        Ok(())
+    }
+
+    fn wait_for_request(&self) -> MutexGuard<'_, Queue> {
+        self.wait_while(|queue| queue.requests.is_empty() && !queue.is_closed)
+    }
+
+    fn wait_while(&self, condition: impl FnMut(&mut Queue) -> bool) -> MutexGuard<'_, Queue> {
+        self.changed.wait_while(self.lock(), condition).unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Queue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Whether a command can be answered in the middle of a search, without ending it.
+fn is_harmless(command: &Command) -> bool {
+    matches!(command, Command::IsReady | Command::Debug(_) | Command::Bad(_))
+}

@@ -1,0 +1,136 @@
+//! One engine's settings, in Cute Chess's `key=value` words.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use crate::protocol::Dialect;
+use crate::state::{Notation, quoted};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) struct Clock {
+    /// The time is given again after this many moves.
+    pub moves: Option<u32>,
+    pub seconds: f64,
+    pub increment: f64,
+}
+
+/// Serialized, this is part of the settings that `--resume` compares.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct EngineSpec {
+    /// `None` is Fourline itself.
+    pub cmd: Option<String>,
+    pub args: Vec<String>,
+    pub dir: Option<String>,
+    pub name: Option<String>,
+    proto: Option<String>,
+    notation: Option<String>,
+    pub options: Vec<(String, String)>,
+    pub tc: Option<Clock>,
+    st: Option<f64>,
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+    timemargin: Option<u32>,
+    timeout: Option<f64>,
+}
+
+fn seconds(text: &str) -> Option<f64> {
+    let seconds = match text.split_once(':') {
+        Some((minutes, seconds)) => 60.0 * f64::from(minutes.parse::<u32>().ok()?) + seconds.parse::<f64>().ok()?,
+        None => text.parse().ok()?,
+    };
+    (0.0..1e7).contains(&seconds).then_some(seconds)
+}
+
+/// `[MOVES/]TIME[+INCREMENT]`
+fn clock(text: &str) -> Option<Clock> {
+    let (moves, rest) = match text.split_once('/') {
+        Some((moves, rest)) => (Some(moves.parse().ok().filter(|&moves| moves > 0)?), rest),
+        None => (None, text),
+    };
+    let (time, increment) = rest.split_once('+').unwrap_or((rest, "0"));
+    Some(Clock { moves, seconds: seconds(time).filter(|&time| time > 0.0)?, increment: seconds(increment)? })
+}
+
+impl EngineSpec {
+    /// An engine's `own` words win over those for `each` engine. With no limit at all, the clock is 10+0.1.
+    pub fn parse(each: &[String], own: &[String]) -> Result<EngineSpec, String> {
+        const LIMITS: [&str; 5] = ["tc=", "st=", "depth=", "plies=", "nodes="];
+        let is_limit = |word: &&String| LIMITS.iter().any(|key| word.starts_with(key));
+        let has_own_limit = own.iter().any(|word| is_limit(&word));
+        let mut spec = EngineSpec::default();
+        each.iter().filter(|word| !(has_own_limit && is_limit(word))).chain(own).try_for_each(|word| spec.set(word))?;
+        if spec.tc.is_some() && spec.st.is_some() {
+            return Err("an engine cannot have both tc= and st=".to_owned());
+        }
+        if spec.tc.is_none() && spec.st.is_none() && spec.depth.is_none() && spec.nodes.is_none() {
+            spec.tc = clock("10+0.1");
+        }
+        Ok(spec)
+    }
+
+    fn set(&mut self, word: &str) -> Result<(), String> {
+        let (key, value) = word.split_once('=').ok_or_else(|| format!("{} is not KEY=VALUE", quoted(word)))?;
+        let needs = |what: &str| format!("{key}= needs {what}, not {}", quoted(value));
+        let text = || Some(value.to_owned());
+        let time = || seconds(value).filter(|&time| time > 0.0).ok_or_else(|| needs("seconds above 0"));
+        let count =
+            || value.parse::<u64>().ok().filter(|&count| count > 0).ok_or_else(|| needs("a whole number above 0"));
+        match key {
+            "cmd" | "name" if value.is_empty() => return Err(needs("some text")),
+            "cmd" => self.cmd = text(),
+            "arg" => self.args.push(value.to_owned()),
+            "dir" => self.dir = text(),
+            "name" => self.name = text(),
+            "proto" => self.proto = Dialect::named(value).ok_or_else(|| needs("ugi, uci or cfp")).map(|_| text())?,
+            "notation" => {
+                self.notation =
+                    Notation::named(value).ok_or_else(|| needs("digit, letter, square or drop")).map(|_| text())?
+            }
+            "tc" if value == "inf" => self.tc = None,
+            "tc" => self.tc = Some(clock(value).ok_or_else(|| needs("[MOVES/]SECONDS[+INCREMENT]"))?),
+            "st" => self.st = Some(time()?),
+            "depth" | "plies" => self.depth = Some(count()?.try_into().unwrap_or(u32::MAX)),
+            "nodes" => self.nodes = Some(count()?),
+            "timemargin" => self.timemargin = Some(value.parse().map_err(|_| needs("milliseconds"))?),
+            "timeout" => self.timeout = Some(time()?),
+            _ => match key.strip_prefix("option.") {
+                Some(_) if word.contains(['\n', '\r']) => return Err("an option must be on one line".to_owned()),
+                Some(name) => self.options.push((name.to_owned(), value.to_owned())),
+                None => return Err(format!("unknown engine setting {}", quoted(key))),
+            },
+        }
+        Ok(())
+    }
+
+    pub fn dialect(&self) -> Option<Dialect> {
+        Dialect::named(self.proto.as_deref()?)
+    }
+
+    pub fn notation(&self) -> Option<Notation> {
+        Notation::named(self.notation.as_deref()?)
+    }
+
+    pub fn move_time(&self) -> Option<Duration> {
+        self.st.map(Duration::from_secs_f64)
+    }
+
+    /// How late a move may be. An engine may use all of a fixed move time, so that needs some margin by default.
+    pub fn margin(&self, has_fixed_time: bool) -> Duration {
+        Duration::from_millis(self.timemargin.unwrap_or(if has_fixed_time { 100 } else { 0 }).into())
+    }
+
+    /// The wait for a move that has no time limit.
+    pub fn move_timeout(&self) -> Duration {
+        Duration::from_secs_f64(self.timeout.unwrap_or(30.0))
+    }
+
+    /// The wait for a handshake or for `readyok`.
+    pub fn reply_timeout(&self) -> Duration {
+        Duration::from_secs_f64(self.timeout.unwrap_or(10.0))
+    }
+
+    pub fn sets_option(&self, name: &str) -> bool {
+        self.options.iter().any(|(own, _)| own.eq_ignore_ascii_case(name))
+    }
+}

@@ -1,0 +1,123 @@
+//! Plays a schedule, several games at a time.
+
+use std::sync::{Mutex, PoisonError, mpsc};
+
+use anyhow::{Context, Result};
+
+use super::client::{Client, find_dialect};
+use super::game::{self, Seat};
+use super::schedule::Fixture;
+use super::{EngineSpec, Ledger, Schedule};
+use crate::files::record::{GameRecord, Moves, Placement, VERSION};
+use crate::game::{Outcome, StopToken};
+use crate::protocol::Dialect;
+use crate::state::Rules;
+
+pub(crate) struct Tournament<'a> {
+    specs: &'a [EngineSpec],
+    dialects: Vec<Dialect>,
+    /// All different.
+    pub names: Vec<String>,
+    /// Games that are under way when this is raised are dropped.
+    interrupt: StopToken,
+}
+
+impl<'a> Tournament<'a> {
+    /// Starts each engine once, to learn its dialect and name, and to fail before any game if it does not work.
+    pub fn new(specs: &'a [EngineSpec], rules: Rules, interrupt: StopToken) -> Result<Tournament<'a>> {
+        let (mut dialects, mut names) = (Vec::new(), Vec::new());
+        for spec in specs {
+            let client = Client::start(spec, find_dialect(spec, &interrupt)?, rules, &interrupt)?;
+            let name = spec.name.as_ref().or(client.name.as_ref()).or(spec.cmd.as_ref()).cloned().unwrap_or_default();
+            for (option, _) in spec.options.iter().filter(|(option, _)| !client.has_option(option)) {
+                log::warn!("{name} does not list an option {option}");
+            }
+            client.complaints.iter().for_each(|complaint| log::warn!("{name} says: {complaint}"));
+            let mut spellings = std::iter::once(name.clone()).chain((2..).map(|number| format!("{name} ({number})")));
+            names.extend(spellings.find(|spelling| !names.contains(spelling)));
+            dialects.push(client.dialect);
+        }
+        Ok(Tournament { specs, dialects, names, interrupt })
+    }
+
+    /// The games of the schedule that the ledger lacks.
+    pub fn games_left(schedule: &Schedule, ledger: &Ledger) -> u64 {
+        schedule.fixtures().count() as u64 - ledger.standings.games
+    }
+
+    /// Plays those games. After each, `goes_on` says whether to play more.
+    pub fn run(
+        &self,
+        schedule: &Schedule,
+        concurrency: usize,
+        ledger: &mut Ledger,
+        mut goes_on: impl FnMut(&Ledger) -> bool,
+    ) -> Result<()> {
+        let (played, id) = (ledger.played.clone(), ledger.id.clone());
+        let fixtures =
+            Mutex::new(schedule.fixtures().filter(|fixture| played.get(fixture.game as usize).is_none_or(|bit| !*bit)));
+        let next = || fixtures.lock().unwrap_or_else(PoisonError::into_inner).next();
+        std::thread::scope(|scope| {
+            let (sender, records) = mpsc::sync_channel(0);
+            for _ in 0..concurrency {
+                let (sender, id, next) = (sender.clone(), &id, &next);
+                let work = move || {
+                    let mut seats: Vec<_> = self
+                        .specs
+                        .iter()
+                        .zip(&self.dialects)
+                        .map(|(spec, &dialect)| Seat { spec, dialect, client: None })
+                        .collect();
+                    std::iter::from_fn(next)
+                        .map_while(|fixture| self.play(&fixture, &mut seats, schedule, id))
+                        .try_for_each(|record| sender.send(record))
+                };
+                std::thread::Builder::new()
+                    .spawn_scoped(scope, work)
+                    .inspect_err(|_| self.interrupt.stop())
+                    .context("cannot play that many games at once")?;
+            }
+            drop(sender);
+            for record in records {
+                ledger.add(record).inspect_err(|_| self.interrupt.stop())?;
+                if !goes_on(ledger) {
+                    self.interrupt.stop();
+                    break;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn play(&self, fixture: &Fixture, seats: &mut [Seat], schedule: &Schedule, id: &str) -> Option<GameRecord> {
+        let mut history = fixture.opening.clone();
+        let ending =
+            game::play(&mut history, seats.get_disjoint_mut(fixture.engines).ok()?, fixture.seed, &self.interrupt);
+        let (outcome, reason, detail) = match ending {
+            Ok(Outcome::Draw) => (Outcome::Draw, "board full", None),
+            Ok(win) => (win, "line", None),
+            Err(_) if self.interrupt.is_stopped() => return None,
+            Err(forfeit) => (Outcome::Win(forfeit.player.opponent()), forfeit.reason, Some(forfeit.detail)),
+        };
+        let [p1, p2] = fixture.engines.map(|engine| self.names[engine].clone());
+        let shard = [schedule.shard.number, schedule.shard.count];
+        Some(GameRecord {
+            version: VERSION,
+            placement: Some(Placement {
+                id: id.to_owned(),
+                game: fixture.game,
+                games: schedule.games(),
+                pair: fixture.pair,
+                shard,
+            }),
+            p1,
+            p2,
+            moves: Moves::of(&history),
+            opening_plies: fixture.opening.played().len(),
+            result: outcome.into(),
+            reason: reason.to_owned(),
+            detail,
+            settings: None,
+        })
+    }
+}
