@@ -19,11 +19,11 @@ struct Level {
 }
 
 const LEVELS: [Level; MAX_LEVEL as usize - 1] = [
-    Level { depth: 1, blur: 400.0, oversight: 0.7 },
-    Level { depth: 1, blur: 250.0, oversight: 0.35 },
-    Level { depth: 1, blur: 150.0, oversight: 0.12 },
-    Level { depth: 1, blur: 110.0, oversight: 0.02 },
-    Level { depth: 2, blur: 70.0, oversight: 0.0 },
+    Level { depth: 1, blur: 500.0, oversight: 0.85 },
+    Level { depth: 1, blur: 300.0, oversight: 0.4 },
+    Level { depth: 1, blur: 170.0, oversight: 0.14 },
+    Level { depth: 1, blur: 75.0, oversight: 0.02 },
+    Level { depth: 2, blur: 65.0, oversight: 0.0 },
     Level { depth: 3, blur: 40.0, oversight: 0.0 },
     Level { depth: 5, blur: 24.0, oversight: 0.0 },
     Level { depth: 8, blur: 14.0, oversight: 0.0 },

@@ -16,8 +16,8 @@ impl Journal {
     pub fn open(path: &Path) -> Result<Journal> {
         let file = File::options().read(true).append(true).create(true).open(path);
         let file = file.with_context(|| format!("cannot write {}", path.display()))?;
-        // A file system without locks is no reason to refuse.
-        if file.metadata()?.is_file() && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+        // A file system without locks is no reason to refuse. On Windows a lock would shut out our own reading too.
+        if cfg!(unix) && file.metadata()?.is_file() && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
             bail!("another program is writing {}", path.display());
         }
         Ok(Journal { file, path: path.to_owned() })

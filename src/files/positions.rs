@@ -43,6 +43,10 @@ fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+fn has_exponent(text: &str) -> bool {
+    text.split_once('+').is_some_and(|(number, exponent)| number.ends_with(['e', 'E']) && is_digits(exponent))
+}
+
 fn is_word(text: &str, words: &[&str]) -> bool {
     words.iter().any(|word| word.eq_ignore_ascii_case(text))
 }
@@ -95,8 +99,10 @@ impl PositionReader {
             let longest_word = field.text.split(|c: char| !c.is_alphabetic()).map(str::len).max().unwrap_or(0);
             let is_position = field.text.contains('/')
                 || History::parse(self.options.rules, field.text, self.options.numbering).is_ok();
-            let is_move_letters =
-                field.text.bytes().all(|byte| usize::from(byte.wrapping_sub(b'a')) < self.options.rules.shape().0);
+            let is_move_letters = field
+                .text
+                .bytes()
+                .all(|byte| usize::from(byte.to_ascii_lowercase().wrapping_sub(b'a')) < self.options.rules.shape().0);
             longest_word >= 2
                 && !is_position
                 && !is_move_letters
@@ -159,6 +165,7 @@ impl PositionReader {
             0 | 1 if run[0].text.len() <= 3 && is_digits(run[0].text) && next.len() == 3 && is_digits(next) => {
                 (2, Some("the digits look grouped in thousands; format the column as text".to_owned()))
             }
+            0 | 1 if separator == ',' && has_exponent(next) => (2, None),
             0 | 1 => (1, None),
             2 if !is_digits(run[1].text) || (run.len() == 2 && fields.len() > 2) => (2, None),
             2 if self.options.has_scores || !could_be_move(run[1].text) => (1, None),
@@ -179,7 +186,7 @@ impl PositionReader {
     /// The length of `startpos` or a FEN, with the moves after it.
     fn worded_length(&self, run: &[Field]) -> usize {
         if run.iter().any(|field| is_word(field.text, &["moves"])) {
-            return run.len() - usize::from(self.options.has_scores && run[run.len() - 1].separator == '\n');
+            return run.len() - usize::from(self.has_score_in(run));
         }
         let mut length = (1 + usize::from(is_word(run[0].text, &["fen"]))).min(run.len());
         let mut take = |count: usize, accepts: fn(&str) -> bool| {
@@ -191,11 +198,16 @@ impl PositionReader {
             take(1, |text| text.len() == 1 && text != "-" && !is_digits(text));
             if take(2, |text| text == "-") {
                 take(2, is_digits);
-            } else if self.options.has_scores && length + 2 == run.len() {
+            } else if length + 1 + usize::from(self.has_score_in(run)) == run.len() {
                 length += usize::from(is_digits(run[length].text));
             }
         }
         length
+    }
+
+    /// Whether the last of these fields is the score.
+    fn has_score_in(&self, run: &[Field]) -> bool {
+        self.options.has_scores && run[run.len() - 1].separator == '\n'
     }
 
     fn is_single_move(&self, text: &str) -> bool {
@@ -230,7 +242,7 @@ impl PositionReader {
             && text.len() > 16
             && text[15..].bytes().all(|byte| byte == b'0')
             && numbering == Numbering::FromOne;
-        if is_rounded || text.split_once("e+").is_some_and(|(_, exponent)| is_digits(exponent)) {
+        if is_rounded || has_exponent(text) {
             return Err("a spreadsheet has rounded the moves as if they were a number, and some are lost; format the column as text and enter them again".to_owned());
         }
         History::parse(rules, text, numbering).map_err(|error| {

@@ -69,6 +69,7 @@ fn what_is_ambiguous_gets_a_message_with_the_cause() {
         ("3 0 2 1", "--zero-based"),
         ("2.25E+36 1", "spreadsheet"),
         ("2252576253462240000000 1", "spreadsheet"),
+        ("2,25E+36;1", "spreadsheet"),
         ("4,453", "thousands"),
         ("4 4 5 12", "more moves, or a score"),
     ] {

@@ -92,6 +92,7 @@ impl Session {
             Command::Handshake(dialect) => self.handshake(dialect),
             Command::IsReady => {
                 self.engine.prepare(&Budget::default());
+                self.position().iter().for_each(|position| self.engine.oracle.solver.use_board(position.size()));
                 "readyok".to_owned()
             }
             // A search that waited behind another has its time counted from the end of that one.

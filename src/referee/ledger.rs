@@ -103,6 +103,8 @@ impl Ledger {
             ensure!(self.count(&record), "{}: game {} is there twice", file.place(), placement.game);
         }
         let tail = journal.tail(b"\n")?;
+        const START: &[u8] = b"{\"version\":";
+        ensure!(tail.iter().zip(START).all(|(a, b)| a == b), "its last line is not a game");
         if serde_json::from_slice::<Value>(&tail).is_ok() { journal.append("\n") } else { journal.drop_end(tail.len()) }
     }
 

@@ -15,7 +15,8 @@ pub(crate) struct Clock {
     pub increment: f64,
 }
 
-/// Serialized, this is part of the settings that `--resume` compares.
+/// Serialized, this is part of the settings that `--resume` compares. So that old records still resume, a new field must
+/// be left out when it is not set.
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct EngineSpec {
     /// `None` is Fourline itself.

@@ -42,7 +42,7 @@ impl<'a> Tournament<'a> {
 
     /// The games of the schedule that the ledger lacks.
     pub fn games_left(schedule: &Schedule, ledger: &Ledger) -> u64 {
-        schedule.fixtures().count() as u64 - ledger.standings.games
+        (schedule.fixtures().count() as u64).saturating_sub(ledger.standings.games)
     }
 
     /// Plays those games. After each, `goes_on` says whether to play more.
@@ -70,7 +70,7 @@ impl<'a> Tournament<'a> {
                         .collect();
                     std::iter::from_fn(next)
                         .map_while(|fixture| self.play(&fixture, &mut seats, schedule, id))
-                        .try_for_each(|record| sender.send(record))
+                        .all(|record| sender.send(record).is_ok())
                 };
                 std::thread::Builder::new()
                     .spawn_scoped(scope, work)

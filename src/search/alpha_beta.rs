@@ -6,6 +6,7 @@ use super::memo::{Memo, Note};
 use crate::board::{Bits, Geometry, Lanes, MAX_WIDTH, Position};
 use crate::game::{Budget, Score};
 use crate::solver::{FollowUp, Node, Ranker, column_rank};
+use crate::sys::with_cpu_features;
 
 pub(super) struct AlphaBeta<'a, G> {
     pub geometry: G,
@@ -29,7 +30,15 @@ impl<G: Geometry> AlphaBeta<'_, G> {
         }
     }
 
-    fn search(&mut self, node: &Node<G::Bits>, depth: i32, mut alpha: i32, beta: i32) -> Option<i32> {
+    fn search(&mut self, node: &Node<G::Bits>, depth: i32, alpha: i32, beta: i32) -> Option<i32> {
+        with_cpu_features(
+            #[inline(always)]
+            || self.search_node(node, depth, alpha, beta),
+        )
+    }
+
+    #[inline(always)]
+    fn search_node(&mut self, node: &Node<G::Bits>, depth: i32, mut alpha: i32, beta: i32) -> Option<i32> {
         self.nodes += 1;
         if self.nodes.is_multiple_of(128) && self.budget.is_spent(self.nodes) {
             return None;

@@ -4,6 +4,7 @@ use super::patterns::patterns;
 use super::{ForbiddenTable, Guess, Mark};
 use crate::board::{Geometry, Lanes, Position, with_geometry};
 use crate::game::{Budget, Score};
+use crate::sys::with_cpu_features;
 
 /// Of the `allowed` moves, those that the classic rules leave to the search.
 pub(crate) fn shortlist(position: &Position, allowed: &[usize]) -> Vec<usize> {
@@ -57,7 +58,15 @@ impl<G: Geometry> Classic<'_, G> {
         Some((best.0, Guess(best.1)))
     }
 
-    fn alpha_beta(
+    fn alpha_beta(&mut self, discs: (G::Bits, G::Bits), empty: u32, depth: u32, alpha: i32, beta: i32) -> Option<i32> {
+        with_cpu_features(
+            #[inline(always)]
+            || self.search_node(discs, empty, depth, alpha, beta),
+        )
+    }
+
+    #[inline(always)]
+    fn search_node(
         &mut self,
         (mover, filled): (G::Bits, G::Bits),
         empty: u32,

@@ -1,4 +1,5 @@
-//! The evaluation of the time-limited search: a weighted sum of features, in hundredths of the log-odds of winning.
+//! The evaluation of the time-limited search: features of the position, weighed by a small network. Its unit is a
+//! hundredth of the log-odds of winning.
 //!
 //! Features are named for roles, not for the first and the second player. The *closer* gets the last cell of the board,
 //! and with it the zugzwang: by following up, the closer takes the top row and every second row below it. The *opener*
@@ -7,35 +8,17 @@
 
 use super::Guess;
 use super::patterns::open_lines;
-use super::weights::WEIGHTS;
+use super::weights::{HIDDEN_WEIGHTS, OUTPUT_WEIGHTS};
 use crate::board::{Bits, Geometry, Lanes, line_starts};
 
-/// The features that each role has, in order.
-pub(crate) const ROLE_FEATURES: [&str; 19] = [
-    "to move",
-    "threats on own rows",
-    "threats on other rows",
-    "own-row threats with no opposing threat below",
-    "other-row threats with no opposing threat below",
-    "has such an own-row threat",
-    "has one, and the opponent has none",
-    "stacked threats",
-    "threats on a cell shared with the opponent",
-    "horizontal ones",
-    "horizontal twos",
-    "horizontal twos on own rows",
-    "diagonal ones",
-    "diagonal twos",
-    "vertical twos",
-    "twos that own rows complete",
-    "lines that own rows complete",
-    "has no such line",
-    "harmless moves on own rows",
-];
+const ROLE_FEATURES: usize = 19;
+/// The opener's features, the closer's, and the number of empty cells.
+pub(crate) const FEATURES: usize = 2 * ROLE_FEATURES + 1;
+pub(crate) const HIDDEN_UNITS: usize = 16;
+/// A hidden weight of 1 is stored as this.
+pub(crate) const HIDDEN_SCALE: i32 = 1024;
 
-/// The opener's features, then the closer's.
-pub(crate) type Features = [[i32; ROLE_FEATURES.len()]; 2];
-
+/// `threats` are the mover's, then the opponent's.
 #[inline(always)]
 pub(crate) fn features<G: Geometry>(
     geometry: G,
@@ -43,7 +26,7 @@ pub(crate) fn features<G: Geometry>(
     filled: G::Bits,
     threats: [G::Bits; 2],
     empty: u32,
-) -> Features {
+) -> [i32; FEATURES] {
     let mover_role = (empty % 2) as usize;
     let open = geometry.board() ^ filled;
     let own_rows =
@@ -53,7 +36,7 @@ pub(crate) fn features<G: Geometry>(
     let decisive = [(lowest[0] & own_rows(0)).any(), (lowest[1] & own_rows(1)).any()];
     let count = |cells: G::Bits| cells.count() as i32;
 
-    let mut features = [[0; ROLE_FEATURES.len()]; 2];
+    let mut features = [empty as i32; FEATURES];
     // Side 0 is the mover.
     for (side, discs) in [mover, mover ^ filled].into_iter().enumerate() {
         let (rows, blockers) = (own_rows(side), discs ^ filled);
@@ -66,32 +49,38 @@ pub(crate) fn features<G: Geometry>(
             sure_twos += count(two & reached);
             sure += count(reached);
         }
-        features[side ^ mover_role] = [
+        let own: [i32; ROLE_FEATURES] = [
             i32::from(side == 0),
+            // Threats, by whose rows they are on. Then the same for those with no opposing threat below.
             count(live[side] & rows),
             count(live[side] & !rows),
             count(lowest[side] & rows),
             count(lowest[side] & !rows),
             i32::from(decisive[side]),
             i32::from(decisive[side] && !decisive[1 - side]),
+            // Stacked threats, and cells that both sides threaten.
             count(lowest[side] & (threats[side] >> 1)),
             count(lowest[side] & threats[1 - side]),
+            // Open lines with one and two discs: horizontal, diagonal, vertical.
             ones[0],
             count(twos[0]),
             count(twos[0] & rows),
             ones[1] + ones[2],
             count(twos[1]) + count(twos[2]),
             count(open_lines(geometry, discs, blockers, 1)[1]),
+            // Lines that the role's own rows would complete.
             sure_twos,
             sure,
             i32::from(sure == 0),
+            // Moves on those rows that are under no threat.
             count(geometry.playable(filled) & !((threats[0] | threats[1]) >> 1) & rows),
         ];
+        features[(side ^ mover_role) * ROLE_FEATURES..][..ROLE_FEATURES].copy_from_slice(&own);
     }
     features
 }
 
-/// The value for the mover. `threats` are the mover's, then the opponent's.
+/// The value for the mover.
 #[inline(always)]
 pub(super) fn evaluate<G: Geometry>(
     geometry: G,
@@ -100,8 +89,14 @@ pub(super) fn evaluate<G: Geometry>(
     threats: [G::Bits; 2],
     empty: u32,
 ) -> i32 {
-    let features = features(geometry, mover, filled, threats, empty);
-    let for_opener: i32 =
-        features.as_flattened().iter().zip(WEIGHTS.as_flattened()).map(|(x, weight)| x * weight).sum();
+    let mut hidden = [0; HIDDEN_UNITS];
+    for (feature, weights) in features(geometry, mover, filled, threats, empty).into_iter().zip(&HIDDEN_WEIGHTS) {
+        for unit in 0..HIDDEN_UNITS {
+            hidden[unit] += feature * weights[unit];
+        }
+    }
+    let weighed =
+        hidden.into_iter().zip(OUTPUT_WEIGHTS).map(|(unit, weight)| i64::from(unit.max(0)) * i64::from(weight));
+    let for_opener = (weighed.sum::<i64>() / i64::from(HIDDEN_SCALE)) as i32;
     (if empty.is_multiple_of(2) { for_opener } else { -for_opener }).clamp(-Guess::WIN / 2, Guess::WIN / 2)
 }

@@ -64,9 +64,10 @@ fn the_shortlist_goes_win_block_free_spoils_loses() {
     let all = [0, 1, 2, 3, 4, 5, 6];
     assert_eq!(shortlist("121212", &all), [0]);
     assert_eq!(shortlist("12121", &all), [0]);
-    assert_eq!(shortlist("7/7/7/7/1rrr3/1yry1yy", &[0, 1, 4]), [1]);
-    assert_eq!(shortlist("7/7/7/7/1rrr3/1yry1yy", &[0, 4]), [0, 4]);
-    assert_eq!(shortlist("7/7/7/7/1yyy3/1ryr1rr", &[0, 4]), [0, 4]);
+    let one_of_each = "12/12/rrr6yyy/yry6ryr";
+    assert_eq!(shortlist(one_of_each, &[3, 5, 8]), [5]);
+    assert_eq!(shortlist(one_of_each, &[3, 8]), [3]);
+    assert_eq!(shortlist(one_of_each, &[8]), [8]);
 }
 
 #[test]

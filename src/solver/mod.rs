@@ -19,7 +19,7 @@ pub(crate) use tier::CpuTier;
 
 use crate::board::{BoardSize, Geometry, Position, with_geometry};
 use crate::game::{Bounds, Budget, Score, StopToken};
-use crate::sys::{MemoryError, TableMemory};
+use crate::sys::{MemoryError, TableMemory, physical_megabytes};
 use batch::Batch;
 use search::Search;
 use team::{BusyMarks, Team};
@@ -149,7 +149,7 @@ impl Solver {
     }
 
     /// Clears the tables if they hold another board's keys.
-    fn use_board(&mut self, size: BoardSize) {
+    pub(crate) fn use_board(&mut self, size: BoardSize) {
         if self.size != Some(size) {
             self.clear();
             self.size = Some(size);
@@ -189,10 +189,12 @@ impl Solver {
 }
 
 pub(crate) fn table_bytes(megabytes: usize) -> Result<usize, MemoryError> {
-    if (1..=MAX_MEGABYTES).contains(&megabytes) {
+    // The system may promise more than it has, and kill the process when it is used.
+    let most = physical_megabytes().map_or(MAX_MEGABYTES, |physical| physical.min(MAX_MEGABYTES));
+    if (1..=most).contains(&megabytes) {
         Ok(megabytes.saturating_mul(1 << 20))
     } else {
-        Err(MemoryError { megabytes, cause: format!("the size must be from 1 to {MAX_MEGABYTES}") })
+        Err(MemoryError { megabytes, cause: format!("on this machine the size must be from 1 to {most}") })
     }
 }
 

@@ -65,6 +65,12 @@ impl TableMemory {
     }
 }
 
+/// The machine's memory, where the system tells.
+pub(crate) fn physical_megabytes() -> Option<usize> {
+    let report = std::fs::read_to_string("/proc/meminfo").ok()?;
+    Some(report.strip_prefix("MemTotal:")?.split_whitespace().next()?.parse::<usize>().ok()? / 1024)
+}
+
 /// Starts to load the cache line that holds `word`.
 #[inline(always)]
 pub(crate) fn prefetch(word: &AtomicU64) {

@@ -188,7 +188,7 @@ impl Table {
                 .iter()
                 .find(|command| word.len() > 2 && strsim::damerau_levenshtein(command, word) <= 1 + word.len() / 5)
             {
-                Some(command) => bail!("{} is not a command; did you mean {command}", quoted(word)),
+                Some(command) => bail!("{} is not a command; perhaps you meant {command}", quoted(word)),
                 None => bail!("you cannot play {}: {cause}. Type help for the commands", quoted(line)),
             },
         }

@@ -1,0 +1,86 @@
+//! `fourline book`, and books in use.
+
+#![cfg(feature = "cli")]
+
+mod common;
+
+use common::{Folder, wait_until};
+
+fn bytes(folder: &Folder, name: &str) -> Vec<u8> {
+    std::fs::read(folder.path(name)).unwrap()
+}
+
+#[test]
+fn a_killed_build_resumes_and_equals_one_packed_from_shards() {
+    let (folder, build) = (Folder::new(), "book build --board 6x5 --plies 5 --out built.book");
+    let mut child = folder.command(build).spawn().unwrap();
+    wait_until(|| folder.read("built.book.part").lines().count() > 10);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let progress = folder.read("built.book.part");
+    folder.write("built.book.part", &progress[..progress.len() - 3]);
+    let resumed = folder.run(build, "");
+    assert!(resumed.err.contains("going on from") && !folder.path("built.book.part").exists(), "{}", resumed.err);
+
+    let listed = folder.run("book positions --board 6x5 --plies 5", "").ok();
+    let positions: Vec<&str> = listed.lines().collect();
+    for (name, shard) in ["a", "b"].into_iter().zip(positions.chunks(positions.len() / 2 + 1)) {
+        folder.write(name, folder.run("solve --board 6x5", shard.join("\n")).ok());
+    }
+    folder.run("book pack --board 6x5 --plies 5 --out packed.book a", "").fails(1, "positions have no score");
+    folder.run("book pack --board 6x5 --plies 5 --out packed.book b a", "").ok();
+    assert_eq!(bytes(&folder, "built.book"), bytes(&folder, "packed.book"));
+    assert!(folder.run("book verify packed.book", "").ok().starts_with("ok"));
+
+    let weak = folder.run("solve --board 6x5 --weak", &listed).ok();
+    folder.run("book pack --board 6x5 --plies 5 --out packed.book", weak).fails(1, "must be exact");
+    assert_eq!(bytes(&folder, "built.book"), bytes(&folder, "packed.book"));
+}
+
+#[test]
+fn an_extended_book_has_exact_deeper_scores() {
+    let folder = Folder::new();
+    folder.run("book build --board 5x5 --plies 2 --out small.book", "").ok();
+    folder.run("book extend small.book --nodes 2000", "").ok();
+    let deeper = folder.run("book info small.book --deeper", "").ok();
+    assert!(deeper.lines().count() > 10);
+    folder.run("solve --no-book --check", &deeper).ok();
+    assert!(folder.run("solve --board 5x5 --book small.book --check --stats", &deeper).err.contains(" nodes 0 "));
+}
+
+#[test]
+fn a_version_1_book_opens_and_what_it_lacks_is_searched() {
+    let folder = Folder::new();
+    folder.copy("samples/book-v1.book", "v1.book");
+    assert!(folder.run("book info v1.book", "").ok().starts_with("version 1\nboard 6x4\nplies 3\n"));
+    folder.run("book verify v1.book --sample 1000", "").ok();
+    assert!(folder.run("solve --board 6x4 --book v1.book --check --stats", "startpos -1\n").err.contains(" nodes 0 "));
+    let deep = folder.run("openings --board 6x4 --plies 6 --value p1win --count 20", "").ok();
+    assert_eq!(folder.run("solve --board 6x4 --book v1.book", &deep).ok(), folder.run("solve --board 6x4", &deep).ok());
+    let engine = folder.run("--board 6x4", "setoption name BookFile value v1.book\ngo nodes 1\n").ok();
+    assert!(engine.contains("score mate -24 wdl 0 0 1000"), "{engine}");
+}
+
+#[test]
+fn a_bad_book_is_refused_with_the_cause() {
+    let folder = Folder::new();
+    folder.copy("samples/book-v1.book", "v1.book");
+    let good = bytes(&folder, "v1.book");
+    let changed = |index: usize| {
+        good.iter().enumerate().map(|(at, byte)| if at == index { byte ^ 2 } else { *byte }).collect::<Vec<_>>()
+    };
+    for (contents, cause) in [
+        (good.clone(), "for the 6x4 board, not 7x6"),
+        (good[..good.len() - 1].to_vec(), "truncated"),
+        ([&good[..], b"\n"].concat(), "longer than its header says"),
+        (changed(40), "checksum"),
+        (changed(12), "format version 3"),
+        (b"4453 -2\n".to_vec(), "not a Fourline book"),
+    ] {
+        folder.write("bad.book", contents);
+        assert_eq!(folder.run("solve --book bad.book", "4\n").fails(1, cause), "");
+        let engine = folder.run("", "setoption name BookFile value bad.book\nsolve\n").ok();
+        assert!(engine.contains(cause) && engine.ends_with("score 1\n"), "{engine}");
+    }
+    folder.run("book build --plies 30 --out huge.book", "").fails(1, "limit");
+}

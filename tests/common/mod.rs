@@ -1,0 +1,159 @@
+//! Runs the real program, to its end or as a live engine.
+
+#![allow(dead_code, reason = "each test file uses its own part")]
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_fourline");
+/// Only a hang reaches this: no test measures speed.
+pub const PATIENCE: Duration = Duration::from_secs(120);
+
+pub struct Finished {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Finished {
+    /// The output of a run that succeeded.
+    #[track_caller]
+    pub fn ok(self) -> String {
+        assert_eq!(self.code, 0, "{}{}", self.out, self.err);
+        self.out
+    }
+
+    #[track_caller]
+    pub fn fails(self, code: i32, cause: &str) -> String {
+        assert!(self.code == code && self.err.contains(cause), "{}: {}{}", self.code, self.out, self.err);
+        self.out
+    }
+}
+
+/// A folder of its own for one test, in which the program runs.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Folder {
+        Folder(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap_or_default()
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), bytes).unwrap();
+    }
+
+    /// Arguments are split at spaces; `~` is a space within one.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(PROGRAM);
+        command.args(arguments.split(' ').filter(|word| !word.is_empty()).map(|word| word.replace('~', " ")));
+        command.current_dir(self.0.path()).env("FOURLINE", PROGRAM).env_remove("RUST_LOG");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn run(&self, arguments: &str, input: impl AsRef<[u8]>) -> Finished {
+        let mut child = self.command(arguments).spawn().unwrap();
+        let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
+        std::thread::spawn(move || stdin.write_all(&input));
+        finish(child)
+    }
+
+    /// Copies a file from `tests/`.
+    pub fn copy(&self, source: &str, name: &str) {
+        std::fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(source), self.path(name)).unwrap();
+    }
+}
+
+pub fn finish(child: Child) -> Finished {
+    let (sender, ended) = channel();
+    std::thread::spawn(move || sender.send(child.wait_with_output().unwrap()));
+    let output = ended.recv_timeout(5 * PATIENCE).expect("the program hung");
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Finished { code: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+}
+
+pub fn run(arguments: &str, input: impl AsRef<[u8]>) -> Finished {
+    Folder::new().run(arguments, input)
+}
+
+/// The engine's replies to lines separated by `;`, without the search's `info` lines.
+pub fn replies(commands: &str) -> Vec<String> {
+    let output = run("", commands.replace(';', "\n") + "\n").ok();
+    output.lines().filter(|line| !line.starts_with("info depth")).map(str::to_owned).collect()
+}
+
+#[track_caller]
+pub fn wait_until(mut condition: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(start.elapsed() < PATIENCE, "it never happened");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+pub struct Live {
+    pub child: Child,
+    lines: Receiver<String>,
+}
+
+impl Live {
+    pub fn start(arguments: &str) -> Live {
+        let mut child = Command::new(PROGRAM)
+            .args(arguments.split_whitespace())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let ((sender, lines), output) = (channel(), BufReader::new(child.stdout.take().unwrap()));
+        std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        Live { child, lines }
+    }
+
+    /// Sends lines separated by `;`.
+    pub fn send(&mut self, commands: &str) {
+        writeln!(self.child.stdin.as_ref().unwrap(), "{}", commands.replace(';', "\n")).unwrap();
+    }
+
+    /// Sends `commands`, and gives the lines up to the first that contains `text`.
+    #[track_caller]
+    pub fn until(&mut self, commands: &str, text: &str) -> Vec<String> {
+        self.send(commands);
+        let mut lines: Vec<String> = Vec::new();
+        while lines.last().is_none_or(|line| !line.contains(text)) {
+            lines.push(self.lines.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("no {text} after {lines:?}")));
+        }
+        lines
+    }
+
+    /// Sends `commands`, and gives what follows the word `reply`. There must be no error on the way.
+    #[track_caller]
+    pub fn ask(&mut self, commands: &str, reply: &str) -> String {
+        let lines = self.until(commands, reply);
+        assert!(!lines.iter().any(|line| line.contains("error")), "{commands}: {lines:?}");
+        lines.last().unwrap().strip_prefix(reply).unwrap().trim().to_owned()
+    }
+
+    #[cfg(target_os = "linux")]
+    pub fn peak_megabytes(&self) -> u64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
+        status.split("VmHWM:").nth(1).unwrap().split_whitespace().next().unwrap().parse::<u64>().unwrap() / 1024
+    }
+}
+
+impl Drop for Live {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

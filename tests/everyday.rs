@@ -1,0 +1,123 @@
+//! `fourline play`, `review`, `openings`, and the generated help.
+
+#![cfg(feature = "cli")]
+
+mod common;
+
+use std::collections::HashSet;
+
+use common::{Folder, run};
+use serde_json::{Value, json};
+
+#[test]
+fn two_people_play_to_a_marked_win() {
+    let screen = run("play --side both --ascii", "1\n2\nundo\n7\n1\n7\n1\n7\nhint\n1\n").ok();
+    assert!(screen.contains("Try 1: you can win in 1.") && screen.contains("(O)"), "{screen}");
+    assert_eq!(screen.matches("[X]").count(), 4);
+    assert!(screen.contains("X wins.") && screen.is_ascii() && !screen.contains('\x1b'));
+}
+
+#[test]
+fn a_typo_costs_nothing() {
+    let folder = Folder::new();
+    folder.write("notes.txt", "mine");
+    let screen = folder
+        .run("play --side both", b"4\n9\nunod\n44\n\xff\nlevel 11\nload nothing\nsave notes.txt\nsave game.json\n")
+        .ok();
+    for message in [
+        "columns are 1 to 7",
+        "perhaps you meant undo",
+        "levels are 1 to 10",
+        "cannot open nothing",
+        "is not a saved game",
+    ] {
+        assert!(screen.contains(message), "{message}: {screen}");
+    }
+    assert_eq!(serde_json::from_str::<Value>(&folder.read("game.json")).unwrap()["moves"], json!([4]));
+    assert_eq!(folder.read("notes.txt"), "mine");
+}
+
+#[test]
+fn the_engine_takes_either_side_or_both() {
+    assert!(run("play --side second --ascii --values", "undo\n").ok().contains("Fourline (X) plays 4."));
+    assert!(run("play --values", "").ok().contains("   4  wins in 21 moves\n"));
+    assert!(run("play --game tictactoe --side none", "").ok().ends_with("The board is full: a draw.\n"));
+    assert!(run("play --board 12x4 --side none --strategy random --seed 1", "").ok().contains(" 11 12\n"));
+}
+
+#[test]
+fn a_version_1_saved_game_loads_whole() {
+    let folder = Folder::new();
+    folder.copy("samples/game-v1.json", "old.json");
+    assert!(folder.run("play --load old.json", "save new.json\n").ok().contains("8x7 Connect Four, level 4"));
+    assert_eq!(folder.read("new.json"), folder.read("old.json"));
+}
+
+#[test]
+fn review_marks_where_the_result_changed() {
+    let text = run("review 4 4 5 3", "").ok();
+    assert!(
+        text.contains("  3  X     5     loses in 19 moves  wins in 20 moves   4              ?? threw away the win\n"),
+        "{text}"
+    );
+    assert!(text.contains("X wins |**\n  draw |\nO wins |  !*\n"), "{text}");
+    let review: Value = serde_json::from_str(&run("review --game tictactoe --format json b2 b1", "").ok()).unwrap();
+    assert_eq!(
+        [&review["moves"][1]["threw_away"], &review["moves"][1]["best_moves"]],
+        [&json!("draw"), &json!([1, 3, 7, 9])]
+    );
+    assert!(run("review --board 9x7 --time 0.01 55", "").ok().contains("unknown"));
+    run("review nothing.pgn", "").fails(1, "neither a file nor a game");
+}
+
+#[test]
+fn review_reads_every_kind_of_game_file() {
+    let folder = Folder::new();
+    let moves = |source: &str| {
+        serde_json::from_str::<Value>(&folder.run(&format!("review --format json {source}"), "").ok()).unwrap()["moves"]
+            .clone()
+    };
+    folder.run("match --engine option.Level=2 --engine option.Level=3 --each depth=1 --seed 1 --out games.jsonl --pgnout games.pgn", "").ok();
+    assert_eq!(moves("games.jsonl --number 2"), moves("games.pgn --number 2"));
+    folder.run("review games.pgn --number 3", "").fails(1, "has 2 games");
+
+    folder.run("play --side both", "4\n4\n5\nsave saved\n").ok();
+    folder.write("list", "\u{feff}# a game\r\n4,4,5\r\n");
+    folder.write(
+        "cutechess",
+        "[Event \"?\"]\n[Variant \"cfour\"]\n\n1. P@d1 {+0.10/9 0.050s} P@d2 {book}\n2. P@e1 {White wins} 1-0\n",
+    );
+    for source in ["saved", "list", "cutechess"] {
+        assert_eq!(moves(source), moves("445"), "{source}");
+    }
+}
+
+#[test]
+fn openings_are_distinct_mirror_free_and_of_the_wanted_value() {
+    assert_eq!(run("openings --plies 1", "").ok(), "3\n");
+    assert_eq!(run("openings --plies 1 --format cutegames", "").ok(), "startpos moves c\n");
+    assert_eq!(
+        run("openings --plies 1 --format epd", "").ok(),
+        format!("7/7/7/7/7/2P4[{}{}] b - -\n", "P".repeat(20), "p".repeat(21))
+    );
+    assert_eq!(run("openings --plies 4 --value any", "").ok().lines().count(), 568);
+    for (plies, value, result) in [(5, "draw", "0"), (5, "p1win", "-1"), (12, "p2win", "-1")] {
+        let openings = run(&format!("openings --plies {plies} --value {value} --count 40"), "").ok();
+        assert!(run("solve --weak", &openings).ok().lines().all(|line| line.split(' ').nth(1) == Some(result)));
+        let mirror = |line: &str| line.bytes().map(|digit| char::from(b'1' + b'7' - digit)).collect::<String>();
+        let key = |line| {
+            [line, &mirror(line)].map(|moves| moves.parse::<fourline::Position>().unwrap().fen()).into_iter().min()
+        };
+        assert_eq!(openings.lines().map(key).collect::<HashSet<_>>().len(), 40);
+    }
+    let large = run("openings --board 9x7 --plies 2 --count 2 --nodes 1000", "");
+    assert!(large.err.contains("not proven") && large.ok().lines().count() == 2);
+}
+
+#[test]
+fn completions_the_manual_and_the_fit_are_generated() {
+    assert!(run("completions bash", "").ok().contains("--zero-based"));
+    assert!(run("man", "").ok().contains(".TH fourline 1"));
+    let weights = run("fit --games 6 --nodes 100", "").ok();
+    assert_eq!(weights.lines().count(), include_str!("../src/search/weights.rs").lines().count());
+}

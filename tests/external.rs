@@ -1,0 +1,108 @@
+//! Tests that are slow, or need Python 3, GNU parallel or the public position sets. `.ci/run` runs them.
+
+#![cfg(feature = "cli")]
+
+mod common;
+
+use std::process::{Command, Stdio};
+
+use common::{Folder, PROGRAM, finish, run};
+
+/// Runs shell commands with `fourline` on the path and the scripts in `$SCRIPTS`.
+fn shell(folder: &Folder, script: &str) -> common::Finished {
+    let path =
+        format!("{}:{}", std::path::Path::new(PROGRAM).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let mut command = Command::new("bash");
+    command.args(["-euo", "pipefail", "-c", script]).current_dir(folder.path("")).env("PATH", path);
+    command
+        .env("SCRIPTS", concat!(env!("CARGO_MANIFEST_DIR"), "/scripts"))
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    finish(command.spawn().unwrap())
+}
+
+/// The one block of commands in a page that uses GNU parallel.
+fn parallel_example(page: &str) -> &str {
+    page.split("```sh\n")
+        .skip(1)
+        .map(|block| block.split("```").next().unwrap())
+        .find(|block| block.contains("parallel"))
+        .unwrap()
+}
+
+#[test]
+#[ignore = "needs GNU parallel"]
+fn gnu_parallel_builds_a_book_as_the_docs_say() {
+    let folder = Folder::new();
+    shell(&folder, parallel_example(include_str!("../docs/book.md"))).ok();
+    shell(&folder, "fourline book build --board 6x5 --plies 6 --out direct.book && cmp direct.book 6x5.book").ok();
+}
+
+#[test]
+#[ignore = "needs GNU parallel"]
+fn gnu_parallel_plays_shards_as_the_docs_say() {
+    let report = shell(&Folder::new(), parallel_example(include_str!("../docs/matches.md"))).ok();
+    assert_eq!(report.lines().last().unwrap().split_whitespace().nth(1), Some("400"), "{report}");
+}
+
+#[test]
+#[ignore = "needs Python 3"]
+fn the_example_referee_plays_both_games_and_reports_a_failure() {
+    let folder = Folder::new();
+    assert!(
+        shell(&folder, "$SCRIPTS/referee.py fourline fourline --go 'nodes 100000'").ok().ends_with("score 1 - 1\n")
+    );
+    let grid =
+        shell(&folder, "$SCRIPTS/referee.py 'fourline --game tictactoe' 'fourline --game tictactoe' --games 1").ok();
+    assert!(grid.starts_with("game 1: draw: "));
+    shell(&folder, "$SCRIPTS/referee.py fourline true").fails(1, "exited");
+}
+
+#[test]
+#[ignore = "needs Python 3"]
+fn the_measuring_scripts_notice_a_wrong_score() {
+    let folder = Folder::new();
+    folder.write("set", "11224455 17\n226744515337 -7\n");
+    assert!(
+        shell(&folder, "$SCRIPTS/compare_solvers.py --peer 'same=fourline solve' set:2").ok().contains("| set:2 | ")
+    );
+    shell(&folder, "$SCRIPTS/compare_solvers.py --peer 'weak=fourline solve -w' set")
+        .fails(1, "Fourline says 17 and weak says 1");
+    assert!(
+        shell(&folder, "$SCRIPTS/keeps_result.py --go 'nodes 1000000' set")
+            .ok()
+            .ends_with("kept 1 of 2 results, 50.00%\n")
+    );
+}
+
+/// The outcomes are from John Tromp's and Christophe Steininger's tables.
+#[test]
+#[ignore = "slow"]
+fn larger_empty_boards_have_their_known_scores() {
+    for (board, score) in [("9x4", -1), ("7x6", 1), ("6x7", 1), ("8x5", 1)] {
+        run(&format!("solve --no-book --check --board {board}"), format!("startpos {score}\n")).ok();
+    }
+}
+
+/// `POSITION_SETS` is a folder of `WxH/*.txt`.
+#[test]
+#[ignore = "needs the public position sets"]
+fn public_position_sets_score_right() {
+    let sets = std::env::var("POSITION_SETS").expect("POSITION_SETS names the folder");
+    let check = |board: &str, set: &str, count: usize, flags: &str| {
+        let text = std::fs::read_to_string(format!("{sets}/{board}/{set}.txt")).unwrap();
+        let lines: String = text.lines().take(count).map(|line| format!("{line}\n")).collect();
+        assert_eq!(run(&format!("solve --check --board {board} {flags}"), lines).ok().lines().count(), count);
+    };
+    for set in ["end-easy", "middle-easy", "middle-medium", "begin-easy", "begin-medium"] {
+        check("7x6", set, 1000, "--no-book --threads 1");
+        check("7x6", set, 1000, "--no-book --threads 2");
+        check("7x6", set, 100, "--no-book --hash 1");
+    }
+    check("7x6", "begin-hard", 20, "--no-book");
+    check("7x6", "begin-hard", 1000, "");
+    for set in ["end-easy", "middle-easy", "middle-medium"] {
+        check("9x5", set, 1000, "");
+        check("10x6", set, 1000, "");
+    }
+}

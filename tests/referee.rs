@@ -1,0 +1,274 @@
+//! `fourline match`, `report` and `check`, against engines that misbehave.
+
+#![cfg(all(unix, feature = "cli"))]
+
+mod common;
+
+use std::process::Command;
+
+use common::{Folder, PROGRAM, finish, wait_until};
+use serde_json::{Value, json};
+
+const QUICK: &str =
+    "match --engine name=a option.Level=3 --engine name=b option.Level=2 --each depth=1 option.Hash=1 --seed 1";
+
+fn with_mock() -> Folder {
+    let folder = Folder::new();
+    folder.copy("mocks/engine.sh", "mock.sh");
+    folder
+}
+
+/// Through `sh`, since a file that has just been written may not be runnable while another test is forking.
+fn mock(fault: &str) -> String {
+    format!("--engine name=mock cmd=sh arg=mock.sh arg={fault}")
+}
+
+fn records(folder: &Folder, name: &str) -> Vec<Value> {
+    folder.read(name).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn games_in_order(folder: &Folder, names: &[&str]) -> Vec<Value> {
+    let mut games: Vec<Value> = names.iter().flat_map(|name| records(folder, name)).collect();
+    games.sort_by_key(|game| game["game"].as_u64());
+    games.iter().map(|game| json!([game["game"], game["p1"], game["moves"], game["result"]])).collect()
+}
+
+fn assert_none_alive(folder: &Folder) {
+    let pids = folder.read("pids");
+    assert!(!pids.is_empty());
+    for pid in pids.lines() {
+        let state = || Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
+        wait_until(|| matches!(state().trim_ascii(), [] | [b'Z', ..]));
+    }
+}
+
+#[test]
+fn a_faulty_engine_forfeits_each_game_and_is_restarted() {
+    for (fault, limit, reason) in [
+        ("exits", "depth=1", "crash"),
+        ("z9", "nodes=10", "illegal move"),
+        ("silent", "depth=1 timeout=1", "hang"),
+        ("silent", "tc=0.05", "time forfeit"),
+        ("floods", "st=0.05", "time forfeit"),
+    ] {
+        let folder = with_mock();
+        let standings =
+            folder.run(&format!("match {} {limit} --engine depth=1 --games 2 --out games", mock(fault)), "").ok();
+        assert!(standings.contains(&format!("mock forfeited 2: {reason}")), "{standings}");
+        let games = records(&folder, "games");
+        assert_eq!([&games[0]["result"], &games[1]["result"], &games[1]["reason"]], ["p2win", "p1win", reason]);
+        assert_eq!(folder.read("pids").lines().count(), 4, "two starts before the match, and one for each game");
+        assert_none_alive(&folder);
+    }
+}
+
+#[test]
+fn the_referees_own_rules_decide() {
+    let folder = with_mock();
+    folder.write("openings", "bgbgb\n");
+    folder
+        .run(
+            &format!(
+                "match --engine depth=1 {} --each depth=1 --games 1 --openings openings --out games",
+                mock("claims-draw")
+            ),
+            "",
+        )
+        .ok();
+    let game = &records(&folder, "games")[0];
+    assert_eq!(
+        [&game["moves"], &game["result"], &game["reason"]],
+        [&json!([2, 7, 2, 7, 2, 1, 2]), &json!("p1win"), &json!("line")]
+    );
+}
+
+#[test]
+fn noise_is_harmless_and_no_process_outlives_the_match() {
+    for fault in ["chatty", "immortal", "uci-only"] {
+        let folder = with_mock();
+        folder.run(&format!("match {} --engine --each depth=2 --out games", mock(fault)), "").ok();
+        assert!(records(&folder, "games").iter().all(|game| game.get("detail").is_none()), "{fault}");
+        assert_none_alive(&folder);
+    }
+}
+
+#[test]
+fn an_engine_that_does_not_start_means_no_results() {
+    let folder = with_mock();
+    for (engine, cause) in [
+        ("--engine cmd=./missing".to_owned(), "cannot start ./missing"),
+        (mock("mute") + " timeout=0.2", "no handshake"),
+    ] {
+        assert_eq!(folder.run(&format!("match --engine {engine} --out games"), "").fails(1, cause), "");
+        assert!(!folder.path("games").exists());
+    }
+    assert_none_alive(&folder);
+    folder.run("match --engine", "").fails(2, "twice");
+    folder.run("match --engine --engine tc=fast", "").fails(2, "tc=");
+}
+
+#[test]
+fn every_dialect_meets_every_other_in_every_game() {
+    let folder = Folder::new();
+    std::os::unix::fs::symlink(PROGRAM, folder.path("my engine; true")).unwrap();
+    for rules in ["--game cfour", "--game tictactoe", "--board 11x4"] {
+        let engines =
+            ["ugi", "uci", "cfp"].map(|proto| format!("--engine cmd=./my~engine;~true proto={proto}")).join(" ");
+        let out = rules.replace([' ', '-'], "");
+        folder
+            .run(
+                &format!(
+                    "match {rules} {engines} --each st=0.002 timemargin=60000 option.Hash=1 --concurrency 2 --out {out}"
+                ),
+                "",
+            )
+            .ok();
+        let games = records(&folder, &out);
+        assert!(games.len() == 6 && games.iter().all(|game| game.get("detail").is_none()), "{games:?}");
+    }
+}
+
+#[test]
+fn a_gauntlet_pairs_the_first_engine_with_each_other() {
+    let folder = Folder::new();
+    folder.run(&format!("{QUICK} --engine name=c --tournament gauntlet --games 3 --out games"), "").ok();
+    let pairings: Vec<_> = records(&folder, "games")
+        .iter()
+        .map(|game| format!("{}{}", game["p1"].as_str().unwrap(), game["p2"].as_str().unwrap()))
+        .collect();
+    assert_eq!(pairings, ["ab", "ba", "ac", "ca", "ab", "ac"]);
+}
+
+#[test]
+fn twenty_kills_lose_no_game_and_repeat_none() {
+    let (folder, mut random) = (Folder::new(), fastrand::Rng::with_seed(13));
+    let command = format!("{QUICK} --games 1500 --concurrency 2 --out games --pgnout games.pgn --resume");
+    for _ in 0..20 {
+        let before = folder.read("games");
+        let whole = &before[..before.rfind('\n').map_or(0, |end| end + 1)];
+        let (mut child, goal) = (folder.command(&command).spawn().unwrap(), whole.len() + random.usize(1..3000));
+        wait_until(|| folder.read("games").len() > goal.max(before.len()) || child.try_wait().unwrap().is_some());
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert!(folder.read("games").starts_with(whole));
+        // A real kill seldom tears a line, so tear what a next game would have written.
+        let torn = "{\"version\":1,\"match\":\"0123\",\"game\":7,\"moves\":[4,4";
+        folder.write("games", folder.read("games") + &torn[..random.usize(..torn.len())]);
+        let pgn = folder.read("games.pgn");
+        folder.write("games.pgn", &pgn[..pgn.len().saturating_sub(random.usize(..300))]);
+    }
+    folder.run(&command, "").ok();
+    folder.run(&format!("{QUICK} --games 1500 --out straight"), "").ok();
+    assert_eq!(games_in_order(&folder, &["games"]), games_in_order(&folder, &["straight"]));
+    let pgn = folder.read("games.pgn");
+    assert_eq!(
+        [pgn.matches("[Event ").count(), pgn.matches("[Result ").count(), pgn.matches("\n\n").count()],
+        [1500, 1500, 3000]
+    );
+}
+
+#[test]
+fn ctrl_c_prints_the_standings() {
+    let folder = Folder::new();
+    let child = folder.command(&format!("{QUICK} --games 100000000 --out games")).spawn().unwrap();
+    wait_until(|| folder.read("games").lines().count() > 3);
+    assert!(Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap().success());
+    let standings = finish(child).fails(1, "add --resume");
+    assert_eq!(
+        standings.lines().nth(1).unwrap().split_whitespace().nth(1).unwrap(),
+        records(&folder, "games").len().to_string()
+    );
+}
+
+#[test]
+fn recorded_games_are_never_overwritten_or_mixed() {
+    let folder = Folder::new();
+    folder.run(&format!("{QUICK} --games 4 --out games"), "").ok();
+    let before = folder.read("games");
+    folder.run(&format!("{QUICK} --games 4 --out games"), "").fails(1, "--resume");
+    folder.run(&format!("{QUICK} --games 6 --out games --resume"), "").fails(1, "games was 4, and is now 6");
+    folder.run(&format!("{QUICK} --games 4 --out games --resume --shard 1/2"), "").fails(1, "shard 1/1");
+    assert_eq!(folder.read("games"), before);
+    for notes in ["my notes", "{ my notes"] {
+        folder.write("notes", notes);
+        folder.run(&format!("{QUICK} --out notes --resume"), "").fails(1, "not a game");
+        assert_eq!(folder.read("notes"), notes);
+    }
+}
+
+#[test]
+fn shards_add_up_to_the_whole_match() {
+    let folder = Folder::new();
+    folder.write("openings", folder.run("openings --plies 3", "").ok());
+    let command = format!("{QUICK} --games 21 --openings openings");
+    let whole = folder.run(&format!("{command} --out whole"), "").ok();
+    (1..=3).for_each(|shard| _ = folder.run(&format!("{command} --shard {shard}/3 --out part{shard}"), "").ok());
+    assert_eq!(games_in_order(&folder, &["part1", "part2", "part3"]), games_in_order(&folder, &["whole"]));
+    assert_eq!(folder.run("report part3 part1 part2", "").ok(), whole);
+    folder.run("report part1 part3", "").fails(1, "there is no shard 2/3");
+    assert_eq!(folder.run("report part1 part2 part3 part2", "").fails(1, "doubled"), whole);
+}
+
+#[test]
+fn sprt_stops_a_clear_match_early() {
+    let folder = Folder::new();
+    let command = "match --engine option.Level=7 --engine option.Level=1 --each depth=5 --seed 1 --games 5000 --sprt elo0=0 elo1=50 --out games";
+    assert!(folder.run(command, "").ok().contains("H1 accepted"));
+    let played = folder.read("games");
+    assert!(played.lines().count() < 200);
+    folder.run(&format!("{command} --resume"), "").ok();
+    assert_eq!(folder.read("games"), played);
+    assert!(folder.run("report games --sprt elo0=0 elo1=50", "").ok().contains("H1 accepted"));
+}
+
+#[test]
+fn a_name_stays_text_everywhere() {
+    let (folder, name) = (Folder::new(), "=\"a\"\\\n[b,c]");
+    folder.run(&format!("match --engine name={name} --engine --each depth=1 --out games --pgnout games.pgn"), "").ok();
+    assert_eq!(records(&folder, "games")[0]["p1"], name);
+    assert!(folder.read("games.pgn").contains("\n[White \"=\\\"a\\\"\\\\ [b,c]\"]\n"));
+    assert!(folder.run("report games --format csv", "").ok().contains("\n\"'=\"\"a\"\"\\\n[b,c]\",2,"));
+    let report: Value = serde_json::from_str(&folder.run("report games --format json", "").ok()).unwrap();
+    assert_eq!(report["engines"][0]["name"], name);
+}
+
+#[test]
+fn a_version_1_record_reports_and_resumes() {
+    let folder = Folder::new();
+    folder.copy("samples/match-v1.jsonl", "games");
+    let report: Value = serde_json::from_str(&folder.run("report games --format json --blunders", "").ok()).unwrap();
+    let engine = &report["engines"][0];
+    assert_eq!([&engine["name"], &engine["games"], &engine["wins"]], [&json!("a"), &json!(3), &json!(3)]);
+    for blunder in engine["accuracy"]["blunders"].as_array().unwrap() {
+        let position = blunder["position"].as_str().unwrap();
+        let value = |result: &Value| ["loss", "draw", "win"].iter().position(|word| result == word).unwrap() as i32 - 1;
+        let after = format!("{}{}", position.replace("startpos", ""), blunder["played"].as_str().unwrap());
+        folder
+            .run(
+                "solve --weak --check",
+                format!("{position} {}\n{after} {}\n", value(&blunder["from"]), -value(&blunder["to"])),
+            )
+            .ok();
+    }
+    assert!(engine["accuracy"]["blunders"][0].is_object());
+    folder.run(&format!("{QUICK} --games 4 --out games --resume"), "").ok();
+    assert_eq!(records(&folder, "games").len(), 4);
+    folder.write("later", "{\"version\":2}\n");
+    folder.run("report later", "").fails(1, "format version 2");
+}
+
+#[test]
+fn check_says_what_failed_and_what_was_expected() {
+    let folder = with_mock();
+    let report = folder.run("check sh mock.sh z9", "").fails(1, "");
+    assert!(report.contains("ok      identity\n"), "{report}");
+    assert!(report.contains("FAILED  depth: it played 'z9' after startpos: it is off the board; the columns are 1 to 7, or a to g; expected a legal move"), "{report}");
+    assert!(report.contains("FAILED  quit: it kept running; expected an exit"), "{report}");
+    assert_none_alive(&folder);
+    for proto in ["ugi", "uci", "cfp"] {
+        // The items with tight deadlines could fail on a busy machine, and then say only that.
+        let report = folder.run(&format!("check --proto {proto} {}", PROGRAM.replace(' ', "~")), "").out;
+        assert!(report.lines().all(|line| !line.starts_with("FAILED") || line.contains("in time")), "{report}");
+        assert!(report.ends_with(&format!("in the {proto} dialect\n")));
+    }
+}
