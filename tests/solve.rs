@@ -58,8 +58,11 @@ fn each_line_is_answered_before_the_next_is_sent() {
 /// A change of this number is a change of the search: measure it, and then update the number.
 #[test]
 fn every_cpu_tier_searches_the_pinned_tree() {
-    for arguments in ["bench", "bench --portable"] {
-        assert!(run(arguments, "").ok().contains("\nnodes 6232632\n"), "{arguments}");
+    for tier in ["portable", "avx2", "avx512"] {
+        let bench = run(&format!("bench --tier {tier}"), "");
+        if tier == "portable" || !bench.err.contains("this processor lacks") {
+            assert!(bench.ok().contains(&format!("\ntier {tier}\nnodes 6232632\n")), "{tier}");
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::common::print;
 use crate::board::Position;
@@ -26,13 +26,18 @@ const POSITIONS: [(&str, &str); 12] = [
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// Use the portable code even if the processor has AVX2
-    #[arg(long)]
-    portable: bool,
+    /// The instructions to use [default: the best that the processor has]
+    #[arg(long, value_parser = ["portable", "avx2", "avx512"])]
+    tier: Option<String>,
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<()> {
-    let tier = if arguments.portable { CpuTier::PORTABLE } else { CpuTier::best() };
+    let tier = match arguments.tier {
+        Some(name) => {
+            CpuTier::available().find(|tier| tier.name() == name).context("this processor lacks that tier")?
+        }
+        None => CpuTier::best(),
+    };
     let mut solver = Solver::new(16)?;
     solver.set_tier(tier);
     let start = Instant::now();

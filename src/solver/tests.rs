@@ -40,7 +40,7 @@ fn every_position_of_the_small_boards_matches_minimax() {
 #[test]
 fn endings_of_every_size_match_minimax() {
     let mut random = fastrand::Rng::with_seed(3);
-    let mut solvers = [solver(1, CpuTier::PORTABLE), solver(1, CpuTier::best())];
+    let mut solvers: Vec<Solver> = CpuTier::available().map(|tier| solver(1, tier)).collect();
     let mut proofs = 0;
     let standard = [(BoardSize::STANDARD, 17), (BoardSize::STANDARD, 16)].repeat(60);
     for (size, empty) in all_sizes().flat_map(|size| [(size, 11), (size, 12)]).chain(standard) {
@@ -52,7 +52,8 @@ fn endings_of_every_size_match_minimax() {
                 assert_eq!(solver.solve(&position).0, known[&position], "{}", position.fen());
             }
         }
-        assert_eq!(solvers[0].nodes(), solvers[1].nodes(), "the tiers differ on {}", position.fen());
+        let agree = solvers.iter().all(|solver| solver.nodes() == solvers[0].nodes());
+        assert!(agree, "the tiers differ on {}", position.fen());
     }
     assert!(proofs > 10_000);
 }

@@ -5,33 +5,49 @@ use super::search::Search;
 use super::table::{NarrowSlot, Slot, WideSlot};
 use crate::board::{Bits, Geometry, Lanes, MAX_WIDTH};
 
+/// The field is private, so that there is a tier only on a processor that has its features.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct CpuTier {
-    /// Private, so that it is true only on a processor that has the features.
-    avx2: bool,
+pub(crate) struct CpuTier(Features);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Features {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
 }
 
 impl CpuTier {
-    pub const PORTABLE: CpuTier = CpuTier { avx2: false };
-
-    pub fn best() -> CpuTier {
-        #[cfg(target_arch = "x86_64")]
-        return CpuTier { avx2: crate::sys::avx2::is_available() };
-        #[cfg(not(target_arch = "x86_64"))]
-        CpuTier::PORTABLE
+    /// The tiers that this processor can run, slowest first.
+    pub fn available() -> impl Iterator<Item = CpuTier> {
+        let tiers = [
+            (Features::Portable, true),
+            #[cfg(target_arch = "x86_64")]
+            (Features::Avx2, crate::sys::x86::has_avx2()),
+            #[cfg(target_arch = "x86_64")]
+            (Features::Avx512, crate::sys::x86::has_avx512()),
+        ];
+        tiers.into_iter().filter_map(|(features, is_there)| is_there.then_some(CpuTier(features)))
     }
 
-    pub fn name(self) -> &'static str {
-        if self.avx2 { "avx2" } else { "portable" }
+    pub fn best() -> CpuTier {
+        CpuTier::available().last().unwrap_or(CpuTier(Features::Portable))
+    }
+
+    pub fn name(self) -> String {
+        format!("{:?}", self.0).to_lowercase()
     }
 
     /// The entry to [`Search::search`] for this tier.
     pub(super) fn entry<G: Geometry<Bits: Key>>(self) -> Entry<G> {
-        #[cfg(target_arch = "x86_64")]
-        if self.avx2 {
-            return <avx2::Avx2 as Recurse>::search;
+        match self.0 {
+            Features::Portable => Portable::search,
+            #[cfg(target_arch = "x86_64")]
+            Features::Avx2 => x86::Avx2::search,
+            #[cfg(target_arch = "x86_64")]
+            Features::Avx512 => x86::Avx512::search,
         }
-        Portable::search
     }
 }
 
@@ -51,23 +67,29 @@ impl Recurse for Portable {
     }
 }
 
-/// A board integer, with the table slot and the vector that go with it.
+/// A board integer, with the table slot and the vectors that go with it.
 pub(super) trait Key: Bits {
     type Slot<'table>: Slot<'table, Key = Self>;
     #[cfg(target_arch = "x86_64")]
-    type Vector: MoveLanes<Bits = Self>;
+    type Avx2: MoveLanes<Bits = Self>;
+    #[cfg(target_arch = "x86_64")]
+    type Avx512: MoveLanes<Bits = Self>;
 }
 
 impl Key for u64 {
     type Slot<'table> = NarrowSlot<'table>;
     #[cfg(target_arch = "x86_64")]
-    type Vector = crate::sys::avx2::U64x8;
+    type Avx2 = crate::sys::x86::Avx2Lanes;
+    #[cfg(target_arch = "x86_64")]
+    type Avx512 = crate::sys::x86::Avx512Lanes;
 }
 
 impl Key for u128 {
     type Slot<'table> = WideSlot<'table>;
     #[cfg(target_arch = "x86_64")]
-    type Vector = u128;
+    type Avx2 = u128;
+    #[cfg(target_arch = "x86_64")]
+    type Avx512 = u128;
 }
 
 /// One set of cells for each column.
@@ -108,78 +130,91 @@ impl<B: Bits> MoveLanes for B {
 }
 
 #[cfg(target_arch = "x86_64")]
-mod avx2 {
+mod x86 {
     use super::*;
-    use crate::sys::avx2::U64x8;
+    use crate::sys::x86::{Avx2Lanes, Avx512Lanes};
 
-    pub struct Avx2;
+    macro_rules! vector_tier {
+        ($tier:ident, $lanes:ident, $features:literal) => {
+            pub struct $tier;
 
-    impl Recurse for Avx2 {
-        #[inline(always)]
-        fn search<G: Geometry<Bits: Key>>(
-            search: &mut Search<'_, G>,
-            node: &Node<G::Bits>,
-            target: i32,
-        ) -> Option<i32> {
-            // SAFETY: only `CpuTier::entry` hands this tier out, once `is_available` has found these features.
-            unsafe { with_features(search, node, target) }
-        }
+            impl $tier {
+                #[target_feature(enable = $features)]
+                fn with_features<G: Geometry<Bits: Key>>(
+                    search: &mut Search<'_, G>,
+                    node: &Node<G::Bits>,
+                    target: i32,
+                ) -> Option<i32> {
+                    search.search::<$tier, <G::Bits as Key>::$tier>(node, target)
+                }
+            }
+
+            impl Recurse for $tier {
+                #[inline(always)]
+                fn search<G: Geometry<Bits: Key>>(
+                    search: &mut Search<'_, G>,
+                    node: &Node<G::Bits>,
+                    target: i32,
+                ) -> Option<i32> {
+                    // SAFETY: only `CpuTier::entry` hands this tier out, once `available` has found these features.
+                    unsafe { Self::with_features(search, node, target) }
+                }
+            }
+
+            impl Lanes for $lanes {
+                type Bits = u64;
+
+                #[inline(always)]
+                fn splat(bits: u64) -> Self {
+                    Self::repeat(bits)
+                }
+                #[inline(always)]
+                fn plus(self, other: Self) -> Self {
+                    self.wrapping_add(other)
+                }
+                #[inline(always)]
+                fn minus(self, other: Self) -> Self {
+                    self.wrapping_sub(other)
+                }
+                #[inline(always)]
+                fn where_empty(self) -> Self {
+                    self.where_zero()
+                }
+                #[inline(always)]
+                fn any(self) -> bool {
+                    !self.is_zero()
+                }
+            }
+
+            impl MoveLanes for $lanes {
+                #[inline(always)]
+                fn take<G: Geometry<Bits = u64>>(
+                    geometry: G,
+                    columns: &ByColumn<u64>,
+                    moves: &mut u64,
+                ) -> (Self, usize) {
+                    let left_eight =
+                        if geometry.size().width() <= 8 { u64::MAX } else { (1 << (8 * geometry.height() + 8)) - 1 };
+                    let (first, taken) = if *moves & left_eight != 0 { (0, *moves & left_eight) } else { (8, *moves) };
+                    *moves ^= taken;
+                    (Self::repeat(taken) & Self::load(columns, first), first)
+                }
+                #[inline(always)]
+                fn load(values: &ByColumn<u64>, first_column: usize) -> Self {
+                    Self::from_array(values.as_chunks().0[first_column / 8])
+                }
+                #[inline(always)]
+                fn store(self, values: &mut ByColumn<u64>, first_column: usize) {
+                    values.as_chunks_mut().0[first_column / 8] = self.to_array();
+                }
+                #[inline(always)]
+                fn union(self) -> u64 {
+                    self.to_array().into_iter().fold(0, |union, lane| union | lane)
+                }
+            }
+        };
     }
 
-    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-    fn with_features<G: Geometry<Bits: Key>>(
-        search: &mut Search<'_, G>,
-        node: &Node<G::Bits>,
-        target: i32,
-    ) -> Option<i32> {
-        search.search::<Avx2, <G::Bits as Key>::Vector>(node, target)
-    }
-
-    impl Lanes for U64x8 {
-        type Bits = u64;
-
-        #[inline(always)]
-        fn splat(bits: u64) -> U64x8 {
-            U64x8::repeat(bits)
-        }
-        #[inline(always)]
-        fn plus(self, other: U64x8) -> U64x8 {
-            self.wrapping_add(other)
-        }
-        #[inline(always)]
-        fn minus(self, other: U64x8) -> U64x8 {
-            self.wrapping_sub(other)
-        }
-        #[inline(always)]
-        fn where_empty(self) -> U64x8 {
-            self.equals(U64x8::repeat(0))
-        }
-        #[inline(always)]
-        fn any(self) -> bool {
-            !self.is_zero()
-        }
-    }
-
-    impl MoveLanes for U64x8 {
-        #[inline(always)]
-        fn take<G: Geometry<Bits = u64>>(geometry: G, columns: &ByColumn<u64>, moves: &mut u64) -> (U64x8, usize) {
-            let left_eight =
-                if geometry.size().width() <= 8 { u64::MAX } else { (1 << (8 * geometry.height() + 8)) - 1 };
-            let (first_column, taken) = if *moves & left_eight != 0 { (0, *moves & left_eight) } else { (8, *moves) };
-            *moves ^= taken;
-            (U64x8::repeat(taken) & U64x8::load(columns, first_column), first_column)
-        }
-        #[inline(always)]
-        fn load(values: &ByColumn<u64>, first_column: usize) -> U64x8 {
-            U64x8::from_array(values.as_chunks().0[first_column / 8])
-        }
-        #[inline(always)]
-        fn store(self, values: &mut ByColumn<u64>, first_column: usize) {
-            values.as_chunks_mut().0[first_column / 8] = self.to_array();
-        }
-        #[inline(always)]
-        fn union(self) -> u64 {
-            self.to_array().into_iter().fold(0, |union, lane| union | lane)
-        }
-    }
+    vector_tier!(Avx2, Avx2Lanes, "avx2,bmi1,bmi2,lzcnt,popcnt");
+    vector_tier!(Avx512, Avx512Lanes, "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512dq,avx512vl,avx512vpopcntdq");
 }

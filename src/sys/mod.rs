@@ -1,9 +1,9 @@
-//! What depends on the machine, each piece with a portable fallback. The `unsafe` code lives here, apart from the one
-//! call into AVX2 code in `solver::tier`.
+//! What depends on the machine, each piece with a portable fallback. The `unsafe` code lives here, apart from the
+//! calls into vector code in `solver::tier`.
 
-#[cfg(target_arch = "x86_64")]
-pub(crate) mod avx2;
 mod memory;
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod x86;
 
 pub use memory::MemoryError;
 pub(crate) use memory::{TableMemory, physical_megabytes, prefetch};
@@ -13,9 +13,9 @@ pub(crate) use memory::{TableMemory, physical_megabytes, prefetch};
 #[inline(always)]
 pub(crate) fn with_cpu_features<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
-    if avx2::is_available() {
+    if x86::has_avx2() {
         // SAFETY: the processor has the features.
-        return unsafe { avx2::run(work) };
+        return unsafe { x86::run_with_avx2(work) };
     }
     work()
 }
