@@ -34,7 +34,9 @@ def positions_by_ply(last_ply: int) -> Iterator[list[str]]:
 
 
 def board_of_fen(fen: str) -> Any:
-    rows = [[c for symbol in row for c in ("0" * int(symbol) if symbol.isdigit() else symbol)] for row in fen.split("/")]
+    rows = [
+        [c for symbol in row for c in ("0" * int(symbol) if symbol.isdigit() else symbol)] for row in fen.split("/")
+    ]
     return bitbully.Board([["0ry".index(row[column]) for row in reversed(rows)] for column in range(7)])
 
 

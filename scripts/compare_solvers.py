@@ -63,7 +63,9 @@ def compare(source: str, ours: str, peers: dict[str, str], rounds: int, timeout:
                 if score != right:
                     sys.exit(f"error: {position or 'startpos'}: Fourline says {right} and {name} says {score}")
     medians = {name: statistics.median(runs) for name, runs in times.items()}
-    cells = [f"{'over ' * (name in gave_up)}{medians[name]:.3g} s, {medians[name] / medians['']:.1f}x" for name in peers]
+    cells = [
+        f"{'over ' * (name in gave_up)}{medians[name]:.3g} s, {medians[name] / medians['']:.1f}x" for name in peers
+    ]
     return f"| {Path(source).name} | {medians['']:.3g} s | {' | '.join(cells)} |"
 
 

@@ -13,13 +13,14 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import AbstractContextManager
 
 
 class EngineError(Exception):
     """An engine exited, stayed silent or complained."""
 
 
-class Engine:
+class Engine(AbstractContextManager["Engine"]):
     """An engine's process. Use it in a `with` block."""
 
     def __init__(self, command: str, timeout: float = 30) -> None:
@@ -28,9 +29,6 @@ class Engine:
         self.process = subprocess.Popen(shlex.split(command), stdin=pipe, stdout=pipe, bufsize=0)
         self.lines: queue.Queue[str | None] = queue.Queue()
         threading.Thread(target=self.read, daemon=True).start()
-
-    def __enter__(self) -> "Engine":
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.process.kill()
