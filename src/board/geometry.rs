@@ -143,6 +143,8 @@ pub(crate) struct Runtime<B> {
     bottom: B,
     board: B,
     upper_rows: B,
+    /// 2^16 / (height + 1), rounded up. Multiplying by it is cheaper than dividing, and exact for 128 bits.
+    reciprocal: u32,
 }
 
 impl<B: Bits> Runtime<B> {
@@ -155,6 +157,7 @@ impl<B: Bits> Runtime<B> {
             bottom: B::narrow(bottom),
             board: B::narrow(bottom * ((1 << height) - 1)),
             upper_rows: B::narrow(bottom * (0xAAAA_AAAA >> (32 - height))),
+            reciprocal: (1_u32 << 16).div_ceil(height as u32 + 1),
         }
     }
 }
@@ -177,6 +180,10 @@ impl<B: Bits> Geometry for Runtime<B> {
     #[inline(always)]
     fn upper_rows(self) -> B {
         self.upper_rows
+    }
+    #[inline(always)]
+    fn column_of(self, cell: B) -> usize {
+        ((cell.lowest_index() * self.reciprocal) >> 16) as usize
     }
 }
 

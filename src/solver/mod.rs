@@ -2,6 +2,7 @@
 
 mod batch;
 mod follow_up;
+mod lanes;
 mod node;
 mod ordering;
 mod probes;

@@ -9,11 +9,12 @@
 use std::sync::atomic::AtomicU64;
 
 use super::follow_up::FollowUp;
+use super::lanes::{ByColumn, MoveLanes};
 use super::node::Node;
 use super::ordering::{Ranker, column_rank};
 use super::table::Slot;
 use super::team::Team;
-use super::tier::{ByColumn, Entry, Key, MoveLanes, Recurse};
+use super::tier::{Entry, Key, Recurse};
 use crate::board::{Bits, Geometry, Lanes, MAX_WIDTH};
 use crate::game::Bounds;
 

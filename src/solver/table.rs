@@ -131,13 +131,20 @@ type WideData = Data<7>;
 
 impl WideSlot<'_> {
     #[inline(always)]
-    fn key_words(&self, entry: usize) -> &[AtomicU64] {
-        &self.bucket[2 + 2 * entry..4 + 2 * entry]
+    fn key_words(&self, entry: usize) -> [&AtomicU64; 2] {
+        [&self.bucket[2 + 2 * entry], &self.bucket[3 + 2 * entry]]
+    }
+
+    #[inline(always)]
+    fn is_at(self, entry: usize) -> bool {
+        let [low, high] = self.key_words(entry);
+        (low.load(Ordering::Relaxed) ^ self.key[0]) | (high.load(Ordering::Relaxed) ^ self.key[1]) == 0
     }
 
     #[inline(always)]
     fn find(self) -> Option<usize> {
-        (0..3).find(|&entry| self.key_words(entry).iter().map(|word| word.load(Ordering::Relaxed)).eq(self.key))
+        let found = u32::from(self.is_at(0)) | u32::from(self.is_at(1)) << 1 | u32::from(self.is_at(2)) << 2;
+        (found != 0).then_some(found.trailing_zeros() as usize)
     }
 
     #[inline(always)]
@@ -186,7 +193,9 @@ impl<'table> Slot<'table> for WideSlot<'table> {
         };
         let change = (self.data(entry) ^ WideData::merged(old, bounds, nodes)) << (entry as u32 * WideData::WIDTH);
         self.bucket[1].store(self.bucket[1].load(Ordering::Relaxed) ^ change, Ordering::Relaxed);
-        self.key_words(entry).iter().zip(self.key).for_each(|(word, half)| word.store(half, Ordering::Relaxed));
+        let [low, high] = self.key_words(entry);
+        low.store(self.key[0], Ordering::Relaxed);
+        high.store(self.key[1], Ordering::Relaxed);
         self.bucket[0].store(version + 2, Ordering::Release);
     }
 }
