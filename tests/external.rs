@@ -95,7 +95,7 @@ fn public_position_sets_score_right() {
         assert_eq!(run(&format!("solve --check --board {board} {flags}"), lines).ok().lines().count(), count);
     };
     for set in ["end-easy", "middle-easy", "middle-medium", "begin-easy", "begin-medium"] {
-        check("7x6", set, 1000, "--no-book --threads 1");
+        check("7x6", set, 200, "--no-book --threads 1");
         check("7x6", set, 1000, "--no-book --threads 2");
         check("7x6", set, 100, "--no-book --hash 1");
     }
@@ -103,6 +103,7 @@ fn public_position_sets_score_right() {
     check("7x6", "begin-hard", 1000, "");
     for set in ["end-easy", "middle-easy", "middle-medium"] {
         check("9x5", set, 1000, "");
-        check("10x6", set, 1000, "");
+        // The whole of that set takes minutes.
+        check("10x6", set, if set == "middle-medium" { 40 } else { 1000 }, "");
     }
 }

@@ -4,7 +4,7 @@ use super::{Bits, BoardSize, Lanes};
 #[inline(always)]
 pub(crate) fn line_starts<L: Lanes>(cells: L, step: u32) -> L {
     let pairs = cells & (cells >> step);
-    pairs & (pairs >> (2 * step))
+    pairs & (pairs >> step >> step)
 }
 
 /// The shape of a board, and the bit arithmetic that depends on it.
@@ -19,9 +19,11 @@ pub(crate) trait Geometry: Copy + Send + Sync {
     /// The top row and every second row below it. On 7x6 these are the even rows, counted from 1.
     fn upper_rows(self) -> Self::Bits;
 
+    /// The mask changes nothing, but tells the compiler that a step is under 64 bits, which makes a 128-bit shift cheap.
+    /// For the same reason, longer shifts are written as several steps.
     #[inline(always)]
     fn height(self) -> u32 {
-        self.size().height() as u32
+        self.size().height() as u32 & 31
     }
 
     /// The bit steps of the horizontal and the two diagonals. The vertical step is 1.
@@ -69,11 +71,10 @@ pub(crate) trait Geometry: Copy + Send + Sync {
         let mut threats = (discs << 1) & (discs << 2) & (discs << 3);
         for step in self.sideways_steps() {
             let (before, after) = (discs << step, discs >> step);
-            let two_before = before & (discs << (2 * step));
-            let two_after = after & (discs >> (2 * step));
+            let (far_before, far_after) = (before << step, after >> step);
             threats = threats
-                | (two_before & (after | (discs << (3 * step))))
-                | (two_after & (before | (discs >> (3 * step))));
+                | (before & far_before & (after | (far_before << step)))
+                | (after & far_after & (before | (far_after >> step)));
         }
         threats & (L::splat(self.board()) ^ filled)
     }
@@ -91,7 +92,7 @@ pub(crate) trait Geometry: Copy + Send + Sync {
         self.sideways_steps().into_iter().chain([1]).fold(Self::Bits::ZERO, |cells, step| {
             let starts = line_starts(discs, step);
             let halves = starts | (starts << step);
-            cells | halves | (halves << (2 * step))
+            cells | halves | (halves << step << step)
         })
     }
 

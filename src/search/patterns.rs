@@ -8,7 +8,7 @@ use crate::board::{Bits, Geometry, Lanes, Position, line_starts};
 pub(super) fn open_lines<G: Geometry>(geometry: G, discs: G::Bits, blockers: G::Bits, step: u32) -> [G::Bits; 4] {
     let open = line_starts(geometry.board() ^ blockers, step);
     let (one_of_pair, both_of_pair) = (discs ^ (discs >> step), discs & (discs >> step));
-    let (one_of_next, both_of_next) = (one_of_pair >> (2 * step), both_of_pair >> (2 * step));
+    let (one_of_next, both_of_next) = (one_of_pair >> step >> step, both_of_pair >> step >> step);
     let odd = open & (one_of_pair ^ one_of_next);
     let two_or_three = open & ((both_of_pair ^ both_of_next) | (one_of_pair & one_of_next));
     [odd & !two_or_three, two_or_three & !odd, two_or_three & odd, both_of_pair & both_of_next]

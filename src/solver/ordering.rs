@@ -87,7 +87,7 @@ impl<G: Geometry> Ranker<G> {
         let mut lines = [0, 0];
         for (step, [own, theirs]) in self.geometry.sideways_steps().into_iter().zip(self.open_lines) {
             let half = cell | (cell >> step);
-            let starts = half | (half >> (2 * step));
+            let starts = half | (half >> step >> step);
             lines = [lines[0] + (starts & own).count() as i32, lines[1] + (starts & theirs).count() as i32];
         }
         (lasting & self.own_rows).count() as i32 * weights.threat[0]

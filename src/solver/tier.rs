@@ -88,9 +88,9 @@ impl Key for u64 {
 impl Key for u128 {
     type Slot<'table> = WideSlot<'table>;
     #[cfg(target_arch = "x86_64")]
-    type Avx2 = super::lanes::Wide<crate::sys::x86::Avx2Lanes>;
+    type Avx2 = u128;
     #[cfg(target_arch = "x86_64")]
-    type Avx512 = super::lanes::Wide<crate::sys::x86::Avx512Lanes>;
+    type Avx512 = super::lanes::WideLanes;
 }
 
 #[cfg(target_arch = "x86_64")]

@@ -102,25 +102,6 @@ macro_rules! operators {
                 // SAFETY: both types are 64 bytes of plain integers.
                 unsafe { std::mem::transmute(self) }
             }
-
-            /// The low halves of `wide`, and the high ones.
-            #[inline(always)]
-            pub fn from_halves(wide: [u128; 8]) -> [Self; 2] {
-                let (mut low, mut high) = ([0; 8], [0; 8]);
-                for lane in 0..8 {
-                    (low[lane], high[lane]) = (wide[lane] as u64, (wide[lane] >> 64) as u64);
-                }
-                [Self::from_array(low), Self::from_array(high)]
-            }
-
-            #[inline(always)]
-            pub fn join_halves(low: Self, high: Self) -> [u128; 8] {
-                let (low, high, mut wide) = (low.to_array(), high.to_array(), [0; 8]);
-                for lane in 0..8 {
-                    wide[lane] = u128::from(high[lane]) << 64 | u128::from(low[lane]);
-                }
-                wide
-            }
         }
     };
 }
