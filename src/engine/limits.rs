@@ -81,7 +81,11 @@ impl Limits {
             let time = [fixed, from_clock].into_iter().flatten().min();
             Budget { stop: stop.clone(), deadline: time.map(|time| start + time.min(LONGEST)), nodes: self.nodes }
         };
-        Plan { normal: budget(moves + 1), for_proof: budget(moves.min(4)), is_on_clock: self.time_left.is_some() }
+        Plan {
+            normal: budget(moves + 1),
+            for_proof: budget((moves / 3).clamp(2, 4)),
+            is_on_clock: self.time_left.is_some(),
+        }
     }
 }
 
