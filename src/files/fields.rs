@@ -20,16 +20,24 @@ fn is_space(c: char) -> bool {
     c.is_whitespace() && c != '\t'
 }
 
-/// Two marks in a row have an empty field between them. A `#` or `//` begins a comment.
+/// Whether `text` begins with a comment, or with the fence of a Markdown code block.
+pub(super) fn is_comment(text: &str) -> bool {
+    const SPREADSHEET_ERRORS: [&str; 6] = ["#VALUE!", "#REF!", "#NUM!", "#DIV/0!", "#NAME?", "#N/A"];
+    ["#", "//", "```"].iter().any(|mark| text.starts_with(mark))
+        && !SPREADSHEET_ERRORS.iter().any(|error| text.starts_with(error))
+}
+
+/// Two marks in a row have an empty field between them.
 pub(super) fn split_fields(line: &str) -> Vec<Field<'_>> {
     let (mut fields, mut rest) = (Vec::<Field>::new(), line);
-    while !(rest.is_empty() || rest.starts_with('#') || rest.starts_with("//")) {
+    while !(rest.is_empty() || is_comment(rest)) {
         // A spreadsheet keeps digits as text by writing ="4453" or '4453.
         let inside = rest.strip_prefix('=').unwrap_or(rest).strip_prefix(is_quote);
         let closed = inside.and_then(|inside| inside.split_once(is_quote));
         let (text, after) = closed.unwrap_or_else(|| {
             let word = inside.unwrap_or(rest);
-            word.split_at(word.find(|c| is_mark(c) || is_space(c) || c == '#').unwrap_or(word.len()))
+            let ends_word = |&(at, c): &(usize, char)| is_mark(c) || is_space(c) || (c == '#' && at > 0);
+            word.split_at(word.char_indices().find(ends_word).map_or(word.len(), |(at, _)| at))
         });
         let after = after.trim_start_matches(is_space);
         let mark = after.chars().next().filter(|&c| is_mark(c));

@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::fields::is_comment;
 use crate::lines::{LineFault, Lines};
 
 const BUFFER_BYTES: usize = 64 << 10;
@@ -81,7 +82,7 @@ impl TextFile {
     pub fn next_content(&mut self) -> Result<Option<String>> {
         while let Some(line) = self.next_line()? {
             match line.as_deref().map(str::trim) {
-                Ok(text) if text.is_empty() || text.starts_with('#') => {}
+                Ok(text) if text.is_empty() || is_comment(text) => {}
                 Ok(text) => return Ok(Some(text.to_owned())),
                 Err(fault) => bail!("{}: {fault}", self.place()),
             }

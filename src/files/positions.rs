@@ -37,6 +37,8 @@ pub(crate) struct PositionReader {
     title_lines: Option<usize>,
     /// Where a header has put the position, and the score.
     columns: (usize, Option<usize>),
+    /// Below a table's header, words are a bad position and not more of the title.
+    is_in_table: bool,
 }
 
 fn is_digits(text: &str) -> bool {
@@ -60,7 +62,7 @@ fn without_zero_decimals(text: &str) -> &str {
 
 impl PositionReader {
     pub fn new(file: TextFile, options: ReadOptions) -> PositionReader {
-        PositionReader { file, options, title_lines: Some(0), columns: (0, None) }
+        PositionReader { file, options, title_lines: Some(0), columns: (0, None), is_in_table: false }
     }
 
     /// Reads one line, which may hold no position. `None` at the end of the file.
@@ -104,6 +106,7 @@ impl PositionReader {
                 .bytes()
                 .all(|byte| usize::from(byte.to_ascii_lowercase().wrapping_sub(b'a')) < self.options.rules.shape().0);
             longest_word >= 2
+                && !field.text.starts_with('#')
                 && !is_position
                 && !is_move_letters
                 && !field.text.starts_with(|c: char| c.is_ascii_digit())
@@ -117,11 +120,13 @@ impl PositionReader {
         let starts_with_article = is_word(fields[0].text, &["a", "i"]) && fields.get(1).is_some_and(is_prose);
         let starts_with_keyword =
             is_word(fields[0].text, &["position", "fen", "moves"]) && self.parse(fields).1.is_ok();
-        if !(is_header || starts_with_article || (is_prose(&fields[0]) && !starts_with_keyword)) {
+        let is_title = starts_with_article || (is_prose(&fields[0]) && !starts_with_keyword);
+        if !is_header && (self.is_in_table || !is_title) {
             return false;
         }
         if is_header && fields[0].separator != ' ' {
             self.columns = (position_column.unwrap_or(0), column_named(&["score", "value"]));
+            self.is_in_table = fields.len() > 1;
         }
         log::warn!("{}: skipped {} as a title or header", self.file.place(), quoted(line));
         self.title_lines = Some(count + 1);

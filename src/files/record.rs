@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::TextFile;
 use crate::game::{Outcome, Player};
@@ -94,7 +94,7 @@ pub(crate) struct GameRecord {
     #[serde(default = "current_version")]
     pub version: u32,
     /// Other programs' records may have none.
-    #[serde(flatten)]
+    #[serde(flatten, deserialize_with = "placement_if_any")]
     pub placement: Option<Placement>,
     pub p1: String,
     pub p2: String,
@@ -112,6 +112,13 @@ pub(crate) struct GameRecord {
     /// On the first line of a file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub settings: Option<serde_json::Value>,
+}
+
+/// Left to itself, serde would take a damaged placement for none.
+fn placement_if_any<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Placement>, D::Error> {
+    let fields = serde_json::Value::deserialize(deserializer)?;
+    let is_ours = fields.get("match").and(fields.get("shard")).is_some();
+    is_ours.then(|| serde_json::from_value(fields).map_err(serde::de::Error::custom)).transpose()
 }
 
 fn current_version() -> u32 {
@@ -147,6 +154,7 @@ pub(crate) fn next_object<T: DeserializeOwned>(file: &mut TextFile) -> Result<Op
         match serde_json::from_str(&text) {
             Ok(value) => break value,
             Err(error) if error.is_eof() && text.starts_with('{') => {}
+            _ if text.starts_with('[') => bail!("{}: give one game a line, not an array or PGN", file.place()),
             Err(error) => bail!("{}: this is not a game in JSON: {error}", file.place()),
         }
     };

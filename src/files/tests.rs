@@ -30,6 +30,8 @@ fn files_as_people_save_them_read_like_the_clean_one() {
         "sep=,\nid,score,moves\n1,-2,4453\n2,3.0,112\n",
         "\"4453\"\t\"−2\"\n'112\t3\n",
         "=\"4453\",-2\n112.0,3\n",
+        "```\n// note\n4453 -2\n112 3#note\n```\n",
+        "Positions\nfrom my notebook\n4453 -2\n112 3\n",
         "DDEC -2\nA1A2B1 3\n",
         "4 4 5 3 -2\n1,1,2 3\n",
         "\"4,4,5,3\",-2\n1 1 2;3\n",
@@ -78,6 +80,23 @@ fn what_is_ambiguous_gets_a_message_with_the_cause() {
     }
     assert_eq!(read("4 1", true), ["4 Some(1)"]);
     assert_eq!(read("4 0\n4 -1\nd d\n4 4 5 3", false), ["4 None", "4 None", "44 None", "4453 None"]);
+}
+
+#[test]
+fn a_spoiled_first_row_is_an_error_and_not_a_title() {
+    for text in ["position,score\nNaN,-2\n", "position;score\nabout 4453;-2\n", "\n#VALUE!,-2\n"] {
+        assert!(read(text, true)[0].starts_with("test, line 2: move 1"), "{text}");
+    }
+}
+
+#[test]
+fn a_damaged_game_number_is_an_error() {
+    let line = include_str!("../../tests/samples/match-v1.jsonl").lines().next().unwrap();
+    let read = |text: String| {
+        record::next_object::<record::GameRecord>(&mut TextFile::new("test", Cursor::new(text)).unwrap())
+    };
+    assert!(read(line.to_owned()).unwrap().unwrap().placement.is_some());
+    assert!(read(line.replacen("\"game\":1", "\"game\":null", 1)).is_err());
 }
 
 #[test]
