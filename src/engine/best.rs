@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use std::time::Instant;
 
 use super::depth_limited::guessed_lines;
-use super::problems::chance_of_error;
 use super::{Engine, Line, Report, Task, Value};
 use crate::board::Position;
 use crate::game::{Bounds, Budget, Score};
@@ -193,7 +192,7 @@ impl Choice<'_, '_> {
 
     /// Of the moves that keep a draw, or of all moves in a lost position, the likeliest to draw a mistake.
     fn most_troublesome(&mut self) -> Option<usize> {
-        /// What one more move of resistance is worth, against the chance of a mistake now.
+        /// What one more move of resistance is worth, in points.
         const DELAY: f64 = 0.02;
         let (fallback, result) = (self.prove_distance()?, self.secured());
         let keeps_result = |choice: &Self, index: usize| choice.candidates[index].bounds.upper.signum() == result;
@@ -209,12 +208,11 @@ impl Choice<'_, '_> {
                 continue;
             }
             let (Candidate { child, bounds, .. }, budget) = (self.candidates[index], self.budget());
-            match chance_of_error(&mut self.engine.oracle, &child, -result, &budget) {
-                Some(chance) if chance + DELAY * f64::from(bounds.lower) > best.1 => {
-                    best = (index, chance + DELAY * f64::from(bounds.lower));
-                }
-                Some(_) => {}
-                None => break,
+            let Engine { model, oracle, .. } = self.engine;
+            let Some(gain) = model.expected_gain(oracle, &child, result, &budget) else { break };
+            let merit = gain + DELAY * f64::from(bounds.lower);
+            if merit > best.1 {
+                best = (index, merit);
             }
         }
         Some(best.0)

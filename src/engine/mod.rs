@@ -26,6 +26,7 @@ use crate::solver::{Solver, table_bytes};
 use crate::state::State;
 use crate::sys::MemoryError;
 use limits::Plan;
+use problems::ModelOpponent;
 
 pub(crate) const DEFAULT_MEGABYTES: usize = 64;
 pub(crate) const MAX_LEVEL: u8 = 10;
@@ -74,6 +75,7 @@ pub struct Engine {
     pub(crate) oracle: Oracle,
     pub(crate) settings: Settings,
     memo: Memo,
+    model: ModelOpponent,
     random: fastrand::Rng,
     /// Whether a new game has begun since the last move.
     is_new_game: bool,
@@ -101,6 +103,7 @@ impl Engine {
             oracle: Oracle::new(solver),
             settings: Settings::DEFAULT,
             memo,
+            model: ModelOpponent::new()?,
             random: fastrand::Rng::new(),
             is_new_game: false,
         })

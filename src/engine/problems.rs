@@ -1,34 +1,73 @@
-//! How likely a fallible opponent is to go wrong.
+//! How much a fallible opponent is likely to give away.
 //!
-//! The model sees every win and loss within a few plies. Beyond that it guesses, and likes the centre.
+//! The model opponent searches a few plies, and is likelier to play a move the better it looks. A good problem is a
+//! position in which the moves that look best are wrong.
 
 use super::Oracle;
 use crate::board::Position;
-use crate::game::{Bounds, Budget, Score};
+use crate::game::{Bounds, Budget};
+use crate::search::{Deepening, Memo};
+use crate::sys::MemoryError;
 
-/// The opponent sees a win that takes this many of their moves, and a loss that takes as many of ours.
-const SIGHT: i32 = 3;
+const DEPTH: u32 = 5;
+/// A move that looks this much worse is e times less likely.
+const BLUR: f64 = 35.0;
+/// Less likely moves are not worth a proof.
+const UNLIKELY: f64 = 0.02;
+/// The weight of the mistakes that may follow a right move, against one that is made now.
+const LATER: f64 = 0.6;
 
-/// The chance that the side to move, who can reach `result`, settles for less. Turning a win into a loss counts twice.
-/// `None` if the budget does not allow an answer.
-pub(super) fn chance_of_error(oracle: &mut Oracle, position: &Position, result: i32, budget: &Budget) -> Option<f64> {
-    let nodes_before = oracle.solver.nodes();
-    let mut ask = |position: &Position, question: Bounds| {
-        let budget = budget.less(oracle.solver.nodes() - nodes_before);
-        Some(oracle.narrow(position, question, &budget)).filter(|bounds| bounds.answers(question))
-    };
-    let in_sight = |position: &Position| (Score::winning_now(position.empty_cells()).0 + 1 - SIGHT).max(1);
-    if ask(position, Bounds::threshold(in_sight(position)))?.lower >= in_sight(position) {
-        return Some(0.0);
+pub(super) struct ModelOpponent {
+    /// Its own, so that it knows nothing that the engine has found out.
+    memo: Memo,
+}
+
+struct Reply {
+    position: Position,
+    chance: f64,
+    /// How the position looks for us, from 0 to 1.
+    outlook: f64,
+}
+
+impl ModelOpponent {
+    pub fn new() -> Result<ModelOpponent, MemoryError> {
+        Ok(ModelOpponent { memo: Memo::new(1 << 16)? })
     }
-    let (mut errors, mut total) = (0, 0);
-    for (column, child) in position.children() {
-        if ask(&child, Bounds::threshold(in_sight(&child)))?.lower < in_sight(&child) {
-            let weight = 1000 / (3 + position.size().off_centre(column));
-            let ours = ask(&child, Bounds { lower: -result, upper: 1 })?.lower.signum().max(-result);
-            errors += weight * (result + ours);
-            total += weight;
+
+    /// The node limit does not apply, so that a move from the book is the same under any limit.
+    fn replies(&mut self, position: &Position, budget: &Budget) -> Option<Vec<Reply>> {
+        let columns: Vec<usize> = position.legal_moves().collect();
+        let (mut search, budget) = (Deepening::new(position, &columns), Budget { nodes: None, ..budget.clone() });
+        search.exact_lines = columns.len();
+        self.memo.begin(position.size(), true);
+        while search.depth < DEPTH && !search.is_finished() {
+            (!budget.is_spent(0) && search.deepen(&self.memo, &budget)).then_some(())?;
         }
+        let liking = |guess: i32| (f64::from(guess - search.moves[0].guess.0) / BLUR).exp();
+        let total: f64 = search.moves.iter().map(|root| liking(root.guess.0)).sum();
+        let replies = search.moves.iter().map(|root| Reply {
+            position: root.child,
+            chance: liking(root.guess.0) / total,
+            outlook: root.guess.chance_of_losing(),
+        });
+        Some(replies.filter(|reply| reply.chance >= UNLIKELY).collect())
     }
-    Some(f64::from(errors) / f64::from(total.max(1)))
+
+    /// The points that we can expect beyond `result`, which is ours with best play, when the opponent is to move.
+    /// `None` if the budget does not allow an answer.
+    pub fn expected_gain(
+        &mut self,
+        oracle: &mut Oracle,
+        position: &Position,
+        result: i32,
+        budget: &Budget,
+    ) -> Option<f64> {
+        let (nodes_before, question) = (oracle.solver.nodes(), Bounds { lower: result, upper: 1 });
+        let gain = |reply: Reply| {
+            let bounds = oracle.narrow(&reply.position, question, &budget.less(oracle.solver.nodes() - nodes_before));
+            let reached = bounds.answers(question).then_some(bounds.lower.signum().max(result))?;
+            Some(reply.chance * (f64::from(reached - result) + LATER * reply.outlook * f64::from(1 - reached)) / 2.0)
+        };
+        self.replies(position, budget)?.into_iter().map(gain).sum()
+    }
 }

@@ -92,20 +92,24 @@ fn a_seed_repeats_a_game_and_another_varies_it() {
 }
 
 #[test]
-fn setting_problems_raises_the_chance_of_a_mistake() {
-    let (mut random, mut engine) = (fastrand::Rng::with_seed(10), Engine::new(4).unwrap());
-    let mut mistakes = [0, 0];
-    for _ in 0..200 {
-        let state = State::ConnectFour(quiet_position(BoardSize::STANDARD, 20, &mut random));
+fn setting_problems_wins_more_points_from_the_classic_player() {
+    let (mut random, mut points) = (fastrand::Rng::with_seed(10), [0, 0]);
+    let mut engines = [at_level(10, 0), at_level(10, 0)];
+    engines[1].settings.strategy = Strategy::Classic;
+    let limits = [Limits::default().nodes(u64::MAX), Limits::default().depth(5)];
+    for _ in 0..600 {
+        let start = quiet_position(BoardSize::STANDARD, 25, &mut random);
+        if !(-3..=0).contains(&engines[0].oracle.solver.solve(&start).0) {
+            continue;
+        }
         for sets_problems in [false, true] {
-            engine.settings.sets_problems = sets_problems;
-            let next = state.play(choose(&mut engine, &state, &Limits::default().nodes(u64::MAX)).0.unwrap()).unwrap();
-            let replies: Vec<_> = engine.oracle.move_bounds(&next, &Budget::default()).into_iter().flatten().collect();
-            let best = replies.iter().map(|bounds| bounds.result()).max();
-            let is_slow_loss = |bounds: &&Bounds| bounds.lower > -7;
-            mistakes[usize::from(sets_problems)] +=
-                replies.iter().filter(is_slow_loss).filter(|bounds| Some(bounds.result()) < best).count();
+            engines[0].settings.sets_problems = sets_problems;
+            let (mut position, mut side) = (start, 0);
+            while let Some(column) = engines[side].best_move(&position, &limits[side]) {
+                (position, side) = (position.play(column).unwrap(), 1 - side);
+            }
+            points[usize::from(sets_problems)] += if position.outcome() == Some(Outcome::Draw) { 1 } else { 2 * side };
         }
     }
-    assert!(mistakes[1] > mistakes[0], "{mistakes:?}");
+    assert!(points[1] > points[0], "{points:?}");
 }

@@ -15,7 +15,7 @@ pub(crate) struct RootMove {
     pub column: usize,
     /// Past the first `exact_lines` moves, only an upper bound.
     pub guess: Guess,
-    child: Position,
+    pub child: Position,
 }
 
 #[derive(Clone)]

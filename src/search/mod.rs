@@ -37,6 +37,11 @@ impl Guess {
         (self.0.abs() > Guess::WIN).then(|| Score(self.0 - self.0.signum() * Guess::WIN))
     }
 
+    /// For the time-limited search, whose unit is a hundredth of the log-odds of winning.
+    pub fn chance_of_losing(self) -> f64 {
+        1.0 / (1.0 + (f64::from(self.0) / 100.0).exp())
+    }
+
     /// Whether a search of `depth` plies has seen the game's end, so that a deeper one cannot do better.
     pub fn is_final(self, depth: u32, empty: u32) -> bool {
         let plies = self.ending().and_then(|score| score.plies_to_win(empty));
