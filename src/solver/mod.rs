@@ -143,6 +143,7 @@ impl Solver {
         for group in positions.chunk_by(|a, b| a.size() == b.size()) {
             let size = group[0].size();
             self.use_board(size);
+            self.size = Some(size);
             let report: &mut (dyn FnMut(usize, Bounds) + Send) = &mut |index, bounds| report(done + index, bounds);
             with_geometry!(size, |geometry| self.run(geometry, group, question, budget, report));
             done += group.len();
@@ -153,7 +154,6 @@ impl Solver {
     pub(crate) fn use_board(&mut self, size: BoardSize) {
         if self.size != Some(size) {
             self.clear();
-            self.size = Some(size);
         }
     }
 
