@@ -174,7 +174,8 @@ impl Engine {
         if starts_afresh {
             self.oracle.solver.clear();
         }
-        self.memo.begin(position.size(), starts_afresh);
+        // A lower level remembers nothing, so that its move depends only on the position and the seed.
+        self.memo.begin(position.size(), starts_afresh || self.settings.level < MAX_LEVEL);
         if limits.is_timed() || limits.infinite {
             let quarter =
                 task.plan.normal.deadline.map(|deadline| start + deadline.saturating_duration_since(start) / 4);

@@ -89,6 +89,13 @@ fn a_seed_repeats_a_game_and_another_varies_it() {
     let game = |seed| play_game(&mut [at_level(5, seed), at_level(3, seed)], &Limits::default().nodes(10_000));
     assert_eq!(game(1), game(1));
     assert_ne!(game(1), game(2));
+
+    let mut engines = [at_level(8, 0), at_level(7, 0)];
+    let mut timed_game = || {
+        engines.iter_mut().for_each(|engine| engine.set_seed(1));
+        play_game(&mut engines, &Limits::default().move_time(Duration::from_secs(600)))
+    };
+    assert_eq!(timed_game(), timed_game());
 }
 
 #[test]
