@@ -30,6 +30,10 @@ const LEVELS: [Level; MAX_LEVEL as usize - 1] = [
     Level { depth: 12, blur: 7.0, oversight: 0.0 },
 ];
 
+/// The least blur in the first plies, so that the strong levels vary their openings too.
+const OPENING_BLUR: f64 = 22.0;
+const OPENING_PLIES: u32 = 6;
+
 impl Engine {
     /// Gumbel noise: the largest of several noisy values is then a softmax choice.
     fn noise(&mut self, scale: f64) -> i32 {
@@ -46,11 +50,12 @@ impl Engine {
             && deepening.deepen(&self.memo, &task.plan.normal.less(deepening.nodes))
         {}
 
+        let blur = if position.plies() < OPENING_PLIES { level.blur.max(OPENING_BLUR) } else { level.blur };
         let overlooks = self.random.f64() < level.oversight;
         let root = deepening.moves.iter().max_by_key(|root| {
             let value = if overlooks { own_prospects(position, root.column) } else { root.guess.0 };
             // Whoever has seen a win or a loss counts the moves to it, and is not vague about it.
-            if value.abs() > Guess::WIN { 2 * value } else { value + self.noise(level.blur) }
+            if value.abs() > Guess::WIN { 2 * value } else { value + self.noise(blur) }
         })?;
         let lines = vec![Line { value: Value::Guess(root.guess), moves: vec![root.column] }];
         (task.report)(Report { depth: deepening.depth, nodes: deepening.nodes, lines });
