@@ -1,5 +1,6 @@
 //! The search is written once, and compiled for each set of CPU features. All tiers search the same tree.
 
+#[cfg(target_arch = "x86_64")]
 use super::lanes::MoveLanes;
 use super::node::Node;
 use super::search::Search;
