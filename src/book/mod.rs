@@ -50,6 +50,12 @@ impl Book {
         Book::from_bytes(bytes)
     }
 
+    /// Like [`open`](Self::open), but refuses a book for another board.
+    pub(crate) fn open_for(path: impl AsRef<Path>, wanted: BoardSize) -> Result<Book, BookError> {
+        let book = Book::open(path)?;
+        if book.size() == wanted { Ok(book) } else { Err(BookError::WrongBoard { book: book.size(), wanted }) }
+    }
+
     pub(crate) fn from_bytes(bytes: Vec<u8>) -> Result<Book, BookError> {
         let layout = Layout::read(&bytes)?;
         layout.check(&bytes)?;
@@ -78,10 +84,6 @@ impl Book {
                 self.layout.deep_score(&self.bytes, position.canonical_key())
             }
         })
-    }
-
-    pub(crate) fn check_board(&self, size: BoardSize) -> Result<(), BookError> {
-        if self.size() == size { Ok(()) } else { Err(BookError::WrongBoard { book: self.size(), wanted: size }) }
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {

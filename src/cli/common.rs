@@ -10,6 +10,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::engine::{DEFAULT_MEGABYTES, Oracle};
 use crate::game::StopToken;
+use crate::referee::Sprt;
 use crate::solver::{MAX_MEGABYTES, Solver, available_cores};
 
 /// How a command ended that has already said what was wrong, if anything was.
@@ -51,6 +52,11 @@ pub(super) fn csv_row<T: AsRef<[u8]>>(cells: impl IntoIterator<Item = T>) -> Res
 /// Ends the program as clap does for a mistake in the arguments.
 pub(super) fn usage_error(message: impl Display) -> ! {
     clap::Error::raw(clap::error::ErrorKind::ValueValidation, format!("{message}\n")).exit()
+}
+
+/// The test that the words of `--sprt` describe, if there are any.
+pub(super) fn sprt_of(words: &[String]) -> Option<Sprt> {
+    (!words.is_empty()).then(|| Sprt::parse(words).unwrap_or_else(|message| usage_error(message)))
 }
 
 pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {

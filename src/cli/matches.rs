@@ -7,10 +7,10 @@ use anyhow::{Result, ensure};
 use clap::{Arg, ArgAction, ArgMatches};
 use serde_json::json;
 
-use super::common::{Verdict, count_from_one, interrupt_on_ctrl_c, note, print, progress_bar, usage_error};
+use super::common::{Verdict, count_from_one, interrupt_on_ctrl_c, note, print, progress_bar, sprt_of, usage_error};
 use crate::files::ReadOptions;
 use crate::files::games::GameReader;
-use crate::referee::{EngineSpec, Ledger, Schedule, Shard, Sprt, Tournament};
+use crate::referee::{EngineSpec, Ledger, Schedule, Shard, Tournament};
 use crate::state::{History, Rules};
 
 const MAX_OPENINGS: usize = 1_000_000;
@@ -109,8 +109,7 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     let specs: Result<Vec<_>, _> =
         arguments.engines.0.iter().map(|own| EngineSpec::parse(&arguments.each, own)).collect();
     let specs = specs.unwrap_or_else(|message| usage_error(message));
-    let sprt = (!arguments.sprt.is_empty())
-        .then(|| Sprt::parse(&arguments.sprt).unwrap_or_else(|message| usage_error(message)));
+    let sprt = sprt_of(&arguments.sprt);
     if specs.len() < 2 || (sprt.is_some() && specs.len() > 2) {
         usage_error("a match needs --engine twice or more, and exactly twice with --sprt");
     }

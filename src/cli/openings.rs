@@ -117,8 +117,8 @@ impl Judge {
 
     fn guess(&mut self, position: &Position) -> i32 {
         self.memo.begin(position.size(), true);
-        let mut search = Deepening::new(position, &position.legal_moves().collect::<Vec<_>>());
-        while search.depth < SEARCH_DEPTH && !search.is_finished() && search.deepen(&self.memo, &Budget::default()) {}
+        let mut search = Deepening::of_all_moves(position);
+        search.deepen_to(SEARCH_DEPTH, &self.memo, &Budget::default());
         search.moves.first().map_or(0, |root| (root.guess.0 / (EVEN + 1)).signum())
     }
 }

@@ -10,13 +10,13 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::common::{
-    Format, SolverArguments, Verdict, csv_row, note, print, progress_bar, result_word, seconds, usage_error,
+    Format, SolverArguments, Verdict, csv_row, note, print, progress_bar, result_word, seconds, sprt_of,
 };
 use crate::engine::Oracle;
 use crate::files::record::{GameRecord, Placement, next_object};
 use crate::files::{TextFile, csv_text, one_line};
 use crate::game::Bounds;
-use crate::referee::{Row, Sprt, Standings};
+use crate::referee::{Row, Standings};
 use crate::state::Notation;
 
 #[derive(clap::Args)]
@@ -134,8 +134,7 @@ fn grade(
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<Verdict> {
-    let sprt = (!arguments.sprt.is_empty())
-        .then(|| Sprt::parse(&arguments.sprt).unwrap_or_else(|message| usage_error(message)));
+    let sprt = sprt_of(&arguments.sprt);
     let mut oracle = arguments.blunders.then(|| arguments.solver.oracle()).transpose()?;
     let (mut standings, mut matches, mut accuracies) =
         (Standings::default(), BTreeMap::<String, Coverage>::new(), BTreeMap::new());

@@ -63,7 +63,7 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     let mut oracle = arguments.solver.oracle()?;
     oracle.uses_books = !arguments.no_book;
     if let Some(path) = &arguments.book {
-        let book = Book::open(path).and_then(|book| book.check_board(rules.board()).map(|()| book));
+        let book = Book::open_for(path, rules.board());
         oracle.book_file = Some(book.with_context(|| format!("cannot use {}", path.display()))?);
     }
     let numbering = if arguments.zero_based { Numbering::FromZero } else { Numbering::FromOne };

@@ -44,11 +44,7 @@ impl Engine {
         let level = &LEVELS[usize::from(self.settings.level) - 1];
         let mut deepening = Deepening::new(position, &task.moves);
         deepening.exact_lines = task.moves.len();
-        let depth = level.depth.min(task.depth.unwrap_or(u32::MAX));
-        while deepening.depth < depth
-            && !deepening.is_finished()
-            && deepening.deepen(&self.memo, &task.plan.normal.less(deepening.nodes))
-        {}
+        deepening.deepen_to(level.depth.min(task.depth.unwrap_or(u32::MAX)), &self.memo, &task.plan.normal);
 
         let blur = if position.plies() < OPENING_PLIES { level.blur.max(OPENING_BLUR) } else { level.blur };
         let overlooks = self.random.f64() < level.oversight;

@@ -36,12 +36,13 @@ impl ModelOpponent {
 
     /// The node limit does not apply, so that a move from the book is the same under any limit.
     fn replies(&mut self, position: &Position, budget: &Budget) -> Option<Vec<Reply>> {
-        let columns: Vec<usize> = position.legal_moves().collect();
-        let (mut search, budget) = (Deepening::new(position, &columns), Budget { nodes: None, ..budget.clone() });
-        search.exact_lines = columns.len();
+        let (mut search, budget) = (Deepening::of_all_moves(position), Budget { nodes: None, ..budget.clone() });
+        search.exact_lines = search.moves.len();
         self.memo.begin(position.size(), true);
         while search.depth < DEPTH && !search.is_finished() {
-            (!budget.is_spent(0) && search.deepen(&self.memo, &budget)).then_some(())?;
+            if budget.is_spent(0) || !search.deepen(&self.memo, &budget) {
+                return None;
+            }
         }
         let liking = |guess: i32| (f64::from(guess - search.moves[0].guess.0) / BLUR).exp();
         let total: f64 = search.moves.iter().map(|root| liking(root.guess.0)).sum();

@@ -113,7 +113,7 @@ fn set_book_file(session: &mut Session, path: &str) -> Applied {
     session.engine.oracle.book_file = if path.is_empty() || path == EMPTY {
         None
     } else {
-        let book = Book::open(path).and_then(|book| book.check_board(session.board).map(|()| book));
+        let book = Book::open_for(path, session.board);
         Some(book.map_err(|error| format!("cannot use {}: {error}", quoted(path)))?)
     };
     Ok(())

@@ -92,7 +92,9 @@ impl Session {
             Command::Handshake(dialect) => self.handshake(dialect),
             Command::IsReady => {
                 self.engine.prepare(&Budget::default());
-                self.position().iter().for_each(|position| self.engine.oracle.solver.use_board(position.size()));
+                self.position()
+                    .iter()
+                    .for_each(|position| self.engine.oracle.solver.forget_other_boards(position.size()));
                 "readyok".to_owned()
             }
             // A search that waited behind another has its time counted from the end of that one.

@@ -39,10 +39,19 @@ impl Deepening {
         Deepening { moves, depth: 0, nodes: 0, exact_lines: 1, threads: 1, is_plain: false, position: *position }
     }
 
+    pub fn of_all_moves(position: &Position) -> Deepening {
+        Deepening::new(position, &position.legal_moves().collect::<Vec<_>>())
+    }
+
     /// Whether deeper searches cannot change the best lines.
     pub fn is_finished(&self) -> bool {
         let empty = self.position.empty_cells();
         self.moves.iter().take(self.exact_lines).all(|root| root.guess.is_final(self.depth, empty))
+    }
+
+    /// Goes on to `depth`, unless the search finishes first or its nodes in all use up `budget`.
+    pub fn deepen_to(&mut self, depth: u32, memo: &Memo, budget: &Budget) {
+        while self.depth < depth && !self.is_finished() && self.deepen(memo, &budget.less(self.nodes)) {}
     }
 
     /// Searches one ply deeper, and returns whether it finished. If not, what it did finish still counts. The first

@@ -142,7 +142,7 @@ impl Solver {
         let mut done = 0;
         for group in positions.chunk_by(|a, b| a.size() == b.size()) {
             let size = group[0].size();
-            self.use_board(size);
+            self.forget_other_boards(size);
             self.size = Some(size);
             let report: &mut (dyn FnMut(usize, Bounds) + Send) = &mut |index, bounds| report(done + index, bounds);
             with_geometry!(size, |geometry| self.run(geometry, group, question, budget, report));
@@ -151,7 +151,7 @@ impl Solver {
     }
 
     /// Clears the tables if they hold another board's keys.
-    pub(crate) fn use_board(&mut self, size: BoardSize) {
+    pub(crate) fn forget_other_boards(&mut self, size: BoardSize) {
         if self.size != Some(size) {
             self.clear();
         }

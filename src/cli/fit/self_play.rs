@@ -39,10 +39,10 @@ fn play_game(size: BoardSize, nodes: u64, memo: &Memo, mut random: fastrand::Rng
     let (mut position, mut samples) = (Position::new(size), Vec::<Sample>::new());
     let varied_plies = random.u32(2..size.cells() * 2 / 5);
     while position.outcome().is_none() {
-        let mut search = Deepening::new(&position, &position.legal_moves().collect::<Vec<_>>());
+        let mut search = Deepening::of_all_moves(&position);
         let is_varied = position.plies() < varied_plies;
         let budget = Budget::of_nodes(if is_varied { nodes / 10 } else { nodes });
-        while !search.is_finished() && search.deepen(memo, &budget.less(search.nodes)) {}
+        search.deepen_to(u32::MAX, memo, &budget);
         let mut next = position.play(search.moves[0].column).unwrap_or(position);
         if is_varied && random.u8(..3) == 0 {
             let quiet: Vec<_> =
