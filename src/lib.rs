@@ -1,53 +1,70 @@
-//! A Connect Four engine and exact solver, for any board up to 128 bits.
+//! A Connect Four engine and exact solver, for any board up to 128 bits. It also knows tic-tac-toe.
 //!
 //! ```
-//! use fourline::{Book, Engine, Limits, Position, Solver};
+//! use fourline::{Analyzer, Engine, Game, Limits, Position};
 //!
 //! let position: Position = "226744515337".parse()?;
 //!
-//! // The exact score: positive if the side to move wins, and larger for a sooner win.
-//! assert_eq!(Solver::new(16)?.solve(&position).value(), 7);
+//! // Exact answers. A score is positive if the side to move wins, and larger for a sooner win.
+//! let mut analyzer = Analyzer::new(16)?;
+//! let score = analyzer.score(&position);
+//! assert_eq!((score.value(), score.describe(&position).as_str()), (7, "wins in 9 moves"));
+//! let game = Game::from_moves(position, analyzer.best_line(&position))?;
+//! assert_eq!(game.state().winning_cells().len(), 4);
 //!
-//! // The best column, counted from 0.
+//! // A move within limits. Columns count from 0.
 //! assert_eq!(Engine::new(16)?.best_move(&position, &Limits::default().nodes(10_000_000)), Some(3));
-//!
-//! // Early 7x6 positions need no search.
-//! assert_eq!(Book::embedded().score(&"4".parse()?).map(|score| score.value()), Some(-1));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The default `cli` feature builds the `fourline` program. Turn it off to depend on the library alone.
+//! | To | Start at |
+//! |---|---|
+//! | Show and play a game | [`Game`], [`Position`]; [`State`] and [`Rules`] for either game |
+//! | Get exact scores, lines, reviews and openings | [`Analyzer`]; [`Analysis`] to limit, cancel and watch |
+//! | Choose moves at any strength | [`Engine`] |
+//! | Make and use opening books | [`Book`], [`BookBuilder`] |
+//! | Speak UGI, UCI or CFP | [`protocol::Session`] |
+//!
+//! The default `cli` feature builds the `fourline` program; turn it off to depend on the library alone. The `serde`
+//! feature adds `Serialize` and `Deserialize`.
 
-// Without the program, the parts of the library that only it calls are unused.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
-mod board;
+mod analysis;
 mod book;
+mod book_builder;
+mod budget;
 #[cfg(feature = "cli")]
 mod cli;
 mod engine;
 #[cfg(feature = "cli")]
-mod files;
-mod game;
-#[cfg(feature = "cli")]
-mod lines;
-#[cfg(feature = "cli")]
-mod protocol;
+mod formats;
+mod guide;
+mod heuristic;
+mod line_reader;
+pub mod protocol;
 #[cfg(feature = "cli")]
 mod referee;
-mod search;
+mod rules;
+mod score;
+#[cfg(feature = "serde")]
+mod serde_impls;
 mod solver;
-mod state;
 mod sys;
-mod tictactoe;
+mod tactics;
+#[cfg(feature = "cli")]
+mod train;
 
-pub use board::{BoardSize, MoveError, Position, SizeError};
+pub use analysis::{Analysis, Analyzer, MoveReview, OpeningChoice, Openings, OpeningsError, Progress};
 pub use book::{Book, BookError};
+pub use book_builder::{BookBuilder, BuildError};
+pub use budget::{Budget, StopToken};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_program;
-pub use engine::{Engine, Limits};
-pub use game::{Outcome, Player, Score, StopToken};
+pub use engine::{Engine, Limits, Line, SearchReport, Strategy, Value};
+pub use heuristic::classic;
+pub use rules::{
+    BoardSize, Cell, Game, MoveError, Notation, Outcome, ParseError, Player, Position, Rules, SizeError, State,
+};
+pub use score::{Bounds, Question, Score, Wdl};
 pub use solver::Solver;
-pub use state::ParseError;
-pub use sys::MemoryError;
+pub use sys::{CpuTier, MemoryError};

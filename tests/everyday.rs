@@ -118,6 +118,9 @@ fn openings_are_distinct_mirror_free_and_of_the_wanted_value() {
 fn completions_the_manual_and_the_fit_are_generated() {
     assert!(run("completions bash", "").ok().contains("--zero-based"));
     assert!(run("man", "").ok().contains(".TH fourline 1"));
-    let weights = run("fit --games 6 --nodes 100", "").ok();
-    assert_eq!(weights.lines().count(), include_str!("../src/search/weights.rs").lines().count());
+    // `train::tests` checks that the weights are good ones.
+    let fit = |seed: u32| {
+        run(&format!("fit --games 6 --nodes 100 --seed {seed}"), "").ok().split_once("= [").unwrap().1.to_owned()
+    };
+    assert!(fit(1) == fit(1) && fit(1) != fit(2));
 }

@@ -158,18 +158,21 @@ fn unreadable_lines_get_one_error_and_bounded_memory() {
 
 #[test]
 fn a_broken_limit_is_never_read_as_no_limit() {
-    for limit in [
-        "p1time -78 p2time 1000",
-        "p1time 0",
-        "p1time 1234567890123456789012345",
-        "p1time",
-        "p1time 50 p1inc 3000",
-        "movetime x",
-        "nodes nan",
-        "depth",
+    for (limit, errors) in [
+        ("p1time -78 p2time 1000", 0),
+        ("p1time 0", 0),
+        ("p1time 50 p1inc 3000", 0),
+        ("p1time 1234567890123456789012345", 1),
+        ("p1time", 1),
+        ("movetime x", 1),
+        ("nodes nan", 1),
+        ("depth", 1),
     ] {
-        let lines = replies(&format!("setoption name Board value 7x12;go {limit}"));
+        // Without the limit under test, this search would take years.
+        let endless = if limit.starts_with("nodes") { "movetime 1e12" } else { "nodes 1e18" };
+        let lines = Live::start("--board 7x12").until(&format!("go {endless} {limit}"), "bestmove");
         assert!(is_legal_opening(lines.last().unwrap()), "{limit}: {lines:?}");
+        assert_eq!(lines.iter().filter(|line| line.starts_with("info string error")).count(), errors, "{limit}");
     }
 }
 
@@ -203,6 +206,16 @@ fn a_closed_output_is_a_quiet_exit() {
         let finished = finish(child);
         assert_eq!((finished.code, finished.err.as_str()), (0, ""));
     }
+}
+
+#[test]
+fn a_closed_output_ends_an_engine_whose_input_stays_open() {
+    let folder = Folder::new();
+    let mut child = folder.command("").spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    drop(child.stdout.take());
+    writeln!(input, "go infinite").unwrap();
+    assert_eq!(finish(child).code, 0);
 }
 
 #[test]

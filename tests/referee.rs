@@ -4,6 +4,7 @@
 
 mod common;
 
+use std::collections::HashSet;
 use std::process::Command;
 
 use common::{Folder, PROGRAM, finish, wait_until};
@@ -265,10 +266,24 @@ fn check_says_what_failed_and_what_was_expected() {
     assert!(report.contains("FAILED  depth: it played 'z9' after startpos: it is off the board; the columns are 1 to 7, or a to g; expected a legal move"), "{report}");
     assert!(report.contains("FAILED  quit: it kept running; expected an exit"), "{report}");
     assert_none_alive(&folder);
+}
+
+#[test]
+fn fourline_passes_every_item_of_its_own_check() {
     for proto in ["ugi", "uci", "cfp"] {
-        // The items with tight deadlines could fail on a busy machine, and then say only that.
-        let report = folder.run(&format!("check --proto {proto} {}", PROGRAM.replace(' ', "~")), "").out;
-        assert!(report.lines().all(|line| !line.starts_with("FAILED") || line.contains("in time")), "{report}");
-        assert!(report.ends_with(&format!("in the {proto} dialect\n")));
+        // A busy machine can miss a tight deadline once. An engine that is too slow misses it every time.
+        let mut never_passed: Option<HashSet<String>> = None;
+        for _ in 0..6 {
+            let report = Folder::new().run(&format!("check --proto {proto} {}", PROGRAM.replace(' ', "~")), "").out;
+            assert!(report.ends_with(&format!("in the {proto} dialect\n")), "{report}");
+            let failures: Vec<&str> = report.lines().filter(|line| line.starts_with("FAILED")).collect();
+            assert!(failures.iter().all(|line| line.contains("did not answer in time")), "{report}");
+            let failed = never_passed.get_or_insert_with(|| failures.iter().map(|&line| line.to_owned()).collect());
+            failed.retain(|old| failures.iter().any(|line| line.split(':').next() == old.split(':').next()));
+            if failed.is_empty() {
+                break;
+            }
+        }
+        assert_eq!(never_passed, Some(HashSet::new()), "{proto}");
     }
 }

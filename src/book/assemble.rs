@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::Book;
 use super::format::Layout;
-use crate::board::{BoardSize, Position};
-use crate::game::Score;
+use crate::rules::{BoardSize, Position};
+use crate::score::Score;
 
 /// Calls `visit` with the moves to each position that a book needs solved: one of each mirror pair, and none that is
 /// decided within two plies. Neighbours come together, so they share the solver's table.

@@ -3,8 +3,8 @@
 use bitvec::prelude::*;
 
 use super::ranking::Ranking;
-use crate::board::{BoardSize, Position};
-use crate::game::Score;
+use crate::rules::{BoardSize, Position};
+use crate::score::Score;
 
 const MAGIC: &[u8; 12] = b"FOURLINEBOOK";
 pub(super) const VERSION: u16 = 1;

@@ -14,8 +14,8 @@ use std::path::Path;
 pub use format::BookError;
 use format::{HEADER_BYTES, Layout};
 
-use crate::board::{BoardSize, Position};
-use crate::game::Score;
+use crate::rules::{BoardSize, Position};
+use crate::score::Score;
 
 static EMBEDDED: &[u8] = include_bytes!("7x6.book");
 
@@ -51,12 +51,14 @@ impl Book {
     }
 
     /// Like [`open`](Self::open), but refuses a book for another board.
-    pub(crate) fn open_for(path: impl AsRef<Path>, wanted: BoardSize) -> Result<Book, BookError> {
+    pub fn open_for(path: impl AsRef<Path>, wanted: BoardSize) -> Result<Book, BookError> {
         let book = Book::open(path)?;
         if book.size() == wanted { Ok(book) } else { Err(BookError::WrongBoard { book: book.size(), wanted }) }
     }
 
-    pub(crate) fn from_bytes(bytes: Vec<u8>) -> Result<Book, BookError> {
+    /// Reads and checks the contents of a book's file.
+    pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Book, BookError> {
+        let bytes = bytes.into();
         let layout = Layout::read(&bytes)?;
         layout.check(&bytes)?;
         Ok(Book { bytes: Cow::Owned(bytes), layout })
@@ -86,12 +88,22 @@ impl Book {
         })
     }
 
-    pub(crate) fn bytes(&self) -> &[u8] {
+    /// The contents of the book's file.
+    pub fn as_bytes(&self) -> &[u8] {
         &self.bytes
     }
 
-    pub(crate) fn version(&self) -> u16 {
+    /// The version of the file's format.
+    pub fn version(&self) -> u16 {
         format::VERSION
+    }
+
+    /// The positions past [`plies`](Self::plies) that the book has, one of each mirror pair, with their scores.
+    pub fn deeper_positions(&self) -> impl ExactSizeIterator<Item = Result<(Position, Score), BookError>> {
+        self.deep_entries().map(|(key, score)| {
+            let entry = Position::from_key(self.size(), key).zip(score);
+            entry.ok_or(BookError::Damaged("a deeper entry is not a position with a score"))
+        })
     }
 
     /// The keys and scores of the positions past [`plies`](Self::plies).
@@ -105,5 +117,11 @@ impl Book {
         entries.dedup_by_key(|(key, _)| *key);
         let layout = Layout { deep_count: entries.len(), ..self.layout.clone() };
         Book { bytes: Cow::Owned(layout.write(self.layout.ranked_part(&self.bytes), &entries)), layout }
+    }
+}
+
+impl std::fmt::Debug for Book {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Book").field("size", &self.size()).field("plies", &self.plies()).finish_non_exhaustive()
     }
 }

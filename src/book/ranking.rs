@@ -3,7 +3,7 @@
 //! Positions go by ply, then by their column heights in lexicographic order, then by which discs are the mover's, in
 //! the combinatorial number system, with the discs counted up each column from the left.
 
-use crate::board::{Bits, BoardSize, Geometry, Position};
+use crate::rules::{Bits, BoardSize, Geometry, Position};
 
 #[derive(Clone)]
 pub(super) struct Ranking {

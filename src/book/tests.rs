@@ -2,7 +2,8 @@ use std::collections::HashMap;
 
 use super::assemble::{assemble, check_consistency, for_each_leaf};
 use super::*;
-use crate::board::naive::{minimax, quiet_position};
+use crate::rules::Geometry;
+use crate::rules::naive::{minimax, quiet_position};
 use crate::solver::Solver;
 
 fn small_book(plies: u32) -> (Book, HashMap<Position, i32>) {
@@ -29,7 +30,7 @@ fn deeper_entries_are_found_and_their_keys_decode() {
     let deep: Vec<_> = known.iter().filter(|(position, _)| position.plies() == 6).collect();
     let book = book
         .with_deep_entries(deep.iter().map(|(position, score)| (position.canonical_key(), Score(**score))).collect());
-    let book = Book::from_bytes(book.bytes().to_vec()).unwrap();
+    let book = Book::from_bytes(book.as_bytes().to_vec()).unwrap();
     for (position, score) in deep {
         assert_eq!(book.score(position), Some(Score(*score)));
         assert_eq!(Position::from_key(book.size(), position.key()), Some(*position));
@@ -38,7 +39,7 @@ fn deeper_entries_are_found_and_their_keys_decode() {
 
 #[test]
 fn any_cut_or_changed_byte_is_refused() {
-    let bytes = small_book(3).0.bytes().to_vec();
+    let bytes = small_book(3).0.as_bytes().to_vec();
     for index in 1..bytes.len() {
         assert!(matches!(Book::from_bytes(bytes[..index].to_vec()), Err(BookError::Truncated)));
         for change in [1, 0x80] {
@@ -76,7 +77,6 @@ fn the_embedded_book_has_tromps_counts_at_ply_8() {
     let (book, mut counts) = (Book::embedded(), [0; 3]);
     let count = |_: &[usize], position: Position| {
         let (geometry, (mover, filled)) = (position.geometry(), position.bits::<u128>());
-        use crate::board::Geometry;
         if geometry.threats(mover ^ filled, filled) & geometry.playable(filled) == 0 {
             counts[(book.score(&position).unwrap().0.signum() + 1) as usize] += 1;
         }

@@ -5,8 +5,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 
 use super::common::print;
-use crate::board::Position;
-use crate::solver::{CpuTier, Solver};
+use crate::{Analyzer, CpuTier, Position};
 
 /// Positions from random play, from the opening to the ending, on each kind of geometry.
 const POSITIONS: [(&str, &str); 12] = [
@@ -34,20 +33,17 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: Arguments) -> Result<()> {
     let tier = match arguments.tier {
         Some(name) => {
-            CpuTier::available().find(|tier| tier.name() == name).context("this processor lacks that tier")?
+            CpuTier::available().find(|tier| tier.to_string() == name).context("this processor lacks that tier")?
         }
-        None => CpuTier::best(),
+        None => CpuTier::default(),
     };
-    let mut solver = Solver::new(16)?;
-    solver.set_tier(tier);
+    let mut analyzer = Analyzer::new(16)?;
+    analyzer.set_uses_books(false);
+    analyzer.set_cpu_tier(tier);
     let start = Instant::now();
     for (size, moves) in POSITIONS {
-        print(format_args!("{size} {moves} {}", solver.solve(&Position::parse(size.parse()?, moves)?)))?;
+        print(format_args!("{size} {moves} {}", analyzer.score(Position::parse(size.parse()?, moves)?)))?;
     }
-    let (nodes, seconds) = (solver.nodes(), start.elapsed().as_secs_f64());
-    Ok(print(format_args!(
-        "tier {}\nnodes {nodes}\nseconds {seconds:.3}\nnps {:.0}",
-        tier.name(),
-        nodes as f64 / seconds
-    ))?)
+    let (nodes, seconds) = (analyzer.nodes(), start.elapsed().as_secs_f64());
+    Ok(print(format_args!("tier {tier}\nnodes {nodes}\nseconds {seconds:.3}\nnps {:.0}", nodes as f64 / seconds))?)
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::common::{Verdict, interrupt_on_ctrl_c, print, usage_error};
 use crate::referee::{EngineSpec, conformance};
-use crate::state::Rules;
+use crate::rules::Rules;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

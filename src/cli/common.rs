@@ -8,10 +8,10 @@ use anyhow::Result;
 use clap::builder::RangedU64ValueParser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::engine::{DEFAULT_MEGABYTES, Oracle};
-use crate::game::StopToken;
+use crate::engine::DEFAULT_MEGABYTES;
 use crate::referee::Sprt;
-use crate::solver::{MAX_MEGABYTES, Solver, available_cores};
+use crate::sys::MAX_MEGABYTES;
+use crate::{Analyzer, Progress, StopToken};
 
 /// How a command ended that has already said what was wrong, if anything was.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,11 +67,6 @@ pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
         .ok_or("expected a number of seconds")
 }
 
-/// The name of -1, 0 or 1.
-pub(super) fn result_word(result: i32) -> &'static str {
-    ["loss", "draw", "win"][(result + 1) as usize]
-}
-
 /// A token that Ctrl-C, or a request to terminate, raises.
 pub(super) fn interrupt_on_ctrl_c() -> Result<StopToken> {
     let token = StopToken::default();
@@ -101,6 +96,15 @@ pub(super) fn progress_bar(length: Option<u64>, unit: &str) -> ProgressBar {
     bar
 }
 
+/// A watcher that shows the steps of an analysis in a bar, until it is dropped.
+pub(super) fn show_steps(unit: &str) -> impl FnMut(&Progress) + use<> {
+    let bar = progress_bar(Some(0), unit);
+    move |progress| {
+        bar.set_length(progress.total() as u64);
+        bar.set_position(progress.done() as u64);
+    }
+}
+
 #[derive(clap::Args)]
 pub(super) struct SolverArguments {
     /// Threads to solve with [default: all cores]
@@ -112,13 +116,9 @@ pub(super) struct SolverArguments {
 }
 
 impl SolverArguments {
-    pub fn solver(&self) -> Result<Solver> {
-        let mut solver = Solver::new(self.hash)?;
-        solver.set_threads(self.threads.unwrap_or_else(available_cores))?;
-        Ok(solver)
-    }
-
-    pub fn oracle(&self) -> Result<Oracle> {
-        self.solver().map(Oracle::new)
+    pub fn analyzer(&self) -> Result<Analyzer> {
+        let mut analyzer = Analyzer::new(self.hash)?;
+        analyzer.set_threads(self.threads.unwrap_or(usize::MAX))?;
+        Ok(analyzer)
     }
 }

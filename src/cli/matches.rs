@@ -1,19 +1,16 @@
 //! `fourline match`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::{Arg, ArgAction, ArgMatches};
 use serde_json::json;
 
 use super::common::{Verdict, count_from_one, interrupt_on_ctrl_c, note, print, progress_bar, sprt_of, usage_error};
-use crate::files::ReadOptions;
-use crate::files::games::GameReader;
+use crate::formats::games::read_openings;
 use crate::referee::{EngineSpec, Ledger, Schedule, Shard, Tournament};
-use crate::state::{History, Rules};
-
-const MAX_OPENINGS: usize = 1_000_000;
+use crate::rules::{Game, Rules};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -88,23 +85,6 @@ impl clap::FromArgMatches for Engines {
     }
 }
 
-fn read_openings(path: &Path, rules: Rules) -> Result<Vec<History>> {
-    let (mut reader, mut openings) = (GameReader::open(path, ReadOptions::plain(rules))?, Vec::new());
-    while let Some(game) = reader.next_game()? {
-        let (state, number, name) = (game.history.state(), openings.len() + 1, path.display());
-        ensure!(
-            state.rules() == rules,
-            "{name}: opening {number} is for {}, and the match is for {rules}",
-            state.rules()
-        );
-        ensure!(state.outcome().is_none(), "{name}: opening {number} is a finished game");
-        ensure!(number <= MAX_OPENINGS, "{name} has more than {MAX_OPENINGS} openings");
-        openings.push(game.history);
-    }
-    ensure!(!openings.is_empty(), "{} has no openings", path.display());
-    Ok(openings)
-}
-
 pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     let specs: Result<Vec<_>, _> =
         arguments.engines.0.iter().map(|own| EngineSpec::parse(&arguments.each, own)).collect();
@@ -116,14 +96,12 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     if sprt.is_some() && arguments.shard.count > 1 {
         usage_error("a shard sees too few games to stop a match: give --sprt to `fourline report` instead");
     }
-    let openings = arguments
-        .openings
-        .as_deref()
-        .map_or(Ok(vec![History::new(rules.start())]), |path| read_openings(path, rules))?;
+    let openings =
+        arguments.openings.as_deref().map_or(Ok(vec![Game::new(rules)]), |path| read_openings(path, rules))?;
     let interrupt = interrupt_on_ctrl_c()?;
     let tournament = Tournament::new(&specs, rules, interrupt.clone())?;
 
-    let opening_text = openings.iter().map(History::packed).collect::<Vec<_>>().join("\n");
+    let opening_text = openings.iter().map(Game::packed).collect::<Vec<_>>().join("\n");
     let mut ledger = Ledger::new(json!({
         "engines": specs,
         "names": tournament.names,

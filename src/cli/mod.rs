@@ -10,10 +10,11 @@ mod openings;
 mod play;
 mod report;
 mod review;
+mod serve;
 mod solve;
 
 use std::fs::File;
-use std::io::{self, BufReader, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -21,10 +22,8 @@ use anyhow::{Context, Result};
 use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 use log::{Level, LevelFilter};
 
-use crate::board::BoardSize;
-use crate::engine::{DEFAULT_MEGABYTES, Engine};
-use crate::game::StopToken;
-use crate::state::{History, Notation, Numbering, Rules, perft_report};
+use crate::rules::Notation;
+use crate::{BoardSize, Rules, State, StopToken};
 use common::{Verdict, note, print};
 
 /// A Connect Four engine, exact solver and referee.
@@ -115,7 +114,7 @@ fn run(arguments: Arguments) -> Result<Verdict> {
     start_log(&arguments)?;
     let rules = Rules::named(&arguments.game, arguments.board).context("unknown game")?;
     match arguments.command {
-        None => serve(rules)?,
+        None => serve::run(rules)?,
         Some(Command::Play(arguments)) => play::run(arguments, rules)?,
         Some(Command::Solve(arguments)) => return solve::run(arguments, rules),
         Some(Command::Review(arguments)) => review::run(arguments, rules)?,
@@ -127,9 +126,9 @@ fn run(arguments: Arguments) -> Result<Verdict> {
         Some(Command::Bench(arguments)) => bench::run(arguments)?,
         Some(Command::Fit(arguments)) => fit::run(arguments)?,
         Some(Command::Perft { depth, position }) => {
-            let state = *History::parse(rules, &position.join(" "), Numbering::FromOne)?.state();
+            let state = State::parse(rules, &position.join(" "))?;
             print(
-                perft_report(&state, depth, Notation::plain(state.rules()), &StopToken::default()).unwrap_or_default(),
+                state.perft_report(depth, Notation::plain(state.rules()), &StopToken::default()).unwrap_or_default(),
             )?;
         }
         Some(Command::Completions { shell }) => {
@@ -145,13 +144,6 @@ fn run(arguments: Arguments) -> Result<Verdict> {
         }
     }
     Ok(Verdict::Passed)
-}
-
-fn serve(rules: Rules) -> Result<()> {
-    if io::stdin().is_terminal() {
-        note("Fourline is waiting for protocol commands: type help, or quit and run `fourline play` for a game.");
-    }
-    Ok(crate::protocol::serve(Engine::new(DEFAULT_MEGABYTES)?, rules, BufReader::new(io::stdin()), io::stdout())?)
 }
 
 fn start_log(arguments: &Arguments) -> Result<()> {

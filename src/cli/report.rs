@@ -1,23 +1,17 @@
 //! `fourline report`
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use bitvec::vec::BitVec;
-use serde::Serialize;
 use serde_json::json;
 
-use super::common::{
-    Format, SolverArguments, Verdict, csv_row, note, print, progress_bar, result_word, seconds, sprt_of,
-};
-use crate::engine::Oracle;
-use crate::files::record::{GameRecord, Placement, next_object};
-use crate::files::{TextFile, csv_text, one_line};
-use crate::game::Bounds;
-use crate::referee::{Row, Standings};
-use crate::state::Notation;
+use super::common::{Format, SolverArguments, Verdict, csv_row, note, print, progress_bar, seconds, sprt_of};
+use crate::Budget;
+use crate::formats::record::{GameRecord, next_object};
+use crate::formats::{TextFile, csv_text, one_line};
+use crate::referee::{Accuracies, Accuracy, Blunder, Coverage, Row, Standings};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -39,105 +33,11 @@ pub(super) struct Arguments {
     solver: SolverArguments,
 }
 
-/// Which games and shards of one match have been seen.
-#[derive(Default)]
-struct Coverage {
-    games: u64,
-    seen: BitVec,
-    shards: BTreeSet<[u64; 2]>,
-    doubled: u64,
-    has_sprt: bool,
-}
-
-impl Coverage {
-    /// Returns false for a game that was seen before.
-    fn add(&mut self, placement: &Placement) -> Result<bool> {
-        ensure!((1..=placement.games.min(1 << 32)).contains(&placement.game), "there is no game {}", placement.game);
-        self.games = placement.games;
-        self.shards.insert(placement.shard);
-        self.seen.resize(self.seen.len().max(placement.game as usize + 1), false);
-        let is_new = !self.seen.replace(placement.game as usize, true);
-        self.doubled += u64::from(!is_new);
-        Ok(is_new)
-    }
-
-    /// Says what is wrong. An unfinished match is only worth a note, unless it was played in shards.
-    fn check(&self, id: &str) -> Verdict {
-        let missing = self.games.saturating_sub(self.seen.count_ones() as u64);
-        let count = self.shards.iter().map(|[_, count]| *count).max().unwrap_or(1);
-        if self.doubled > 0 {
-            note(format_args!("error: match {id}: {} games are doubled, and were counted once", self.doubled));
-        }
-        if missing > 0 && count > 1 {
-            let absent: Vec<_> = (1..=count)
-                .filter(|&number| !self.shards.contains(&[number, count]))
-                .take(20)
-                .map(|number| format!("{number}/{count}"))
-                .collect();
-            let cause = if absent.is_empty() {
-                "a shard is unfinished".to_owned()
-            } else {
-                format!("there is no shard {}", absent.join(", "))
-            };
-            note(format_args!("error: match {id}: {missing} of {} games are missing: {cause}", self.games));
-        } else if missing > 0 && !self.has_sprt {
-            log::warn!("match {id}: {missing} of {} games are missing", self.games);
-        }
-        Verdict::failed_if(self.doubled > 0 || (missing > 0 && count > 1))
-    }
-}
-
-#[derive(Serialize)]
-struct Blunder {
-    game: u64,
-    position: String,
-    played: String,
-    from: &'static str,
-    to: &'static str,
-}
-
-/// One engine's moves, as the solver sees them.
-#[derive(Default, Serialize)]
-struct Accuracy {
-    moves: u64,
-    /// Moves whose effect could not be proved in time.
-    unproven: u64,
-    blunders: Vec<Blunder>,
-}
-
-fn grade(
-    record: &GameRecord,
-    game: u64,
-    oracle: &mut Oracle,
-    time: Duration,
-    accuracies: &mut BTreeMap<String, Accuracy>,
-) -> Result<()> {
-    let mut history = record.moves.history()?;
-    for grade in oracle.grade(&history, record.opening_plies, Bounds::RESULT, time).iter().rev() {
-        history.undo(1);
-        let accuracy =
-            accuracies.entry([&record.p1, &record.p2][grade.before.side_to_move().index()].clone()).or_default();
-        accuracy.moves += 1;
-        accuracy.unproven += u64::from(grade.best.result().and(grade.played.result()).is_none());
-        if let Some((from, to)) = grade.thrown_away() {
-            let played = grade.before.write_move(grade.choice, Notation::plain(grade.before.rules()));
-            accuracy.blunders.push(Blunder {
-                game,
-                position: history.packed(),
-                played,
-                from: result_word(from),
-                to: result_word(to),
-            });
-        }
-    }
-    Ok(())
-}
-
 pub(super) fn run(arguments: Arguments) -> Result<Verdict> {
     let sprt = sprt_of(&arguments.sprt);
-    let mut oracle = arguments.blunders.then(|| arguments.solver.oracle()).transpose()?;
+    let mut analyzer = arguments.blunders.then(|| arguments.solver.analyzer()).transpose()?;
     let (mut standings, mut matches, mut accuracies) =
-        (Standings::default(), BTreeMap::<String, Coverage>::new(), BTreeMap::new());
+        (Standings::default(), BTreeMap::<String, Coverage>::new(), Accuracies::default());
     let progress = progress_bar(None, "games");
     for path in &arguments.files {
         let mut file = TextFile::open(path)?;
@@ -150,9 +50,10 @@ pub(super) fn run(arguments: Arguments) -> Result<Verdict> {
                 }
             }
             standings.add(&record);
-            if let Some(oracle) = &mut oracle {
+            if let Some(analyzer) = &mut analyzer {
                 let game = record.placement.as_ref().map_or(standings.games, |placement| placement.game);
-                grade(&record, game, oracle, arguments.time, &mut accuracies).with_context(|| file.place())?;
+                let mut analysis = analyzer.within(&Budget::default().time_per_position(arguments.time));
+                accuracies.add(&record, game, &mut analysis).with_context(|| file.place())?;
             }
             progress.inc(1);
         }
@@ -169,11 +70,11 @@ pub(super) fn run(arguments: Arguments) -> Result<Verdict> {
         Format::Text => {
             print(standings.table())?;
             test.map_or(Ok(()), |(sprt, tally)| print(sprt.summary(tally)))?;
-            accuracies.iter().try_for_each(|(name, accuracy)| print_accuracy(name, accuracy))?;
+            accuracies.0.iter().try_for_each(|(name, accuracy)| print_accuracy(name, accuracy))?;
         }
         Format::Json => {
             let engines: Vec<_> =
-                standings.rows().into_iter().map(|row| engine_json(row, accuracies.get(&row.name))).collect();
+                standings.rows().into_iter().map(|row| engine_json(row, accuracies.0.get(&row.name))).collect();
             let sprt = test.map(|(sprt, tally)| json!({"llr": sprt.ratio(tally), "bounds": sprt.bounds(), "verdict": sprt.verdict(tally)}));
             print(format_args!("{:#}", json!({"games": standings.games, "engines": engines, "sprt": sprt})))?;
         }
@@ -184,12 +85,12 @@ pub(super) fn run(arguments: Arguments) -> Result<Verdict> {
             standings
                 .rows()
                 .into_iter()
-                .try_for_each(|row| anyhow::Ok(print(engine_csv(row, accuracies.get(&row.name))?)?))?;
+                .try_for_each(|row| anyhow::Ok(print(engine_csv(row, accuracies.0.get(&row.name))?)?))?;
         }
     }
-    Ok(Verdict::failed_if(
-        matches.iter().filter(|(id, coverage)| coverage.check(&one_line(id)) == Verdict::Failed).count() > 0,
-    ))
+    let faults: Vec<String> = matches.iter().flat_map(|(id, coverage)| coverage.faults(&one_line(id))).collect();
+    faults.iter().for_each(|fault| note(format_args!("error: {fault}")));
+    Ok(Verdict::failed_if(!faults.is_empty()))
 }
 
 fn print_accuracy(name: &str, accuracy: &Accuracy) -> std::io::Result<()> {

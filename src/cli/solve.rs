@@ -9,11 +9,9 @@ use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::common::{Format, SolverArguments, Verdict, csv_row, note, print, progress_bar};
-use crate::book::Book;
-use crate::engine::Oracle;
-use crate::files::{PositionLine, PositionReader, ReadOptions, TextFile, csv_text, one_line};
-use crate::game::{Bounds, Budget};
-use crate::state::{Numbering, Rules, State};
+use crate::formats::{PositionLine, PositionReader, ReadOptions, TextFile, csv_text, one_line};
+use crate::rules::Numbering;
+use crate::{Analyzer, Book, Bounds, Budget, Question, Rules, Score, State, StopToken, Wdl};
 
 /// Lines are solved in groups of up to this many, so that threads can share them and memory stays bounded.
 const GROUP_LINES: usize = 2048;
@@ -60,11 +58,11 @@ struct Printer<'a> {
 
 pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     let start = Instant::now();
-    let mut oracle = arguments.solver.oracle()?;
-    oracle.uses_books = !arguments.no_book;
+    let mut analyzer = arguments.solver.analyzer()?;
+    analyzer.set_uses_books(!arguments.no_book);
     if let Some(path) = &arguments.book {
         let book = Book::open_for(path, rules.board());
-        oracle.book_file = Some(book.with_context(|| format!("cannot use {}", path.display()))?);
+        analyzer.set_book(Some(book.with_context(|| format!("cannot use {}", path.display()))?));
     }
     let numbering = if arguments.zero_based { Numbering::FromZero } else { Numbering::FromOne };
     let options = ReadOptions { rules, numbering, has_scores: arguments.check };
@@ -82,14 +80,14 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     printer.header(numbering)?;
     for path in files {
         match TextFile::open(path) {
-            Ok(file) => solve_file(&mut oracle, PositionReader::new(file, options), &mut printer)?,
+            Ok(file) => solve_file(&mut analyzer, PositionReader::new(file, options), &mut printer)?,
             Err(error) => printer.complain(&format!("{error:#}")),
         }
     }
     printer.progress.finish_and_clear();
     if arguments.stats {
         let (positions, nodes, seconds) =
-            (printer.progress.position(), oracle.solver.nodes(), start.elapsed().as_secs_f64());
+            (printer.progress.position(), analyzer.nodes(), start.elapsed().as_secs_f64());
         note(format_args!(
             "positions {positions} nodes {nodes} seconds {seconds:.3} nps {:.0}",
             nodes as f64 / seconds
@@ -104,7 +102,7 @@ fn count_lines(path: &Path) -> Option<u64> {
     Some(std::iter::from_fn(|| file.next_content().ok().flatten()).count() as u64)
 }
 
-fn solve_file(oracle: &mut Oracle, mut reader: PositionReader, printer: &mut Printer) -> Result<()> {
+fn solve_file(analyzer: &mut Analyzer, mut reader: PositionReader, printer: &mut Printer) -> Result<()> {
     let mut group = Vec::new();
     loop {
         let line = reader.read_line().unwrap_or_else(|error| {
@@ -115,7 +113,7 @@ fn solve_file(oracle: &mut Oracle, mut reader: PositionReader, printer: &mut Pri
         group.extend(line.flatten().map(|line| (line, printer.arguments.check.then(|| reader.file.place()))));
         // Whoever sends one line and waits must get its answer.
         if is_end || group.len() == GROUP_LINES || !reader.file.is_ready() {
-            solve_group(oracle, &std::mem::take(&mut group), printer)?;
+            solve_group(analyzer, &std::mem::take(&mut group), printer)?;
         }
         if is_end {
             return Ok(());
@@ -124,31 +122,26 @@ fn solve_file(oracle: &mut Oracle, mut reader: PositionReader, printer: &mut Pri
 }
 
 /// Each line comes with its place in the file, if its score is to be checked.
-fn solve_group(oracle: &mut Oracle, group: &[(PositionLine, Option<String>)], printer: &mut Printer) -> Result<()> {
+fn solve_group(analyzer: &mut Analyzer, group: &[(PositionLine, Option<String>)], printer: &mut Printer) -> Result<()> {
     let Arguments { weak, columns, .. } = *printer.arguments;
-    let states_of = |line: &PositionLine| match &line.parsed {
-        Ok((history, _)) if columns && history.state().outcome().is_none() => {
-            history.state().children().map(|(_, child)| child).collect()
-        }
-        Ok((history, _)) => vec![*history.state()],
-        Err(_) => Vec::new(),
-    };
-    let needs: Vec<Vec<State>> = group.iter().map(|(line, _)| states_of(line)).collect();
-    let mut waiting = group.iter().zip(&needs).peekable();
-    let (budget, mut scores, mut outcome) = (Budget::default(), Vec::new(), Ok(()));
-    let mut advance = |solved: Option<Bounds>| {
-        scores.extend(solved.map(|bounds| if weak { bounds.lower.signum() } else { bounds.lower }));
+    let states: Vec<&State> = group.iter().filter_map(|(line, _)| Some(line.parsed.as_ref().ok()?.0.state())).collect();
+    let (stop, mut waiting, mut outcome) = (StopToken::default(), group.iter().peekable(), Ok(()));
+    // Prints the line that was solved, if one was, and then the bad lines up to the next good one.
+    let mut advance = |mut solved: Option<(Bounds, &[Option<Bounds>])>| {
         while outcome.is_ok()
-            && let Some(((line, place), _)) = waiting.next_if(|(_, states)| states.len() == scores.len())
+            && let Some((line, place)) = waiting.next_if(|(line, _)| solved.is_some() || line.parsed.is_err())
         {
-            outcome =
-                printer.line(line, place.as_deref(), &std::mem::take(&mut scores)).inspect_err(|_| budget.stop.stop());
+            outcome = printer.line(line, place.as_deref(), solved.take()).inspect_err(|_| stop.stop());
         }
     };
     advance(None);
-    oracle.narrow_all(&needs.concat(), if weak { Bounds::RESULT } else { Bounds::ANY }, &budget, |bounds| {
-        advance(Some(bounds))
-    });
+    let (mut analysis, question) =
+        (analyzer.within(&Budget::default().stop_token(&stop)), if weak { Question::WDL } else { Question::SCORE });
+    if columns {
+        analysis.batch_moves(&states, question, |_, bounds, moves| advance(Some((bounds, moves))));
+    } else {
+        analysis.batch(&states, question, |_, bounds| advance(Some((bounds, &[Some(bounds)]))));
+    }
     outcome
 }
 
@@ -169,15 +162,25 @@ impl Printer<'_> {
         self.progress.suspend(|| note(format_args!("error: {message}")));
     }
 
-    /// `scores` are the position's own, or those of its children.
-    fn line(&mut self, line: &PositionLine, place: Option<&str>, scores: &[i32]) -> Result<()> {
-        let result = line.parsed.as_ref().map(|(history, expected)| {
-            let (state, mut values) = (history.state(), vec![Some(scores[0])]);
-            if self.arguments.columns {
-                values = vec![None; state.rules().move_count()];
-                state.children().zip(scores).for_each(|((choice, _), score)| values[choice] = Some(-score));
+    /// A good line comes with the position's own bounds, and those to print: its own again, or those of its moves.
+    fn line(
+        &mut self,
+        line: &PositionLine,
+        place: Option<&str>,
+        solved: Option<(Bounds, &[Option<Bounds>])>,
+    ) -> Result<()> {
+        let number = |bounds: Bounds| {
+            let proved =
+                if self.arguments.weak { bounds.wdl().map(Wdl::value) } else { bounds.exact().map(Score::value) };
+            proved.context("the search ended without an answer")
+        };
+        let (score, values) = match solved {
+            Some((own, shown)) => {
+                (number(own)?, shown.iter().map(|bounds| bounds.map(number).transpose()).collect::<Result<_>>()?)
             }
-            let score = values.iter().flatten().copied().max().unwrap_or(scores[0]);
+            None => (0, Vec::new()),
+        };
+        let result = line.parsed.as_ref().map(|(_, expected)| {
             let expected = expected.map(|expected| if self.arguments.weak { expected.signum() } else { expected });
             if let Some((expected, place)) = expected.filter(|&expected| expected != score).zip(place) {
                 self.complain(&format!("{place}: the file says {expected}, but the score is {score}"));

@@ -4,11 +4,12 @@
 use std::cmp::Reverse;
 use std::time::Instant;
 
-use super::depth_limited::guessed_lines;
-use super::{Engine, Line, Report, Task, Value};
-use crate::board::Position;
-use crate::game::{Bounds, Budget, Score};
-use crate::search::{Deepening, Guess};
+use super::{Engine, Line, SearchReport, Task, Value};
+use crate::analysis::Analysis;
+use crate::budget::{Allowance, Cap};
+use crate::heuristic::Deepening;
+use crate::rules::Position;
+use crate::score::{Bounds, Question, Score};
 
 /// After each ply of the heuristic search, the solver gets this many times as many nodes.
 const SOLVER_SHARE: u64 = 4;
@@ -34,15 +35,15 @@ struct Choice<'a, 'b> {
     solver_nodes_before: u64,
 }
 
-pub(super) fn choose(engine: &mut Engine, position: &Position, task: Task) -> Option<usize> {
-    let ceiling = engine.oracle.look_up(position).map_or(Bounds::ANY.upper, |score| score.0);
+pub(super) fn choose(engine: &mut Engine, position: &Position, task: Task) -> Option<SearchReport> {
+    let ceiling = engine.analyzer.look_up(&position.into()).map_or(Bounds::ANY.upper, |score| score.0);
     let candidate = |(column, child): (usize, Position)| {
         // Unless its score is obvious, the opponent wins no sooner than their second move.
         let unknown = Bounds { lower: 1 - Score::winning_now(child.empty_cells()).0, upper: ceiling };
         Candidate {
             column,
             child,
-            bounds: engine.oracle.look_up(&child).map_or(unknown, |score| Bounds::exactly(-score)),
+            bounds: engine.analyzer.look_up(&child.into()).map_or(unknown, |score| Bounds::from(-score)),
         }
     };
     let mut candidates: Vec<_> =
@@ -51,9 +52,8 @@ pub(super) fn choose(engine: &mut Engine, position: &Position, task: Task) -> Op
     candidates.sort_by_cached_key(|candidate| {
         (position.size().off_centre(candidate.column), candidate.child.canonical_key())
     });
-    let mut deepening = Deepening::new(position, &task.moves);
-    (deepening.exact_lines, deepening.threads) = (engine.settings.lines, engine.oracle.solver.threads());
-    let solver_nodes_before = engine.oracle.solver.nodes();
+    let deepening = engine.deepening(position, &task.moves);
+    let solver_nodes_before = engine.analyzer.nodes();
     let mut choice = Choice { engine, position, task, candidates, deepening, solver_nodes_before };
 
     choice.prove_result();
@@ -64,17 +64,16 @@ pub(super) fn choose(engine: &mut Engine, position: &Position, task: Task) -> Op
     } else {
         choice.most_troublesome()?
     };
-    choice.report_choice(chosen);
-    Some(choice.candidates[chosen].column)
+    Some(choice.report_choice(chosen))
 }
 
 impl Choice<'_, '_> {
     fn nodes(&self) -> u64 {
-        self.deepening.nodes + self.engine.oracle.solver.nodes() - self.solver_nodes_before
+        self.deepening.nodes + self.engine.analyzer.nodes() - self.solver_nodes_before
     }
 
-    /// What is left of the normal budget.
-    fn budget(&self) -> Budget {
+    /// What is left of the normal allowance.
+    fn allowance(&self) -> Allowance {
         self.task.plan.normal.less(self.nodes())
     }
 
@@ -94,10 +93,11 @@ impl Choice<'_, '_> {
     }
 
     /// Returns whether the move's bounds now answer `question`.
-    fn ask(&mut self, index: usize, question: Bounds, budget: &Budget) -> bool {
+    fn ask(&mut self, index: usize, question: Question, allowance: &Allowance) -> bool {
         let candidate = &mut self.candidates[index];
-        if !candidate.bounds.answers(question) && !budget.is_spent(0) {
-            let proved = -self.engine.oracle.narrow(&candidate.child, -question.intersect(candidate.bounds), budget);
+        if !candidate.bounds.answers(question) && !allowance.is_spent(0) {
+            let proved = -Analysis::new(&mut self.engine.analyzer, allowance.clone())
+                .bounds(candidate.child, question.within(candidate.bounds).reversed());
             candidate.bounds = candidate.bounds.intersect(proved);
         }
         candidate.bounds.answers(question)
@@ -106,10 +106,11 @@ impl Choice<'_, '_> {
     /// Whether a proof has a fair chance. Its cost grows about 1.6 times with each empty cell, and varies widely.
     fn is_proof_in_reach(&self) -> bool {
         const NODES_PER_SECOND: f64 = 1e7;
-        let budget = &self.task.plan.for_proof;
-        let seconds = budget.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()).as_secs_f64());
+        let allowance = &self.task.plan.for_proof;
+        let seconds =
+            allowance.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()).as_secs_f64());
         let by_time = seconds.map_or(1e8, |seconds| seconds * NODES_PER_SECOND) + 20.0 * self.nodes() as f64;
-        let nodes = by_time.min(budget.nodes.unwrap_or(u64::MAX) as f64);
+        let nodes = by_time.min(allowance.nodes.unwrap_or(u64::MAX) as f64);
         1.6_f64.powi(self.position.empty_cells() as i32) <= 30.0 * nodes
     }
 
@@ -118,11 +119,11 @@ impl Choice<'_, '_> {
         let mut slice = SMALLEST_SLICE;
         while !self.is_result_proved() {
             let in_reach = self.is_proof_in_reach();
-            let budget =
+            let allowance =
                 if in_reach && !is_forced { self.task.plan.for_proof.clone() } else { self.task.plan.normal.clone() };
             let before = self.deepening.nodes;
-            let deepened = self.deepen(&budget.less(self.nodes()));
-            if (is_forced && self.task.plan.is_on_clock) || budget.is_spent(self.nodes()) {
+            let deepened = self.deepen(&allowance.less(self.nodes()));
+            if (is_forced && self.task.plan.is_on_clock) || allowance.is_spent(self.nodes()) {
                 return;
             }
             slice = if deepened {
@@ -134,8 +135,8 @@ impl Choice<'_, '_> {
                 // The likeliest move gets most of the slice, but a hard proof must not hide an easy one.
                 let mut share = slice;
                 for index in self.open() {
-                    let question = Bounds { lower: self.secured(), upper: 1 };
-                    if !self.ask(index, question, &budget.less(self.nodes()).capped(share)) {
+                    let question = Question { lower: self.secured(), upper: 1 };
+                    if !self.ask(index, question, &allowance.less(self.nodes()).capped(share)) {
                         share /= 4;
                     }
                 }
@@ -147,7 +148,7 @@ impl Choice<'_, '_> {
     }
 
     /// Takes the heuristic search one ply deeper, over the moves that still matter. Returns false if it is finished.
-    fn deepen(&mut self, budget: &Budget) -> bool {
+    fn deepen(&mut self, allowance: &Allowance) -> bool {
         if self.engine.settings.lines == 1 {
             let open: Vec<usize> = self.open().into_iter().map(|index| self.candidates[index].column).collect();
             self.deepening.moves.retain(|root| open.contains(&root.column));
@@ -155,10 +156,8 @@ impl Choice<'_, '_> {
         if self.deepening.is_finished() {
             return false;
         }
-        if self.deepening.deepen(&self.engine.memo, budget) {
-            let lines = guessed_lines(&self.deepening, &self.engine.memo, self.engine.settings.lines);
-            let report = Report { depth: self.deepening.depth, nodes: self.nodes(), lines };
-            (self.task.report)(report);
+        if self.deepening.deepen(&self.engine.guesses, allowance) {
+            self.task.tell(self.engine.report_guesses(&self.deepening, self.nodes()));
         }
         let rank = |column| self.deepening.moves.iter().position(|root| root.column == column).unwrap_or(usize::MAX);
         self.candidates.sort_by_key(|candidate| rank(candidate.column));
@@ -185,7 +184,7 @@ impl Choice<'_, '_> {
         let first = self.safest()?;
         for index in std::iter::once(first).chain(0..self.candidates.len()) {
             let lower = self.candidates[self.safest()?].bounds.lower;
-            self.ask(index, Bounds { lower, ..Bounds::ANY }, &self.budget());
+            self.ask(index, Question { lower, ..Question::SCORE }, &self.allowance());
         }
         self.safest()
     }
@@ -203,13 +202,13 @@ impl Choice<'_, '_> {
         }
         let mut best = (fallback, f64::MIN);
         for index in std::iter::once(fallback).chain(others) {
-            let question = if result == 0 { Bounds::threshold(0) } else { Bounds::ANY };
-            if !self.ask(index, question, &self.budget()) || !keeps_result(self, index) {
+            let question = if result == 0 { Question::at_least(Score(0)) } else { Question::SCORE };
+            if !self.ask(index, question, &self.allowance()) || !keeps_result(self, index) {
                 continue;
             }
-            let (Candidate { child, bounds, .. }, budget) = (self.candidates[index], self.budget());
-            let Engine { model, oracle, .. } = self.engine;
-            let Some(gain) = model.expected_gain(oracle, &child, result, &budget) else { break };
+            let (Candidate { child, bounds, .. }, allowance) = (self.candidates[index], self.allowance());
+            let Engine { model, analyzer, .. } = self.engine;
+            let Some(gain) = model.expected_gain(analyzer, &child, result, &allowance) else { break };
             let merit = gain + DELAY * f64::from(bounds.lower);
             if merit > best.1 {
                 best = (index, merit);
@@ -218,23 +217,21 @@ impl Choice<'_, '_> {
         Some(best.0)
     }
 
-    fn report_choice(&mut self, chosen: usize) {
+    fn report_choice(&mut self, chosen: usize) -> SearchReport {
         let count = self.engine.settings.lines;
         let mut order: Vec<usize> = (0..self.candidates.len()).filter(|&index| index != chosen && count > 1).collect();
         if self.is_result_proved() {
-            order.iter().for_each(|&index| _ = self.ask(index, Bounds::ANY, &self.budget()));
+            order.iter().for_each(|&index| _ = self.ask(index, Question::SCORE, &self.allowance()));
         }
         // Moves whose result is in doubt stay in the heuristic order, between the wins and the draws.
-        let rank = |bounds: Bounds| {
-            bounds.result().map_or(1, |_| 2 * if bounds.upper < 0 { bounds.upper } else { bounds.lower })
-        };
+        let rank =
+            |bounds: Bounds| bounds.wdl().map_or(1, |_| 2 * if bounds.upper < 0 { bounds.upper } else { bounds.lower });
         order.sort_by_key(|&index| Reverse(rank(self.candidates[index].bounds)));
         let lines: Vec<Line> =
             std::iter::once(chosen).chain(order).take(count).map(|index| self.line(index, index == chosen)).collect();
         let is_proven = lines.first().is_some_and(|line| matches!(line.value, Value::Proven(_)));
         let depth = if is_proven { self.position.empty_cells() } else { self.deepening.depth };
-        let report = Report { depth, nodes: self.nodes(), lines };
-        (self.task.report)(report);
+        self.task.tell(SearchReport { depth, nodes: self.nodes(), lines })
     }
 
     fn line(&mut self, index: usize, is_first: bool) -> Line {
@@ -242,25 +239,17 @@ impl Choice<'_, '_> {
         const NODES_PER_STEP: u64 = 100;
         let Candidate { column, child, bounds } = self.candidates[index];
         // A proven draw is not the position's result while another move may still win.
-        if bounds.result().is_none() || (is_first && !self.is_result_proved()) {
-            let Some(root) =
-                self.deepening.moves.iter().find(|root| root.column == column && bounds.result().is_none())
+        if bounds.wdl().is_none() || (is_first && !self.is_result_proved()) {
+            let Some(root) = self.deepening.moves.iter().find(|root| root.column == column && bounds.wdl().is_none())
             else {
-                return Line { value: Value::Guess(Guess(0)), moves: vec![column] };
+                return Line { value: Value::Guess(0), moves: vec![column] };
             };
-            return Line { value: Value::Guess(root.guess), moves: self.deepening.line(root, &self.engine.memo) };
+            return Line { value: Value::of_guess(root.guess), moves: self.deepening.line(root, &self.engine.guesses) };
         }
-        let (mut moves, mut next) = (vec![column], bounds.exact().map(|score| (child, -score.0)));
-        while let Some((position, score)) = next.take() {
-            for (column, child) in position.children() {
-                let budget = self.budget().capped(NODES_PER_STEP);
-                if next.is_none()
-                    && self.engine.oracle.narrow(&child, Bounds::threshold(1 - score), &budget).upper <= -score
-                {
-                    moves.push(column);
-                    next = Some((child, -score));
-                }
-            }
+        let allowance = Allowance { per_position: Cap { time: None, nodes: Some(NODES_PER_STEP) }, ..self.allowance() };
+        let mut moves = vec![column];
+        if let Some(score) = bounds.exact() {
+            moves.extend(Analysis::new(&mut self.engine.analyzer, allowance).line_that_scores(&child.into(), -score));
         }
         Line { value: Value::Proven(bounds), moves }
     }

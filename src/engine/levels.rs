@@ -3,11 +3,9 @@
 
 use std::cmp::Reverse;
 
-use super::{Engine, Line, MAX_LEVEL, Report, Task, Value};
-use crate::board::{Geometry, Position};
-use crate::game::Bounds;
-use crate::search::{Deepening, Guess};
-use crate::tictactoe::Grid;
+use super::{Engine, Line, SearchReport, Task, Value};
+use crate::heuristic::{Deepening, Guess};
+use crate::rules::{Geometry, Position, State};
 
 struct Level {
     /// Plies of search.
@@ -18,7 +16,7 @@ struct Level {
     oversight: f64,
 }
 
-const LEVELS: [Level; MAX_LEVEL as usize - 1] = [
+const LEVELS: [Level; Engine::MAX_LEVEL as usize - 1] = [
     Level { depth: 1, blur: 500.0, oversight: 0.85 },
     Level { depth: 1, blur: 300.0, oversight: 0.4 },
     Level { depth: 1, blur: 170.0, oversight: 0.14 },
@@ -40,11 +38,11 @@ impl Engine {
         (-scale * (-self.random.f64().max(1e-9).ln()).ln()).min(20.0 * scale) as i32
     }
 
-    pub(super) fn fallible_move(&mut self, position: &Position, task: Task) -> Option<usize> {
+    pub(super) fn fallible_move(&mut self, position: &Position, mut task: Task) -> Option<SearchReport> {
         let level = &LEVELS[usize::from(self.settings.level) - 1];
-        let mut deepening = Deepening::new(position, &task.moves);
+        let mut deepening = Deepening::new(self.analyzer.cpu_tier(), position, &task.moves);
         deepening.exact_lines = task.moves.len();
-        deepening.deepen_to(level.depth.min(task.depth.unwrap_or(u32::MAX)), &self.memo, &task.plan.normal);
+        deepening.deepen_to(level.depth.min(task.depth.unwrap_or(u32::MAX)), &self.guesses, &task.plan.normal);
 
         let blur = if position.plies() < OPENING_PLIES { level.blur.max(OPENING_BLUR) } else { level.blur };
         let overlooks = self.random.f64() < level.oversight;
@@ -53,26 +51,28 @@ impl Engine {
             // Whoever has seen a win or a loss counts the moves to it, and is not vague about it.
             if value.abs() > Guess::WIN { 2 * value } else { value + self.noise(blur) }
         })?;
-        let lines = vec![Line { value: Value::Guess(root.guess), moves: vec![root.column] }];
-        (task.report)(Report { depth: deepening.depth, nodes: deepening.nodes, lines });
-        Some(root.column)
+        Some(task.tell(SearchReport::of_move(
+            root.column,
+            Value::of_guess(root.guess),
+            deepening.depth,
+            deepening.nodes,
+        )))
     }
 
     /// Tic-tac-toe by minimax. Below the top level, the engine sometimes sees only its own immediate win.
-    pub(super) fn choose_cell(&mut self, grid: Grid, task: Task) -> Option<usize> {
-        let mut scored: Vec<_> = task.moves.iter().filter_map(|&cell| Some((cell, grid.play(cell).ok()?))).collect();
-        scored.sort_by_key(|(_, next)| next.score());
-        if self.random.u8(..12) < MAX_LEVEL - self.settings.level {
+    pub(super) fn choose_cell(&mut self, state: &State, mut task: Task) -> Option<SearchReport> {
+        let allowed = state.children().filter(|(cell, _)| task.moves.contains(cell));
+        let mut scored: Vec<_> = allowed.map(|(cell, next)| (cell, next, -self.analyzer.score(next))).collect();
+        scored.sort_by_key(|&(.., score)| Reverse(score));
+        if self.random.u8(..12) < Engine::MAX_LEVEL - self.settings.level {
             self.random.shuffle(&mut scored);
-            scored.sort_by_key(|(_, next)| Reverse(next.outcome().is_some()));
+            scored.sort_by_key(|(_, next, _)| Reverse(next.outcome().is_some()));
         }
-        let line = |&(cell, next): &(usize, Grid)| Line {
-            value: Value::Proven(Bounds::exactly(-next.score())),
-            moves: vec![cell],
-        };
-        let lines = scored.iter().take(self.settings.lines).map(line).collect();
-        (task.report)(Report { depth: 9 - grid.plies(), nodes: scored.len() as u64, lines });
-        scored.first().map(|&(cell, _)| cell)
+        let lines = scored.iter().take(self.settings.lines).map(|&(cell, next, score)| Line {
+            value: Value::Proven(score.into()),
+            moves: [vec![cell], self.analyzer.best_line(next)].concat(),
+        });
+        Some(task.tell(SearchReport { depth: state.empty_cells(), nodes: scored.len() as u64, lines: lines.collect() }))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::game::{Budget, StopToken};
+use crate::budget::{Allowance, StopToken};
 
 /// The time for a move when no limit is given.
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
@@ -16,24 +16,26 @@ const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Limits {
-    pub(crate) depth: Option<u32>,
-    pub(crate) nodes: Option<u64>,
-    pub(crate) move_time: Option<Duration>,
+    depth: Option<u32>,
+    nodes: Option<u64>,
+    move_time: Option<Duration>,
     /// The mover's clock.
-    pub(crate) time_left: Option<Duration>,
-    pub(crate) increment: Duration,
-    pub(crate) moves_to_go: Option<u32>,
-    pub(crate) infinite: bool,
+    time_left: Option<Duration>,
+    increment: Duration,
+    moves_to_go: Option<u32>,
+    infinite: bool,
     /// The moves to choose from, if not all.
-    pub(crate) moves: Option<Vec<usize>>,
+    moves: Option<Vec<usize>>,
+    elapsed: Duration,
 }
 
 /// The limits, counted from the moment at which the move was asked for.
 pub(super) struct Plan {
     /// For everything but the proof of the result.
-    pub normal: Budget,
+    pub normal: Allowance,
     /// A proof makes every later move cheap, so it may take more of the clock.
-    pub for_proof: Budget,
+    pub for_proof: Allowance,
+    pub for_preparing: Allowance,
     pub is_on_clock: bool,
 }
 
@@ -58,11 +60,39 @@ impl Limits {
         Limits { time_left: Some(time_left), increment, ..self }
     }
 
-    pub(crate) fn is_timed(&self) -> bool {
+    /// The clock gets more time after this many of the mover's moves.
+    pub fn moves_to_go(self, moves: u32) -> Limits {
+        Limits { moves_to_go: Some(moves), ..self }
+    }
+
+    /// This much of the move's time has already passed when the search is asked for.
+    pub fn elapsed(self, elapsed: Duration) -> Limits {
+        Limits { elapsed, ..self }
+    }
+
+    /// No default second: without another limit, the search goes on until it has nothing left to prove or is stopped.
+    pub fn infinite(self) -> Limits {
+        Limits { infinite: true, ..self }
+    }
+
+    /// Only these moves may be chosen.
+    pub fn search_moves(self, moves: impl IntoIterator<Item = usize>) -> Limits {
+        Limits { moves: Some(moves.into_iter().collect()), ..self }
+    }
+
+    pub(super) fn allows(&self, choice: usize) -> bool {
+        self.moves.as_ref().is_none_or(|moves| moves.contains(&choice))
+    }
+
+    pub(super) fn depth_limit(&self) -> Option<u32> {
+        self.depth.map(|depth| depth.max(1))
+    }
+
+    pub(super) fn is_timed(&self) -> bool {
         self.move_time.is_some() || self.time_left.is_some() || !(self.infinite || self.is_counted())
     }
 
-    pub(super) fn is_counted(&self) -> bool {
+    fn is_counted(&self) -> bool {
         self.depth.is_some() || self.nodes.is_some()
     }
 
@@ -72,18 +102,20 @@ impl Limits {
         let fixed = fixed.map(|time| time - overhead.min(time / 8));
         // The last moves of a game are solved at once, and need no share.
         let moves = (empty_cells.saturating_sub(18) / 2).max(4).min(self.moves_to_go.unwrap_or(u32::MAX)).max(1);
-        let budget = |parts: u32| {
+        let allowance = |parts: u32| {
             let from_clock = self.time_left.map(|left| {
                 // The increment comes only after the move, so it cannot be spent before it is there.
                 let usable = left.min(LONGEST).saturating_sub(overhead);
                 (usable / parts + self.increment.min(LONGEST) * 3 / 4).min(usable / 2)
             });
             let time = [fixed, from_clock].into_iter().flatten().min();
-            Budget { stop: stop.clone(), deadline: time.map(|time| start + time.min(LONGEST)), nodes: self.nodes }
+            let deadline = time.map(|time| start + time.min(LONGEST).saturating_sub(self.elapsed));
+            Allowance { deadline, nodes: self.nodes, ..Allowance::until(stop) }
         };
         Plan {
-            normal: budget(moves + 1),
-            for_proof: budget((moves / 3).clamp(2, 4)),
+            normal: allowance(moves + 1),
+            for_proof: allowance((moves / 3).clamp(2, 4)),
+            for_preparing: allowance(moves + 1).for_preparing(start),
             is_on_clock: self.time_left.is_some(),
         }
     }
@@ -108,6 +140,7 @@ mod tests {
         assert_eq!(allowed(none().clock(ms(1020), ms(0)).move_time(ms(80))), Some(70));
         assert_eq!(allowed(Limits { moves_to_go: Some(0), ..none().clock(ms(1020), ms(0)) }), Some(500));
         assert_eq!(allowed(none()), Some(980));
+        assert_eq!([300, 5000].map(|passed| allowed(none().elapsed(ms(passed)))), [Some(680), Some(0)]);
         assert_eq!(allowed(none().nodes(5)), None);
         assert!(allowed(none().clock(Duration::MAX, Duration::MAX).move_time(Duration::MAX)).is_some());
     }

@@ -3,11 +3,12 @@
 //! The model opponent searches a few plies, and is likelier to play a move the better it looks. A good problem is a
 //! position in which the moves that look best are wrong.
 
-use super::Oracle;
-use crate::board::Position;
-use crate::game::{Bounds, Budget};
-use crate::search::{Deepening, Memo};
-use crate::sys::MemoryError;
+use crate::analysis::{Analysis, Analyzer};
+use crate::budget::Allowance;
+use crate::heuristic::{Deepening, GuessTable};
+use crate::rules::Position;
+use crate::score::Question;
+use crate::sys::{CpuTier, MemoryError};
 
 const DEPTH: u32 = 5;
 /// A move that looks this much worse is e times less likely.
@@ -19,7 +20,7 @@ const LATER: f64 = 0.6;
 
 pub(super) struct ModelOpponent {
     /// Its own, so that it knows nothing that the engine has found out.
-    memo: Memo,
+    guesses: GuessTable,
 }
 
 struct Reply {
@@ -31,16 +32,17 @@ struct Reply {
 
 impl ModelOpponent {
     pub fn new() -> Result<ModelOpponent, MemoryError> {
-        Ok(ModelOpponent { memo: Memo::new(1 << 16)? })
+        Ok(ModelOpponent { guesses: GuessTable::new(1 << 16)? })
     }
 
     /// The node limit does not apply, so that a move from the book is the same under any limit.
-    fn replies(&mut self, position: &Position, budget: &Budget) -> Option<Vec<Reply>> {
-        let (mut search, budget) = (Deepening::of_all_moves(position), Budget { nodes: None, ..budget.clone() });
+    fn replies(&mut self, tier: CpuTier, position: &Position, allowance: &Allowance) -> Option<Vec<Reply>> {
+        let (mut search, allowance) =
+            (Deepening::of_all_moves(tier, position), Allowance { nodes: None, ..allowance.clone() });
         search.exact_lines = search.moves.len();
-        self.memo.begin(position.size(), true);
+        self.guesses.begin(position.size(), true);
         while search.depth < DEPTH && !search.is_finished() {
-            if budget.is_spent(0) || !search.deepen(&self.memo, &budget) {
+            if allowance.is_spent(0) || !search.deepen(&self.guesses, &allowance) {
                 return None;
             }
         }
@@ -58,17 +60,19 @@ impl ModelOpponent {
     /// `None` if the budget does not allow an answer.
     pub fn expected_gain(
         &mut self,
-        oracle: &mut Oracle,
+        analyzer: &mut Analyzer,
         position: &Position,
         result: i32,
-        budget: &Budget,
+        allowance: &Allowance,
     ) -> Option<f64> {
-        let (nodes_before, question) = (oracle.solver.nodes(), Bounds { lower: result, upper: 1 });
+        let (replies, question) =
+            (self.replies(analyzer.cpu_tier(), position, allowance)?, Question { lower: result, upper: 1 });
+        let mut analysis = Analysis::new(analyzer, allowance.clone());
         let gain = |reply: Reply| {
-            let bounds = oracle.narrow(&reply.position, question, &budget.less(oracle.solver.nodes() - nodes_before));
+            let bounds = analysis.bounds(reply.position, question);
             let reached = bounds.answers(question).then_some(bounds.lower.signum().max(result))?;
             Some(reply.chance * (f64::from(reached - result) + LATER * reply.outlook * f64::from(1 - reached)) / 2.0)
         };
-        self.replies(position, budget)?.into_iter().map(gain).sum()
+        replies.into_iter().map(gain).sum()
     }
 }

@@ -1,14 +1,11 @@
 use super::*;
-use crate::board::BoardSize;
-use crate::board::naive::quiet_position;
-use crate::game::{Bounds, Outcome, Player};
-use crate::state::Rules;
+use crate::rules::naive::quiet_position;
+use crate::rules::{BoardSize, Game, Outcome, Player};
+use crate::score::Bounds;
 
 fn choose(engine: &mut Engine, state: &State, limits: &Limits) -> (Option<usize>, Vec<Line>) {
-    let mut lines = Vec::new();
-    let choice =
-        engine.choose(state, limits, Instant::now(), &StopToken::default(), &mut |report| lines = report.lines);
-    (choice, lines)
+    let report = engine.search(state, limits, &StopToken::default(), |_| {});
+    (report.as_ref().map(SearchReport::best_move), report.map_or(Vec::new(), |report| report.lines))
 }
 
 fn play_game(engines: &mut [Engine; 2], limits: &Limits) -> (Vec<usize>, Outcome) {
@@ -40,7 +37,7 @@ fn tic_tac_toe_takes_the_fastest_win_and_the_slowest_loss_everywhere() {
         }
     }
     let mut engine = Engine::new(1).unwrap();
-    for state in crate::tictactoe::tests::reachable().into_iter().map(State::TicTacToe) {
+    for state in crate::rules::tictactoe::tests::reachable().into_iter().map(State::of_grid) {
         let (choice, _) = choose(&mut engine, &state, &Limits::default());
         assert_eq!(choice.is_none(), state.outcome().is_some());
         if let Some(choice) = choice {
@@ -59,13 +56,13 @@ fn what_is_reported_as_proven_is_true_at_any_budget() {
         let position = quiet_position(size, random.u32(8..27), &mut random);
         engine.settings.lines = 1 + round % 2 * 3;
         for nodes in [1, 300, 5000, u64::MAX] {
-            let (choice, lines) = choose(&mut engine, &State::ConnectFour(position), &Limits::default().nodes(nodes));
+            let (choice, lines) = choose(&mut engine, &State::from(position), &Limits::default().nodes(nodes));
             assert_eq!(choice, Some(lines[0].moves[0]));
             for line in &lines {
                 let score = -solver.solve(&position.play(line.moves[0]).unwrap());
                 match line.value {
-                    Value::Proven(bounds) => assert_eq!(bounds.intersect(Bounds::exactly(score)).exact(), Some(score)),
-                    Value::Guess(_) => assert_ne!(nodes, u64::MAX),
+                    Value::Proven(bounds) => assert_eq!(bounds.intersect(Bounds::from(score)).exact(), Some(score)),
+                    _ => assert_ne!(nodes, u64::MAX),
                 }
             }
             let (reached, best) = (-solver.solve(&position.play(choice.unwrap()).unwrap()), solver.solve(&position));
@@ -106,7 +103,7 @@ fn setting_problems_wins_more_points_from_the_classic_player() {
     let limits = [Limits::default().nodes(u64::MAX), Limits::default().depth(5)];
     for _ in 0..600 {
         let start = quiet_position(BoardSize::STANDARD, 25, &mut random);
-        if !(-3..=0).contains(&engines[0].oracle.solver.solve(&start).0) {
+        if !(-3..=0).contains(&engines[0].analyzer.score(start).0) {
             continue;
         }
         for sets_problems in [false, true] {
@@ -119,4 +116,35 @@ fn setting_problems_wins_more_points_from_the_classic_player() {
         }
     }
     assert!(points[1] > points[0], "{points:?}");
+}
+
+#[test]
+fn a_watcher_sees_the_search_deepen_and_can_stop_it() {
+    let position = Position::new("9x7".parse().unwrap());
+    for strategy in [Strategy::Best, Strategy::Classic] {
+        let (mut engine, stop, mut depths) = (at_level(10, 0), StopToken::default(), Vec::new());
+        engine.set_strategy(strategy);
+        let report = engine.search(position, &Limits::default().infinite().search_moves([1, 7, 99]), &stop, |report| {
+            depths.push(report.depth());
+            if report.depth() == 6 {
+                stop.stop();
+            }
+        });
+        let report = report.unwrap();
+        assert!(depths.starts_with(&[1, 2, 3, 4, 5, 6]) && [1, 7].contains(&report.best_move()), "{depths:?}");
+        assert!(
+            matches!(report.value(), Value::Guess(_))
+                && Game::from_moves(position, report.lines()[0].moves().to_vec()).is_ok()
+        );
+    }
+    assert_eq!(at_level(10, 0).best_move(&position, &Limits::default().search_moves([99])), None);
+}
+
+#[test]
+fn a_hint_is_at_full_strength_and_leaves_the_settings() {
+    let mut engine = at_level(1, 0);
+    engine.set_strategy(Strategy::Random);
+    let hint = engine.hint(Position::default(), &Limits::default().nodes(1000), &StopToken::default()).unwrap();
+    assert_eq!((hint.best_move(), hint.value()), (3, Value::Proven(Bounds { lower: 1, upper: 1 })));
+    assert_eq!((engine.level(), engine.strategy()), (1, Strategy::Random));
 }

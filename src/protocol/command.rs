@@ -2,7 +2,7 @@
 
 use super::Dialect;
 use super::go::Go;
-use crate::state::quoted;
+use crate::rules::quoted;
 
 pub(super) const HELP: &str = "\
 position startpos|fen FEN [moves ...]   set up a position

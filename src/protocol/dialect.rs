@@ -1,4 +1,4 @@
-use crate::state::{Notation, Numbering, Rules};
+use crate::rules::{Notation, Numbering, Rules};
 
 /// The spellings that a handshake selects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

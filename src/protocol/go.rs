@@ -3,9 +3,8 @@
 use std::time::Duration;
 
 use super::Dialect;
-use crate::engine::Limits;
-use crate::game::Player;
-use crate::state::quoted;
+use crate::rules::quoted;
+use crate::{Limits, Player};
 
 /// Larger numbers are no real limit.
 const LARGEST: f64 = 1e19;
@@ -16,6 +15,7 @@ pub(super) struct Go {
     times: [Option<Duration>; 2],
     increments: [Duration; 2],
     pub search_moves: Option<Vec<String>>,
+    pub is_infinite: bool,
     /// Whether `bestmove` waits for `stop`, even if the search is over.
     pub holds_answer: bool,
     /// The first thing that was wrong with the line.
@@ -72,37 +72,60 @@ impl Go {
             };
             let millis = |millis: f64| Duration::from_micros((millis * 1e3) as u64);
             match keyword(word) {
-                Some(Keyword::Depth) => go.limits.depth = Some(number() as u32),
-                Some(Keyword::Nodes) => go.limits.nodes = Some(number() as u64),
-                Some(Keyword::MoveTime) if dialect == Dialect::Cfp => {
-                    go.limits.move_time = Some(millis(number() * 1e3))
+                Some(Keyword::Depth) => go.limits = go.limits.depth(number() as u32),
+                Some(Keyword::Nodes) => go.limits = go.limits.nodes(number() as u64),
+                Some(Keyword::MoveTime) => {
+                    go.limits = go.limits.move_time(millis(number() * if dialect == Dialect::Cfp { 1e3 } else { 1.0 }))
                 }
-                Some(Keyword::MoveTime) => go.limits.move_time = Some(millis(number())),
-                Some(Keyword::MovesToGo) => go.limits.moves_to_go = Some(number() as u32).filter(|&moves| moves > 0),
+                Some(Keyword::MovesToGo) => {
+                    if let moves @ 1.. = number() as u32 {
+                        go.limits = go.limits.moves_to_go(moves);
+                    }
+                }
                 Some(Keyword::Time(player)) => go.times[player.index()] = Some(millis(number())),
                 Some(Keyword::Increment(player)) => go.increments[player.index()] = millis(number()),
                 Some(Keyword::SearchMoves) => {
                     go.search_moves = Some(std::iter::from_fn(value).map(str::to_owned).collect())
                 }
-                Some(Keyword::Infinite) => go.limits.infinite = true,
+                Some(Keyword::Infinite) => go.is_infinite = true,
                 None => _ = go.fault.get_or_insert_with(|| format!("go does not know {}", quoted(word))),
             }
         }
         if go.search_moves.take_if(|moves| moves.is_empty()).is_some() {
             go.fault.get_or_insert_with(|| "searchmoves needs a move".to_owned());
         }
-        go.limits.infinite |= dialect == Dialect::Cfp && arguments.is_empty();
-        go.holds_answer = go.limits.infinite || dialect == Dialect::Cfp;
+        go.is_infinite |= dialect == Dialect::Cfp && arguments.is_empty();
+        go.holds_answer = go.is_infinite || dialect == Dialect::Cfp;
         go
-    }
-
-    pub fn is_infinite(&self) -> bool {
-        self.limits.infinite
     }
 
     /// If only the opponent's clock was given, it stands in for the mover's.
     pub fn limits(&self, mover: Player) -> Limits {
         let time_left = self.times[mover.index()].or(self.times[mover.opponent().index()]);
-        Limits { time_left, increment: self.increments[mover.index()], ..self.limits.clone() }
+        let limits = if self.is_infinite { self.limits.clone().infinite() } else { self.limits.clone() };
+        time_left.into_iter().fold(limits, |limits, time_left| limits.clock(time_left, self.increments[mover.index()]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_broken_limit_counts_as_zero_and_is_named() {
+        let (none, zero) = (Limits::default, Duration::ZERO);
+        for (words, limits, fault) in [
+            ("p1time -78 p2time 1000", none().clock(zero, zero), None),
+            ("p1time 1234567890123456789012345", none().clock(zero, zero), Some("p1time needs a number below")),
+            ("btime winc 7", none().clock(zero, Duration::from_millis(7)), Some("btime needs a number")),
+            ("movetime x depth 3", none().move_time(zero).depth(3), Some("not 'x'")),
+            ("nodes nan", none().nodes(0), Some("not 'nan'")),
+            ("depth", none().depth(0), Some("depth needs a number")),
+        ] {
+            let go = Go::parse(&words.split(' ').collect::<Vec<_>>(), Dialect::Ugi);
+            assert_eq!(go.limits(Player::First), limits, "{words}");
+            assert_eq!(go.fault.is_some(), fault.is_some(), "{words}");
+            assert!(go.fault.unwrap_or_default().contains(fault.unwrap_or_default()), "{words}");
+        }
     }
 }

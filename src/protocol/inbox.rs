@@ -1,4 +1,4 @@
-//! The queue between the reader and the session. `stop`, and `isready` during a search, are dealt with here.
+//! The queue between the reader and the interpreter. `stop`, and `isready` during a search, are dealt with here.
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead};
@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use super::command::Command;
 use super::{Dialect, Output};
-use crate::game::StopToken;
-use crate::lines::Lines;
+use crate::StopToken;
+use crate::line_reader::LineReader;
 
 /// With commands of this many bytes waiting, the reader waits too, so that memory stays bounded.
 const MAX_WAITING_BYTES: usize = 4 << 20;
@@ -27,7 +27,10 @@ struct Queue {
     requests: VecDeque<Request>,
     bytes: usize,
     is_searching: bool,
+    /// The reader has left.
     is_closed: bool,
+    /// The interpreter has left.
+    is_abandoned: bool,
 }
 
 impl Queue {
@@ -36,10 +39,10 @@ impl Queue {
     }
 }
 
-pub(super) struct Inbox {
+pub(super) struct Inbox<'a> {
     queue: Mutex<Queue>,
     changed: Condvar,
-    output: Output,
+    pub output: Output<'a>,
 }
 
 /// The tokens of the searches that later lines may end. Each `stop` replaces those that it raises, so it never reaches
@@ -52,16 +55,37 @@ struct Tokens {
     infinite: Option<StopToken>,
 }
 
-impl Inbox {
-    pub fn new(output: Output) -> Inbox {
+/// With the reader gone, nothing else could end an infinite search.
+impl Drop for Tokens {
+    fn drop(&mut self) {
+        self.infinite.as_ref().inspect(|token| token.stop());
+    }
+}
+
+/// Tells the other thread when it is dropped, so that neither waits for one that has left, even by a panic.
+pub(super) struct Leaving<'a, 'b>(&'a Inbox<'b>, fn(&mut Queue));
+
+impl Drop for Leaving<'_, '_> {
+    fn drop(&mut self) {
+        self.1(&mut self.0.lock());
+        self.0.changed.notify_all();
+    }
+}
+
+impl<'a> Inbox<'a> {
+    pub fn new(output: Output<'a>) -> Inbox<'a> {
         Inbox { queue: Mutex::default(), changed: Condvar::new(), output }
     }
 
-    pub fn read_from(&self, input: impl BufRead) {
-        let (mut dialect, mut tokens) = (Dialect::Plain, Tokens::default());
-        for (line, fault) in
-            Lines::new(input).map_while(|line| line.inspect_err(|error| log::error!("input: {error}")).ok())
-        {
+    /// The interpreter holds this while it runs.
+    pub fn attend(&self) -> Leaving<'_, 'a> {
+        Leaving(self, |queue| queue.is_abandoned = true)
+    }
+
+    pub fn read_from(&self, input: impl BufRead, mut dialect: Dialect) -> io::Result<()> {
+        let (_leaving, mut tokens) = (Leaving(self, |queue| queue.is_closed = true), Tokens::default());
+        for line in LineReader::new(input) {
+            let (line, fault) = line?;
             log::debug!("< {line}");
             let Some(command) = Command::parse(&line, fault.map(|fault| fault.to_string()), dialect) else { continue };
             if !is_harmless(&command) {
@@ -70,7 +94,7 @@ impl Inbox {
             let mut stop = tokens.exact.clone();
             match &command {
                 Command::Handshake(chosen) => dialect = *chosen,
-                Command::Go(go) if go.is_infinite() => stop = tokens.infinite.insert(StopToken::default()).clone(),
+                Command::Go(go) if go.is_infinite => stop = tokens.infinite.insert(StopToken::default()).clone(),
                 Command::Go(_) => stop = tokens.go.clone(),
                 Command::Wait => tokens = Tokens::default(),
                 Command::Stop => {
@@ -80,25 +104,29 @@ impl Inbox {
                 _ => {}
             }
             let is_quit = matches!(command, Command::Quit);
-            self.push(Request { command, stop, read_at: Instant::now(), bytes: size_of::<Request>() + line.len() });
-            if is_quit {
-                std::thread::sleep(GRACE);
-                return tokens.exact.stop();
+            let request = Request { command, stop, read_at: Instant::now(), bytes: size_of::<Request>() + line.len() };
+            if !self.push(request) || is_quit {
+                drop(self.changed.wait_timeout_while(self.lock(), GRACE, |queue| !queue.is_abandoned));
+                tokens.exact.stop();
+                break;
             }
         }
-        tokens.infinite.inspect(StopToken::stop);
-        self.lock().is_closed = true;
-        self.changed.notify_all();
+        Ok(())
     }
 
-    fn push(&self, request: Request) {
-        let mut queue = self.wait_while(|queue| queue.bytes >= MAX_WAITING_BYTES);
+    /// Returns false if nobody is left to take the request.
+    fn push(&self, request: Request) -> bool {
+        let mut queue = self.wait_while(|queue| queue.bytes >= MAX_WAITING_BYTES && !queue.is_abandoned);
+        if queue.is_abandoned {
+            return false;
+        }
         queue.bytes += request.bytes;
         queue.requests.push_back(request);
-        // If the output is closed, the session finds out when it next writes.
+        // If the output is closed, the interpreter finds out when it next writes.
         let _ = self.answer_harmless(&mut queue);
         drop(queue);
         self.changed.notify_all();
+        true
     }
 
     /// The next command, or `None` at the end of the input.

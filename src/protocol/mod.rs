@@ -1,40 +1,58 @@
-//! The line protocol. `protocol.md` is its reference.
-//!
-//! A reader thread parses lines and deals with what cannot wait. The calling thread runs the commands in order.
+//! The line protocol, in its UGI, UCI and CFP dialects. `protocol.md` is its reference.
 
 mod command;
 mod dialect;
 mod go;
 mod inbox;
 mod info;
+mod interpreter;
 mod options;
 mod output;
-mod session;
 #[cfg(test)]
 mod tests;
 
 use std::io::{self, BufRead, Write};
-use std::sync::Arc;
 
 pub(crate) use dialect::Dialect;
 
-use crate::engine::Engine;
-use crate::state::Rules;
+use crate::{Engine, Rules};
 use inbox::Inbox;
+use interpreter::{Interpreter, Setup};
 use output::Output;
-use session::Session;
 
-/// Serves one client until `quit` or the end of its input. Fails only if the output does.
-pub(crate) fn serve(
-    engine: Engine,
-    rules: Rules,
-    input: impl BufRead + Send + 'static,
-    output: impl Write + Send + 'static,
-) -> io::Result<()> {
-    let output = Output::new(output);
-    let inbox = Arc::new(Inbox::new(output.clone()));
-    let reader = Arc::clone(&inbox);
-    // Not joined: after `quit` it may be blocked on input that never comes.
-    std::thread::Builder::new().name("reader".to_owned()).spawn(move || reader.read_from(input))?;
-    Session::new(engine, rules, output).run(&inbox)
+/// An engine behind the protocol, over any reader and writer: pipes, a socket or memory.
+///
+/// ```
+/// use fourline::protocol::Session;
+/// use fourline::{Engine, Rules};
+///
+/// let mut replies = Vec::new();
+/// Session::new(Engine::new(16)?, Rules::STANDARD).run(&b"moves 4453\nanalyze\n"[..], &mut replies)?;
+/// assert_eq!(replies, b"scores -5 -5 -2 -3 -4 -2 -2\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Session(Setup);
+
+impl Session {
+    /// A session at the start of a game under `rules`, before any handshake.
+    pub fn new(engine: Engine, rules: Rules) -> Session {
+        Session(Setup::new(engine, rules))
+    }
+
+    /// Obeys `input` until `quit` or its end. The position, the options and the dialect stay for the next run.
+    ///
+    /// This thread reads, so that `stop` is heard during a search, and another runs the commands in order. If the
+    /// output fails, searches end, and the error is returned as soon as the read that is under way has.
+    ///
+    /// The option `BookFile` opens a file that the client names, and `Hash` takes the memory that it asks for.
+    pub fn run(&mut self, input: impl BufRead, output: impl Write + Send) -> io::Result<()> {
+        let (inbox, dialect) = (Inbox::new(Output::new(output)), self.0.dialect);
+        std::thread::scope(|scope| {
+            let obey = || Interpreter::new(&mut self.0, &inbox).run();
+            let interpreter = std::thread::Builder::new().name("engine".to_owned()).spawn_scoped(scope, obey)?;
+            let read = inbox.read_from(input, dialect);
+            interpreter.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(read)
+        })
+    }
 }

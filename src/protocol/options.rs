@@ -2,13 +2,11 @@
 
 use std::time::Duration;
 
-use super::Dialect;
-use super::session::Session;
-use crate::board::MAX_WIDTH;
-use crate::book::Book;
-use crate::engine::{DEFAULT_MEGABYTES, MAX_LEVEL, Settings, Strategy};
-use crate::solver::MAX_MEGABYTES;
-use crate::state::{Notation, Rules, quoted};
+use super::{Dialect, Setup};
+use crate::engine::{DEFAULT_MEGABYTES, DEFAULT_OVERHEAD};
+use crate::rules::{MAX_WIDTH, quoted};
+use crate::sys::MAX_MEGABYTES;
+use crate::{Book, Engine, Notation, Rules, Strategy};
 
 type Applied = Result<(), Box<dyn std::error::Error>>;
 
@@ -17,20 +15,20 @@ enum Kind {
         default: i64,
         min: i64,
         max: i64,
-        apply: fn(&mut Session, i64) -> Applied,
+        apply: fn(&mut Setup, i64) -> Applied,
     },
     Check {
-        apply: fn(&mut Session, bool),
+        apply: fn(&mut Setup, bool),
     },
     /// `apply` gets the index of the choice.
     Combo {
         choices: &'static [&'static str],
-        default: fn(&Session) -> usize,
-        apply: fn(&mut Session, usize),
+        default: fn(&Setup) -> usize,
+        apply: fn(&mut Setup, usize),
     },
     Text {
-        default: fn(&Session) -> String,
-        apply: fn(&mut Session, &str) -> Applied,
+        default: fn(&Setup) -> String,
+        apply: fn(&mut Setup, &str) -> Applied,
     },
 }
 
@@ -45,99 +43,96 @@ const EMPTY: &str = "<empty>";
 const fn spin(
     name: &'static str,
     [default, min, max]: [i64; 3],
-    apply: fn(&mut Session, i64) -> Applied,
+    apply: fn(&mut Setup, i64) -> Applied,
 ) -> EngineOption {
     EngineOption { name, kind: Kind::Spin { default, min, max, apply } }
 }
 
 const fn variant(name: &'static str) -> EngineOption {
-    let default = |session: &Session| usize::from(session.rules == Rules::TicTacToe);
-    let apply = |session: &mut Session, index: usize| {
-        session.set_rules([Rules::ConnectFour(session.board), Rules::TicTacToe][index])
+    let default = |setup: &Setup| usize::from(setup.rules == Rules::TIC_TAC_TOE);
+    let apply = |setup: &mut Setup, index: usize| {
+        setup.set_rules([Rules::connect_four(setup.board), Rules::TIC_TAC_TOE][index])
     };
     EngineOption { name, kind: Kind::Combo { choices: &Rules::GAME_NAMES, default, apply } }
 }
 
 pub(super) const OPTIONS: [EngineOption; 14] = [
-    spin("Hash", [DEFAULT_MEGABYTES as i64, 1, MAX_MEGABYTES as i64], |session, megabytes| {
-        Ok(session.engine.resize(megabytes as usize)?)
+    spin("Hash", [DEFAULT_MEGABYTES as i64, 1, MAX_MEGABYTES as i64], |setup, megabytes| {
+        Ok(setup.engine.set_hash(megabytes as usize)?)
     }),
-    spin("Threads", [1, 1, 1024], |session, threads| Ok(session.engine.oracle.solver.set_threads(threads as usize)?)),
+    spin("Threads", [1, 1, 1024], |setup, threads| Ok(setup.engine.set_threads(threads as usize)?)),
     EngineOption {
         name: "Strategy",
         kind: Kind::Combo {
             choices: &Strategy::NAMES,
             default: |_| 0,
-            apply: |session, index| session.engine.settings.strategy = Strategy::ALL[index],
+            apply: |setup, index| {
+                setup.engine.set_strategy(Strategy::named(Strategy::NAMES[index]).unwrap_or_default())
+            },
         },
     },
-    spin("Level", [MAX_LEVEL as i64, 1, MAX_LEVEL as i64], |session, level| {
-        session.engine.set_level(level as u8);
+    spin("Level", [Engine::MAX_LEVEL as i64, 1, Engine::MAX_LEVEL as i64], |setup, level| {
+        setup.engine.set_level(level as u8);
         Ok(())
     }),
-    spin("Seed", [-1, -1, i32::MAX as i64], |session, seed| {
-        session.engine.set_seed(u64::try_from(seed).unwrap_or_else(|_| fastrand::u64(..)));
+    spin("Seed", [-1, -1, i32::MAX as i64], |setup, seed| {
+        setup.engine.set_seed(u64::try_from(seed).unwrap_or_else(|_| fastrand::u64(..)));
         Ok(())
     }),
-    EngineOption {
-        name: "OwnBook",
-        kind: Kind::Check { apply: |session, is_on| session.engine.oracle.uses_books = is_on },
-    },
+    EngineOption { name: "OwnBook", kind: Kind::Check { apply: |setup, is_on| setup.engine.set_uses_books(is_on) } },
     EngineOption { name: "BookFile", kind: Kind::Text { default: |_| EMPTY.to_owned(), apply: set_book_file } },
-    EngineOption {
-        name: "Problems",
-        kind: Kind::Check { apply: |session, is_on| session.engine.settings.sets_problems = is_on },
-    },
-    spin("MoveOverhead", [Settings::DEFAULT.overhead.as_millis() as i64, 0, 60_000], |session, millis| {
-        session.engine.settings.overhead = Duration::from_millis(millis as u64);
+    EngineOption { name: "Problems", kind: Kind::Check { apply: |setup, is_on| setup.engine.set_problems(is_on) } },
+    spin("MoveOverhead", [DEFAULT_OVERHEAD.as_millis() as i64, 0, 60_000], |setup, millis| {
+        setup.engine.set_move_overhead(Duration::from_millis(millis as u64));
         Ok(())
     }),
-    spin("MultiPV", [1, 1, MAX_WIDTH as i64], |session, lines| {
-        session.engine.settings.lines = lines as usize;
+    spin("MultiPV", [1, 1, MAX_WIDTH as i64], |setup, lines| {
+        setup.engine.set_lines(lines as usize);
         Ok(())
     }),
-    EngineOption { name: "Board", kind: Kind::Text { default: |session| session.board.to_string(), apply: set_board } },
+    EngineOption { name: "Board", kind: Kind::Text { default: |setup| setup.board.to_string(), apply: set_board } },
     EngineOption {
         name: "Notation",
         kind: Kind::Combo {
             choices: &Notation::NAMES,
             default: |_| 0,
-            apply: |session, index| session.notation = Notation::named(Notation::NAMES[index]),
+            apply: |setup, index| setup.notation = Notation::named(Notation::NAMES[index]),
         },
     },
     variant("UCI_Variant"),
     variant("UGI_Variant"),
 ];
 
-fn set_book_file(session: &mut Session, path: &str) -> Applied {
-    session.engine.oracle.book_file = if path.is_empty() || path == EMPTY {
+fn set_book_file(setup: &mut Setup, path: &str) -> Applied {
+    let book = if path.is_empty() || path == EMPTY {
         None
     } else {
-        let book = Book::open_for(path, session.board);
+        let book = Book::open_for(path, setup.board);
         Some(book.map_err(|error| format!("cannot use {}: {error}", quoted(path)))?)
     };
+    setup.engine.set_book(book);
     Ok(())
 }
 
-fn set_board(session: &mut Session, size: &str) -> Applied {
-    session.board = size.parse()?;
-    if session.rules != Rules::TicTacToe {
-        session.set_rules(Rules::ConnectFour(session.board));
+fn set_board(setup: &mut Setup, size: &str) -> Applied {
+    setup.board = size.parse()?;
+    if setup.rules != Rules::TIC_TAC_TOE {
+        setup.set_rules(Rules::connect_four(setup.board));
     }
     Ok(())
 }
 
 /// The `option` lines of a handshake.
-pub(super) fn listing(session: &Session, dialect: Dialect) -> Vec<String> {
+pub(super) fn listing(setup: &Setup, dialect: Dialect) -> Vec<String> {
     let other_variant = if dialect == Dialect::Uci { "UGI_Variant" } else { "UCI_Variant" };
     let describe = |option: &EngineOption| {
         let kind = match option.kind {
             Kind::Spin { default, min, max, .. } => format!("spin default {default} min {min} max {max}"),
             Kind::Check { .. } => "check default true".to_owned(),
             Kind::Combo { choices, default, .. } => {
-                format!("combo default {} var {}", choices[default(session)], choices.join(" var "))
+                format!("combo default {} var {}", choices[default(setup)], choices.join(" var "))
             }
-            Kind::Text { default, .. } => format!("string default {}", default(session)),
+            Kind::Text { default, .. } => format!("string default {}", default(setup)),
         };
         format!("option name {} type {kind}", option.name)
     };
@@ -145,7 +140,7 @@ pub(super) fn listing(session: &Session, dialect: Dialect) -> Vec<String> {
 }
 
 /// On failure nothing has changed.
-pub(super) fn set(session: &mut Session, name: &str, value: &str) -> Result<(), String> {
+pub(super) fn set(setup: &mut Setup, name: &str, value: &str) -> Result<(), String> {
     let joined = name.replace(' ', "");
     let option = OPTIONS.iter().find(|option| option.name.eq_ignore_ascii_case(&joined));
     let option = option.ok_or_else(|| format!("unknown option {}", quoted(name)))?;
@@ -157,11 +152,11 @@ pub(super) fn set(session: &mut Session, name: &str, value: &str) -> Result<(), 
     let applied = match option.kind {
         Kind::Spin { min, max, apply, .. } => {
             let number = value.parse().ok().filter(|number| (min..=max).contains(number));
-            apply(session, number.ok_or_else(|| refusal(format!("a whole number from {min} to {max}")))?)
+            apply(setup, number.ok_or_else(|| refusal(format!("a whole number from {min} to {max}")))?)
         }
-        Kind::Text { apply, .. } => apply(session, value),
-        Kind::Check { apply } => return choose(&["true", "false"]).map(|index| apply(session, index == 0)),
-        Kind::Combo { choices, apply, .. } => return choose(choices).map(|index| apply(session, index)),
+        Kind::Text { apply, .. } => apply(setup, value),
+        Kind::Check { apply } => return choose(&["true", "false"]).map(|index| apply(setup, index == 0)),
+        Kind::Combo { choices, apply, .. } => return choose(choices).map(|index| apply(setup, index)),
     };
     applied.map_err(|error| format!("{}: {error}", option.name))
 }

@@ -1,18 +1,17 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 /// Whole, flushed lines, from any thread.
-#[derive(Clone)]
-pub(super) struct Output {
-    writer: Arc<Mutex<dyn Write + Send>>,
-    is_debugging: Arc<AtomicBool>,
+pub(super) struct Output<'a> {
+    writer: Mutex<Box<dyn Write + Send + 'a>>,
+    is_debugging: AtomicBool,
 }
 
-impl Output {
-    pub fn new(writer: impl Write + Send + 'static) -> Output {
-        Output { writer: Arc::new(Mutex::new(writer)), is_debugging: Arc::default() }
+impl<'a> Output<'a> {
+    pub fn new(writer: impl Write + Send + 'a) -> Output<'a> {
+        Output { writer: Mutex::new(Box::new(writer)), is_debugging: AtomicBool::new(false) }
     }
 
     pub fn send(&self, text: impl Display) -> io::Result<()> {

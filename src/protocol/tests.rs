@@ -1,4 +1,3 @@
-use std::io::Cursor;
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -7,27 +6,23 @@ use proptest::test_runner::RngSeed;
 
 use super::command::Command;
 use super::*;
-use crate::lines::Lines;
+use crate::line_reader::LineReader;
 
-struct Pipe(mpsc::Sender<Vec<u8>>);
+/// Only a hang reaches the time limit.
+fn finish<T: Send + 'static>(work: impl FnOnce(Session) -> T + Send + 'static) -> T {
+    let (done, ended) = mpsc::channel();
+    std::thread::spawn(move || done.send(work(Session::new(Engine::new(1).unwrap(), Rules::STANDARD))));
+    ended.recv_timeout(Duration::from_secs(60)).expect("the session hung or panicked")
+}
 
-impl Write for Pipe {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.send(bytes.to_vec()).map(|()| bytes.len()).map_err(io::Error::other)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
+fn replies(session: &mut Session, input: &[u8]) -> String {
+    let mut output = Vec::new();
+    session.run(input, &mut output).unwrap();
+    String::from_utf8(output).unwrap()
 }
 
 fn transcript(input: Vec<u8>) -> String {
-    let ((sender, written), (done, ended)) = (mpsc::channel(), mpsc::channel());
-    std::thread::spawn(move || {
-        done.send(serve(Engine::new(1).unwrap(), Rules::STANDARD, Cursor::new(input), Pipe(sender)))
-    });
-    ended.recv_timeout(Duration::from_secs(60)).expect("the session hung or panicked").unwrap();
-    String::from_utf8(written.try_iter().flatten().collect()).unwrap()
+    finish(move |mut session| replies(&mut session, &input))
 }
 
 fn line() -> impl Strategy<Value = Vec<u8>> {
@@ -55,7 +50,7 @@ proptest! {
         // The last `stop` ends the searches that would take years.
         let input = [lines.join(&b'\n'), b"\nstop\nisready\n".to_vec()].concat();
         let parse = |(text, _): (String, _)| Command::parse(&text, None, Dialect::Plain);
-        let searches = Lines::new(&input[..]).map(Result::unwrap).filter_map(parse).filter(|command| matches!(command, Command::Go(_))).count();
+        let searches = LineReader::new(&input[..]).map(Result::unwrap).filter_map(parse).filter(|command| matches!(command, Command::Go(_))).count();
         let output = transcript(input);
         prop_assert_eq!(output.lines().filter(|line| line.starts_with("bestmove ")).count(), searches);
         prop_assert!(output.contains("readyok\n"));
@@ -69,4 +64,31 @@ fn the_reference_lists_every_option_as_the_engine_does() {
         assert!(reference.contains(&format!("`{}`", option.name)), "{}", option.name);
     }
     assert!(reference.contains(&transcript(b"ugi\n".to_vec()).lines().skip(2).collect::<Vec<_>>().join("\n")));
+}
+
+#[test]
+fn a_session_keeps_its_position_and_dialect_between_runs() {
+    let output = finish(|mut session| {
+        replies(&mut session, b"uci\nmoves 121212\nquit\n");
+        replies(&mut session, b"go\n")
+    });
+    assert!(output.ends_with("bestmove P@a4\n"), "{output}");
+}
+
+#[test]
+fn a_failing_reader_or_writer_ends_the_session_with_its_error() {
+    struct Broken;
+
+    impl io::Read for Broken {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            Err(io::ErrorKind::ConnectionReset.into())
+        }
+    }
+
+    let input = io::Read::chain(&b"setoption name Board value 9x7\ngo infinite\n"[..], Broken);
+    let read = finish(|mut session| session.run(io::BufReader::new(input), io::sink()));
+    assert_eq!(read.unwrap_err().kind(), io::ErrorKind::ConnectionReset);
+    // More commands than the queue holds.
+    let written = finish(|mut session| session.run(&b"help\n".repeat(200_000)[..], &mut [0; 10][..]));
+    assert_eq!(written.unwrap_err().kind(), io::ErrorKind::WriteZero);
 }

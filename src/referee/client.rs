@@ -6,9 +6,9 @@ use anyhow::{Context, Result, bail};
 
 use super::EngineSpec;
 use super::process::{Process, Silence};
-use crate::game::StopToken;
+use crate::budget::StopToken;
 use crate::protocol::Dialect;
-use crate::state::{History, Notation, Rules};
+use crate::rules::{Game, Notation, Rules};
 
 pub(super) struct Client<'a> {
     pub spec: &'a EngineSpec,
@@ -148,7 +148,7 @@ impl<'a> Client<'a> {
         self.spec.notation().unwrap_or(self.dialect.notation(self.rules))
     }
 
-    pub fn position_command(&self, history: &History) -> String {
+    pub fn position_command(&self, history: &Game) -> String {
         let start = history.start();
         let knows_start = start.plies() == 0 && (self.rules.is_usual_board() || self.has_option("Board"));
         let start = match self.dialect {
@@ -185,12 +185,7 @@ impl<'a> Client<'a> {
     }
 
     /// Asks for a move under the limits of `spec`, and gives it with the time that it took.
-    pub fn ask(
-        &mut self,
-        history: &History,
-        spec: &EngineSpec,
-        clocks: &Clocks,
-    ) -> Result<(String, Duration), Silence> {
+    pub fn ask(&mut self, history: &Game, spec: &EngineSpec, clocks: &Clocks) -> Result<(String, Duration), Silence> {
         let (mover, is_cfp) = (history.state().side_to_move().index(), self.dialect == Dialect::Cfp);
         let clock = spec.tc.map(|_| clocks.left[mover]);
         // CFP has neither clocks nor depths: the referee says how long to think, and when to stop.

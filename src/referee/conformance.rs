@@ -7,9 +7,10 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::EngineSpec;
 use super::client::{Client, Clocks, after_word, find_dialect};
 use super::process::Silence;
-use crate::game::{Player, StopToken};
+use crate::budget::StopToken;
 use crate::protocol::Dialect;
-use crate::state::{History, Rules, quoted};
+use crate::rules::Player;
+use crate::rules::{Game, Rules, quoted};
 
 /// The wait for what should come at once.
 const PROMPTLY: Duration = Duration::from_secs(1);
@@ -100,14 +101,14 @@ impl Trial<'_> {
         Ok(())
     }
 
-    fn play(&self, history: &mut History, word: &str) -> Result<()> {
+    fn play(&self, history: &mut Game, word: &str) -> Result<()> {
         let read = history.state().read_move(word, self.client.dialect.numbering());
         let (choice, _) =
             read.map_err(|cause| anyhow!("it played {} after {}: {cause}", quoted(word), history.packed()))?;
         Ok(history.play(choice)?)
     }
 
-    fn moves(&mut self, history: &mut History, limit: &str) -> Result<()> {
+    fn moves(&mut self, history: &mut Game, limit: &str) -> Result<()> {
         let spec = EngineSpec::parse(&[], &[limit, "timemargin=250", "timeout=5"].map(str::to_owned))
             .map_err(anyhow::Error::msg)?;
         let clocks = Clocks {
@@ -120,11 +121,11 @@ impl Trial<'_> {
     }
 
     fn opens(&mut self, limit: &str) -> Result<()> {
-        self.moves(&mut History::new(self.rules.start()), limit)
+        self.moves(&mut Game::new(self.rules), limit)
     }
 
     fn plays_whole_game(&mut self) -> Result<()> {
-        let mut history = History::new(self.rules.start());
+        let mut history = Game::new(self.rules);
         while history.state().outcome().is_none() {
             self.moves(&mut history, "st=0.01")?;
         }
@@ -132,20 +133,17 @@ impl Trial<'_> {
     }
 
     /// A game that goes on for as long as random play that avoids lines can make it, to one move from its end.
-    fn long_game(&self) -> History {
+    fn long_game(&self) -> Game {
         let mut random = fastrand::Rng::with_seed(1);
         let play = |_| {
-            let mut history = History::new(self.rules.start());
-            let quiet = |history: &History| {
+            let mut history = Game::new(self.rules);
+            let quiet = |history: &Game| {
                 history.state().children().filter(|(_, next)| next.outcome().is_none()).collect::<Vec<_>>()
             };
             while random.choice(quiet(&history)).is_some_and(|(choice, _)| history.play(choice).is_ok()) {}
             history
         };
-        (0..200)
-            .map(play)
-            .min_by_key(|history| history.state().children().count())
-            .unwrap_or(History::new(self.rules.start()))
+        (0..200).map(play).min_by_key(|history| history.state().children().count()).unwrap_or(Game::new(self.rules))
     }
 
     fn plays_last_cell(&mut self) -> Result<()> {
@@ -153,7 +151,7 @@ impl Trial<'_> {
     }
 
     fn searches_until_stopped(&mut self) -> Result<()> {
-        let mut history = History::new(self.rules.start());
+        let mut history = Game::new(self.rules);
         let go = if self.client.dialect == Dialect::Cfp { "go" } else { "go infinite" };
         self.client.process.send(&format!("{}\n{go}", self.client.position_command(&history)))?;
         let mut has_moved = self.client.best_move(Instant::now() + Duration::from_millis(200)).is_ok();
@@ -192,7 +190,7 @@ impl Trial<'_> {
                     quoted(&answer)
                 );
             }
-            if !history.undo(1) {
+            if history.undo().is_none() {
                 return Ok(());
             }
         }

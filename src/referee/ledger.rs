@@ -8,9 +8,9 @@ use bitvec::vec::BitVec;
 use serde_json::Value;
 
 use super::{Schedule, Standings};
-use crate::files::record::{GameRecord, next_object};
-use crate::files::{Journal, TextFile, pgn};
-use crate::state::Rules;
+use crate::formats::record::{GameRecord, next_object};
+use crate::formats::{Journal, TextFile, pgn};
+use crate::rules::Rules;
 
 pub(crate) struct Ledger {
     pub standings: Standings,

@@ -1,8 +1,10 @@
 //! The referee: it runs engines as processes, plays them against each other by its own rules, and keeps the score.
 
+mod accuracy;
+mod arbiter;
 mod client;
 pub(crate) mod conformance;
-mod game;
+mod coverage;
 mod ledger;
 mod process;
 mod schedule;
@@ -11,6 +13,8 @@ mod standings;
 mod statistics;
 mod tournament;
 
+pub(crate) use accuracy::{Accuracies, Accuracy, Blunder};
+pub(crate) use coverage::Coverage;
 pub(crate) use ledger::Ledger;
 pub(crate) use schedule::{Schedule, Shard};
 pub(crate) use spec::EngineSpec;

@@ -7,8 +7,8 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::{Duration, Instant};
 
 use super::EngineSpec;
-use crate::game::StopToken;
-use crate::lines::Lines;
+use crate::budget::StopToken;
+use crate::line_reader::LineReader;
 
 /// Why an engine gave no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -53,7 +53,7 @@ impl Process {
         }
         let output = BufReader::new(output.ok_or(io::ErrorKind::BrokenPipe)?);
         let forward = move || {
-            Lines::new(output).map_while(Result::ok).try_for_each(|(line, _)| sender.send((line, Instant::now())))
+            LineReader::new(output).map_while(Result::ok).try_for_each(|(line, _)| sender.send((line, Instant::now())))
         };
         std::thread::Builder::new().spawn(forward)?;
         Ok(process)

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::state::History;
+use crate::rules::Game;
 
 /// One of several parts of a schedule. Both games of a pair are in the same one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub(crate) struct Schedule {
     pairings: Vec<[usize; 2]>,
     games_per_pairing: u64,
     /// Not empty.
-    openings: Vec<History>,
+    openings: Vec<Game>,
     seed: Option<u64>,
     pub shard: Shard,
 }
@@ -38,7 +38,7 @@ pub(super) struct Fixture<'a> {
     pub pair: u64,
     /// The first player, then the second.
     pub engines: [usize; 2],
-    pub opening: &'a History,
+    pub opening: &'a Game,
     /// For engines that have a `Seed` option.
     pub seed: Option<u32>,
 }
@@ -57,7 +57,7 @@ impl Schedule {
         engines: usize,
         is_gauntlet: bool,
         games_per_pairing: u64,
-        mut openings: Vec<History>,
+        mut openings: Vec<Game>,
         seed: Option<u64>,
         shard: Shard,
     ) -> Schedule {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use crate::protocol::Dialect;
-use crate::state::{Notation, quoted};
+use crate::rules::{Notation, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) struct Clock {

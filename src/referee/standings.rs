@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 
 use super::{Sprt, Tally};
-use crate::files::one_line;
-use crate::files::record::{GameRecord, GameResult};
+use crate::formats::one_line;
+use crate::formats::record::{GameRecord, GameResult};
 
 #[derive(Default)]
 pub(crate) struct Row {

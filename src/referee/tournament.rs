@@ -4,14 +4,15 @@ use std::sync::{Mutex, PoisonError, mpsc};
 
 use anyhow::{Context, Result};
 
+use super::arbiter::{self, Seat};
 use super::client::{Client, find_dialect};
-use super::game::{self, Seat};
 use super::schedule::Fixture;
 use super::{EngineSpec, Ledger, Schedule};
-use crate::files::record::{GameRecord, Moves, Placement, VERSION};
-use crate::game::{Outcome, StopToken};
+use crate::budget::StopToken;
+use crate::formats::record::{GameRecord, Moves, Placement, VERSION};
 use crate::protocol::Dialect;
-use crate::state::Rules;
+use crate::rules::Outcome;
+use crate::rules::Rules;
 
 pub(crate) struct Tournament<'a> {
     specs: &'a [EngineSpec],
@@ -92,7 +93,7 @@ impl<'a> Tournament<'a> {
     fn play(&self, fixture: &Fixture, seats: &mut [Seat], schedule: &Schedule, id: &str) -> Option<GameRecord> {
         let mut history = fixture.opening.clone();
         let ending =
-            game::play(&mut history, seats.get_disjoint_mut(fixture.engines).ok()?, fixture.seed, &self.interrupt);
+            arbiter::play(&mut history, seats.get_disjoint_mut(fixture.engines).ok()?, fixture.seed, &self.interrupt);
         let (outcome, reason, detail) = match ending {
             Ok(Outcome::Draw) => (Outcome::Draw, "board full", None),
             Ok(win) => (win, "line", None),
@@ -113,7 +114,7 @@ impl<'a> Tournament<'a> {
             p1,
             p2,
             moves: Moves::of(&history),
-            opening_plies: fixture.opening.played().len(),
+            opening_plies: fixture.opening.moves().len(),
             result: outcome.into(),
             reason: reason.to_owned(),
             detail,

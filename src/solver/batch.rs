@@ -1,50 +1,77 @@
 //! Shares a list of positions between threads. A thread that finds none left helps with one that is under way.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
-use crate::game::Bounds;
+use super::search::Search;
+use super::table::Slot;
+use super::team::Team;
+use crate::rules::{Geometry, Position};
+use crate::score::{Bounds, Question};
+use crate::sys::{Cpu, TableMemory, with_helpers};
 
-pub(super) struct Batch<F> {
-    length: usize,
+/// What the caller of a batch is told.
+pub(crate) enum Event<'a> {
+    /// The result of the next position.
+    Solved(Bounds),
+    /// Comes every few hundred nodes.
+    Working {
+        /// The solver's count so far.
+        nodes: u64,
+        /// What the table holds about a position on the same board.
+        known: &'a dyn Fn(&Position) -> Bounds,
+    },
+}
+
+/// Positions on one board.
+pub(super) struct Batch<'a> {
+    positions: &'a [Position],
+    question: Question,
+    results: Vec<OnceLock<Bounds>>,
     next_unclaimed: AtomicUsize,
-    results: Mutex<Results<F>>,
 }
 
-struct Results<F> {
-    bounds: Vec<Option<Bounds>>,
-    reported: usize,
-    report: F,
-}
+impl<'a> Batch<'a> {
+    pub fn new(positions: &'a [Position], question: Question) -> Batch<'a> {
+        let results = vec![OnceLock::new(); positions.len()];
+        Batch { positions, question, results, next_unclaimed: AtomicUsize::new(0) }
+    }
 
-impl<F: FnMut(usize, Bounds)> Batch<F> {
-    /// `report` gets each result once, in order.
-    pub fn new(length: usize, report: F) -> Batch<F> {
-        let results = Mutex::new(Results { bounds: vec![None; length], reported: 0, report });
-        Batch { length, next_unclaimed: AtomicUsize::new(0), results }
+    /// Returns the number of nodes searched.
+    pub fn run<G: Geometry, C: Cpu>(&self, geometry: G, cpu: C, team: &Team, observe: &mut dyn FnMut(Event)) -> u64 {
+        let mut reported = 0;
+        let mut report = |observe: &mut dyn FnMut(Event)| {
+            while let Some(&bounds) = self.results.get(reported).and_then(OnceLock::get) {
+                observe(Event::Solved(bounds));
+                reported += 1;
+            }
+        };
+        let mut on_poll = |table: &[AtomicU64]| {
+            report(observe);
+            let known = |position: &Position| {
+                let (mover, filled) = position.bits();
+                Slot::of(geometry, table, mover, filled, position.empty_cells() as i32).load()
+            };
+            observe(Event::Working { nodes: team.nodes.load(Ordering::Relaxed), known: &known });
+        };
+        let help = |table: &TableMemory| self.work(Search::new(geometry, cpu, team, table.words(), &mut |_| {}));
+        let lead = || self.work(Search::new(geometry, cpu, team, team.near_tables[0].words(), &mut on_poll));
+        let (own_nodes, helpers_nodes) = with_helpers(&team.near_tables[1..], &team.halt, help, lead);
+        report(observe);
+        own_nodes + helpers_nodes.iter().sum::<u64>()
     }
 
     /// Runs on each thread until every position has a result.
-    pub fn work(&self, mut solve: impl FnMut(usize) -> Bounds) {
-        loop {
-            let mut index = self.next_unclaimed.fetch_add(1, Ordering::Relaxed);
-            if index >= self.length {
-                index = self.results().reported;
+    fn work<G: Geometry, C: Cpu>(&self, mut search: Search<'_, G, C>) -> u64 {
+        let unclaimed = std::iter::repeat_with(|| self.next_unclaimed.fetch_add(1, Ordering::Relaxed));
+        let unfinished = (0..self.results.len()).filter(|&index| self.results[index].get().is_none());
+        for index in unclaimed.take_while(|&index| index < self.results.len()).chain(unfinished) {
+            let bounds = search.narrow(&self.positions[index], self.question);
+            if search.team.halt.is_stopped() {
+                break;
             }
-            if index == self.length {
-                return;
-            }
-            let bounds = solve(index);
-            let results = &mut *self.results();
-            results.bounds[index].get_or_insert(bounds);
-            while let Some(&Some(bounds)) = results.bounds.get(results.reported) {
-                (results.report)(results.reported, bounds);
-                results.reported += 1;
-            }
+            self.results[index].get_or_init(|| bounds);
         }
-    }
-
-    fn results(&self) -> MutexGuard<'_, Results<F>> {
-        self.results.lock().unwrap_or_else(PoisonError::into_inner)
+        search.nodes
     }
 }

@@ -1,32 +1,22 @@
 //! The exact solver. `docs/solver.md` explains the search.
 
 mod batch;
-mod follow_up;
-mod lanes;
-mod node;
-mod ordering;
+mod moves;
 mod probes;
 mod search;
 mod table;
 mod team;
 #[cfg(test)]
 mod tests;
-mod tier;
 
-pub(crate) use follow_up::FollowUp;
-pub(crate) use node::Node;
-pub(crate) use ordering::{Ranker, column_rank};
-pub(crate) use tier::CpuTier;
+pub(crate) use batch::Event;
 
-use crate::board::{BoardSize, Geometry, Position, with_geometry};
-use crate::game::{Bounds, Budget, Score, StopToken};
-use crate::sys::{MemoryError, TableMemory, physical_megabytes};
+use crate::budget::{Allowance, StopToken};
+use crate::rules::{BoardSize, Position, with_geometry};
+use crate::score::{Bounds, Question, Score};
+use crate::sys::{CpuTier, MemoryError, TableMemory, available_cores, table_bytes, with_cpu};
 use batch::Batch;
-use search::Search;
 use team::{BusyMarks, Team};
-use tier::Key;
-
-pub(crate) const MAX_MEGABYTES: usize = 1 << 20;
 
 /// Until this many nodes, threads use only their own small tables: easy work is done before the system could provide
 /// the pages of the large one.
@@ -36,6 +26,8 @@ const WARM_UP_NODES: u64 = 300_000;
 const BRIEF_NODES: u64 = 2_000;
 
 /// Finds exact scores by search, on any board. It keeps what it has proved between calls.
+///
+/// An [`Analyzer`](crate::Analyzer) adds the book, and answers many more questions.
 ///
 /// ```
 /// let mut solver = fourline::Solver::new(16)?;
@@ -70,13 +62,16 @@ impl Solver {
             size: None,
             warm_up: Some(WARM_UP_NODES),
             nodes: 0,
-            tier: CpuTier::best(),
+            tier: CpuTier::default(),
         })
     }
 
     /// Searches with this many threads, but never with more than the machine has cores. Each takes 0.5 MB.
     pub fn set_threads(&mut self, threads: usize) -> Result<(), MemoryError> {
-        let threads = if threads > 1 { threads.min(available_cores()) } else { 1 };
+        self.set_any_threads(if threads > 1 { threads.min(available_cores()) } else { 1 })
+    }
+
+    fn set_any_threads(&mut self, threads: usize) -> Result<(), MemoryError> {
         self.near_tables.truncate(threads);
         while self.near_tables.len() < threads {
             self.near_tables.push(TableMemory::new(table::MIN_BYTES)?);
@@ -86,12 +81,12 @@ impl Solver {
 
     /// The exact score for the side to move. Early positions of large boards take longer than anyone can wait.
     pub fn solve(&mut self, position: &Position) -> Score {
-        Score(self.narrow(position, Bounds::ANY, &Budget::default()).lower)
+        Score(self.narrow(position, Question::SCORE, &Allowance::default()).lower)
     }
 
     /// Like [`solve`](Self::solve), but gives up with `None` when `stop` is raised.
     pub fn try_solve(&mut self, position: &Position, stop: &StopToken) -> Option<Score> {
-        self.narrow(position, Bounds::ANY, &Budget { stop: stop.clone(), ..Budget::default() }).exact()
+        self.narrow(position, Question::SCORE, &Allowance::until(stop)).exact()
     }
 
     /// The number of positions searched so far.
@@ -103,17 +98,21 @@ impl Solver {
         self.near_tables.len()
     }
 
+    pub(crate) fn tier(&self) -> CpuTier {
+        self.tier
+    }
+
     pub(crate) fn set_tier(&mut self, tier: CpuTier) {
         self.tier = tier;
     }
 
     /// Gets the shared table's memory now, so that a timed search does not wait for it. If the budget does not allow
     /// that, timed searches do without the table until a later call has finished the job.
-    pub(crate) fn prepare(&mut self, budget: &Budget) {
-        if self.shared_table.touch(|| budget.is_spent(0)) {
+    pub(crate) fn prepare(&mut self, allowance: &Allowance) {
+        if self.shared_table.touch(|| allowance.is_spent(0)) {
             self.warm_up = None;
         }
-        self.near_tables.iter_mut().for_each(|table| _ = table.touch(|| budget.is_spent(0)));
+        self.near_tables.iter_mut().for_each(|table| _ = table.touch(|| allowance.is_spent(0)));
     }
 
     /// Forgets everything that was proved.
@@ -125,28 +124,35 @@ impl Solver {
     }
 
     /// Proves bounds on the score until they answer `question`, or the budget is spent.
-    pub(crate) fn narrow(&mut self, position: &Position, question: Bounds, budget: &Budget) -> Bounds {
+    pub(crate) fn narrow(&mut self, position: &Position, question: Question, allowance: &Allowance) -> Bounds {
         let mut result = Bounds::ANY;
-        self.narrow_all(&[*position], question, budget, |_, bounds| result = bounds);
+        self.narrow_all(&[*position], question, allowance, &mut |event| {
+            if let Event::Solved(bounds) = event {
+                result = bounds;
+            }
+        });
         result
     }
 
-    /// Does the same for each of a list of positions, and reports the results in order as they come.
+    /// Does the same for each of a list of positions. `observe` is called on this thread.
     pub(crate) fn narrow_all(
         &mut self,
         positions: &[Position],
-        question: Bounds,
-        budget: &Budget,
-        mut report: impl FnMut(usize, Bounds) + Send,
+        question: Question,
+        allowance: &Allowance,
+        observe: &mut dyn FnMut(Event),
     ) {
-        let mut done = 0;
+        let nodes_before = self.nodes;
         for group in positions.chunk_by(|a, b| a.size() == b.size()) {
             let size = group[0].size();
             self.forget_other_boards(size);
             self.size = Some(size);
-            let report: &mut (dyn FnMut(usize, Bounds) + Send) = &mut |index, bounds| report(done + index, bounds);
-            with_geometry!(size, |geometry| self.run(geometry, group, question, budget, report));
-            done += group.len();
+            let team = self.team(&allowance.less(self.nodes - nodes_before), group.len());
+            let batch = Batch::new(group, question);
+            let nodes =
+                with_geometry!(size, |geometry| with_cpu!(self.tier, |cpu| batch.run(geometry, cpu, &team, observe)));
+            self.nodes += nodes;
+            self.warm_up = self.warm_up.map(|left| left.saturating_sub(nodes));
         }
     }
 
@@ -157,48 +163,29 @@ impl Solver {
         }
     }
 
-    fn run<G: Geometry<Bits: Key>>(
-        &mut self,
-        geometry: G,
-        positions: &[Position],
-        question: Bounds,
-        budget: &Budget,
-        report: &mut (dyn FnMut(usize, Bounds) + Send),
-    ) {
-        let is_brief = budget.nodes.is_some_and(|nodes| nodes < BRIEF_NODES);
+    fn team(&self, allowance: &Allowance, positions: usize) -> Team<'_> {
+        let by_position = allowance.per_position.nodes.map(|nodes| nodes.saturating_mul(positions as u64));
+        let is_brief = allowance.nodes.into_iter().chain(by_position).any(|nodes| nodes < BRIEF_NODES);
         let threads = if is_brief { 1 } else { self.threads() as u64 };
-        let share = Budget { nodes: budget.nodes.map(|nodes| nodes.div_ceil(threads)), ..budget.clone() };
-        let shared_from =
-            self.warm_up.map_or(0, |nodes| if budget.deadline.is_some() { u64::MAX } else { nodes / threads });
-        let batch = Batch::new(positions.len(), report);
-        let work = |near_table: &TableMemory| {
-            let marks = (threads > 1).then_some(&self.marks);
-            let team = Team::new(&share, marks, self.shared_table.words(), shared_from);
-            let mut search = Search::new(geometry, self.tier.entry(), near_table.words(), team);
-            batch.work(|index| search.narrow(&positions[index], question));
-            search.nodes
-        };
-        let nodes = std::thread::scope(|scope| {
-            // If the system refuses a thread, the others do its share.
-            let spawn = |table| std::thread::Builder::new().spawn_scoped(scope, move || work(table)).ok();
-            let helpers: Vec<_> = self.near_tables[1..threads as usize].iter().filter_map(spawn).collect();
-            work(&self.near_tables[0]) + helpers.into_iter().filter_map(|helper| helper.join().ok()).sum::<u64>()
-        });
-        self.nodes += nodes;
-        self.warm_up = self.warm_up.map(|left| left.saturating_sub(nodes));
+        let mut share = allowance.clone();
+        share.nodes = share.nodes.map(|nodes| nodes.div_ceil(threads));
+        if positions == 1 {
+            share.per_position.nodes = by_position.map(|nodes| nodes.div_ceil(threads));
+        }
+        Team {
+            near_tables: &self.near_tables[..threads as usize],
+            shared_table: self.shared_table.words(),
+            shared_from: self.warm_up.map_or(0, |nodes| if allowance.is_timed() { u64::MAX } else { nodes / threads }),
+            marks: (threads > 1).then_some(&self.marks),
+            share,
+            halt: StopToken::default(),
+            nodes: self.nodes.into(),
+        }
     }
 }
 
-pub(crate) fn table_bytes(megabytes: usize) -> Result<usize, MemoryError> {
-    // The system may promise more than it has, and kill the process when it is used.
-    let most = physical_megabytes().map_or(MAX_MEGABYTES, |physical| physical.min(MAX_MEGABYTES));
-    if (1..=most).contains(&megabytes) {
-        Ok(megabytes.saturating_mul(1 << 20))
-    } else {
-        Err(MemoryError { megabytes, cause: format!("on this machine the size must be from 1 to {most}") })
+impl std::fmt::Debug for Solver {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Solver").field("threads", &self.threads()).field("nodes", &self.nodes).finish_non_exhaustive()
     }
-}
-
-pub(crate) fn available_cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
 }

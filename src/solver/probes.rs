@@ -1,11 +1,12 @@
 //! Finds a score by asking null-window questions in a cheap order.
 
-use super::node::Node;
-use super::search::{Child, Search};
+use super::moves::Child;
+use super::search::Search;
 use super::table::Slot;
-use super::tier::Key;
-use crate::board::{Geometry, Position};
-use crate::game::Bounds;
+use crate::rules::{Geometry, Position};
+use crate::score::{Bounds, Question};
+use crate::sys::Cpu;
+use crate::tactics::Node;
 
 /// Wins that score more than this come soon enough to look for first, at little cost if there is none.
 const QUICK_WIN: i32 = 9;
@@ -13,9 +14,9 @@ const QUICK_WIN: i32 = 9;
 const QUICK_STEP: i32 = 3;
 
 /// The next target, when the score is within `known` and only its place in `question` matters.
-fn next_target(known: Bounds, question: Bounds, empty: i32) -> i32 {
+fn next_target(known: Bounds, question: Question, empty: i32) -> i32 {
     let Bounds { lower, upper } = known;
-    let open = known.intersect(question);
+    let open = question.within(known);
     if upper > QUICK_WIN && (upper >= -lower || open.lower >= 0) {
         (upper - QUICK_STEP).max(QUICK_WIN).max(open.lower) + 1
     } else if lower < -QUICK_WIN {
@@ -30,18 +31,20 @@ fn next_target(known: Bounds, question: Bounds, empty: i32) -> i32 {
     }
 }
 
-impl<G: Geometry<Bits: Key>> Search<'_, G> {
+impl<G: Geometry, C: Cpu> Search<'_, G, C> {
     /// Narrows the score of `position` until it answers `question`, or the budget is spent.
-    pub fn narrow(&mut self, position: &Position, question: Bounds) -> Bounds {
+    pub fn narrow(&mut self, position: &Position, question: Question) -> Bounds {
         if let Some(score) = position.obvious_score() {
-            return Bounds::exactly(score);
+            return score.into();
         }
+        self.limit = self.team.share.capped_by(self.team.share.per_position, self.nodes);
         let node = Node::new(self.geometry, position);
         let mut known = Bounds { lower: node.worst(), upper: node.best() };
         loop {
             let may_go_on = self.poll().is_some();
-            let slot = self.slot(self.far_table, node.mover, node.filled, node.empty);
+            let slot = Slot::of(self.geometry, self.far_table, node.mover, node.filled, node.empty);
             known = known.intersect(slot.load());
+            debug_assert!(known.lower <= known.upper, "the bounds of {position} cross: {known:?}");
             if known.answers(question) || !may_go_on {
                 return known;
             }

@@ -2,8 +2,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering, fence};
 
-use crate::board::Bits;
-use crate::game::Bounds;
+use crate::rules::{Bits, Geometry};
+use crate::score::Bounds;
 use crate::sys::prefetch;
 
 /// The smallest table whose keys are exact: see [`NarrowSlot`].
@@ -12,24 +12,74 @@ pub(super) const MIN_BYTES: usize = 512 << 10;
 /// Multiplying by an odd number is one-to-one, so it spreads keys without merging any.
 const SPREAD: u64 = 0x9E37_79B9_7F4A_7C15;
 
-/// The place of one position in a table.
-pub(super) trait Slot<'table>: Copy {
-    type Key: Bits;
+/// Later than this, mirror images hardly ever meet.
+const MIRROR_PLIES: i32 = 12;
 
-    fn locate(table: &'table [AtomicU64], key: Self::Key) -> Self;
+/// The place of one position in a table.
+#[derive(Clone, Copy)]
+pub(super) struct Slot<'table, B> {
+    /// A cache line.
+    line: &'table [AtomicU64; 8],
+    /// The key; or in 64 bits, its tag and which of the line's four buckets it is in.
+    key: B,
+}
+
+impl<'table, B: Bits> Slot<'table, B> {
+    /// Also starts to load the line.
+    #[inline(always)]
+    pub fn of<G: Geometry<Bits = B>>(geometry: G, table: &'table [AtomicU64], mover: B, filled: B, empty: i32) -> Self {
+        let mut key = geometry.key(mover, filled);
+        if geometry.size().cells() as i32 - empty <= MIRROR_PLIES {
+            key = key.min(geometry.mirror(key));
+        }
+        Slot::of_key(table, key)
+    }
+
+    #[inline(always)]
+    fn of_key(table: &'table [AtomicU64], key: B) -> Self {
+        let (lines, words) = (table.as_chunks().0, halves(key));
+        let hash = if B::IS_WIDE { WideSlot::mix(words) } else { words[0].wrapping_mul(SPREAD) };
+        let bucket = ((u128::from(hash) * u128::from(4 * lines.len() as u64)) >> 64) as usize;
+        let line: &[AtomicU64; 8] = &lines[bucket / 4];
+        prefetch(&line[0]);
+        Slot {
+            line,
+            key: if B::IS_WIDE { key } else { B::narrow((hash << NarrowData::WIDTH | (bucket % 4) as u64).into()) },
+        }
+    }
+
     /// A hash of the key, for uses in which a collision costs only time.
-    fn hash(self) -> u64;
-    fn load(self) -> Bounds;
+    pub fn hash(self) -> u64 {
+        if B::IS_WIDE { WideSlot::mix(halves(self.key)) } else { self.narrow().tag }
+    }
+
+    #[inline(always)]
+    pub fn load(self) -> Bounds {
+        if B::IS_WIDE { self.wide().load() } else { self.narrow().load() }
+    }
+
     /// Adds to what is known. `nodes` is what the proof cost, and decides what is kept when a bucket is full.
-    fn store(self, bounds: Bounds, nodes: u64);
+    #[inline(always)]
+    pub fn store(self, bounds: Bounds, nodes: u64) {
+        if B::IS_WIDE { self.wide().store(bounds, nodes) } else { self.narrow().store(bounds, nodes) }
+    }
+
+    #[inline(always)]
+    fn narrow(self) -> NarrowSlot<'table> {
+        let [key, _] = halves(self.key);
+        NarrowSlot { bucket: &self.line.as_chunks().0[key as usize % 4], tag: key & !3 }
+    }
+
+    #[inline(always)]
+    fn wide(self) -> WideSlot<'table> {
+        WideSlot { bucket: self.line, key: halves(self.key) }
+    }
 }
 
 #[inline(always)]
-fn bucket<const WORDS: usize>(table: &[AtomicU64], hash: u64) -> &[AtomicU64; WORDS] {
-    let (buckets, _) = table.as_chunks();
-    let bucket = &buckets[((u128::from(hash) * buckets.len() as u128) >> 64) as usize];
-    prefetch(&bucket[0]);
-    bucket
+fn halves(key: impl Bits) -> [u64; 2] {
+    let key: u128 = key.into();
+    [key as u64, (key >> 64) as u64]
 }
 
 /// An entry's data: 3 bits of cost, then both bounds in `BITS` bits each. All zeros means that nothing is known.
@@ -57,6 +107,7 @@ impl<const BITS: u32> Data<BITS> {
     #[inline(always)]
     fn merged(old: u64, bounds: Bounds, nodes: u64) -> u64 {
         let bounds = bounds.intersect(Self::bounds(old));
+        debug_assert!(bounds.lower <= bounds.upper, "an answer contradicts the table: {bounds:?}");
         let cost = u64::from((nodes | 1).ilog2() / 2).min(7).max(Self::cost(old));
         cost << (2 * BITS) | ((bounds.lower + Self::BIAS) as u64) << BITS | (Self::BIAS - bounds.upper) as u64
     }
@@ -67,7 +118,7 @@ impl<const BITS: u32> Data<BITS> {
 /// The key is exact. With 2^15 buckets or more, spread keys that share a bucket differ by less than 2^49, so their low
 /// 49 bits differ. A bucket's first entry is the costlier one, and its second the latest.
 #[derive(Clone, Copy)]
-pub(super) struct NarrowSlot<'table> {
+struct NarrowSlot<'table> {
     bucket: &'table [AtomicU64; 2],
     tag: u64,
 }
@@ -80,20 +131,6 @@ impl NarrowSlot<'_> {
     #[inline(always)]
     fn untagged(self) -> [u64; 2] {
         [self.bucket[0].load(Ordering::Relaxed) ^ self.tag, self.bucket[1].load(Ordering::Relaxed) ^ self.tag]
-    }
-}
-
-impl<'table> Slot<'table> for NarrowSlot<'table> {
-    type Key = u64;
-
-    #[inline(always)]
-    fn locate(table: &'table [AtomicU64], key: u64) -> Self {
-        let spread = key.wrapping_mul(SPREAD);
-        NarrowSlot { bucket: bucket(table, spread), tag: spread << NarrowData::WIDTH }
-    }
-
-    fn hash(self) -> u64 {
-        self.tag
     }
 
     #[inline(always)]
@@ -122,7 +159,7 @@ impl<'table> Slot<'table> for NarrowSlot<'table> {
 /// The version is odd during a write. A reader that sees it odd or changed has a miss, and a writer that finds it odd
 /// drops its result, so nobody waits and nobody reads a mix of two entries.
 #[derive(Clone, Copy)]
-pub(super) struct WideSlot<'table> {
+struct WideSlot<'table> {
     bucket: &'table [AtomicU64; 8],
     key: [u64; 2],
 }
@@ -155,20 +192,6 @@ impl WideSlot<'_> {
     #[inline(always)]
     fn mix([low, high]: [u64; 2]) -> u64 {
         (low ^ high.wrapping_mul(SPREAD).rotate_left(32)).wrapping_mul(SPREAD)
-    }
-}
-
-impl<'table> Slot<'table> for WideSlot<'table> {
-    type Key = u128;
-
-    #[inline(always)]
-    fn locate(table: &'table [AtomicU64], key: u128) -> Self {
-        let key = [key as u64, (key >> 64) as u64];
-        WideSlot { bucket: bucket(table, Self::mix(key)), key }
-    }
-
-    fn hash(self) -> u64 {
-        Self::mix(self.key)
     }
 
     #[inline(always)]
@@ -203,22 +226,22 @@ impl<'table> Slot<'table> for WideSlot<'table> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Score;
+    use crate::score::Score;
     use crate::sys::TableMemory;
 
     /// Two threads fight over a few buckets; whatever either reads for a key must be that key's own score.
-    fn race<'table, S: Slot<'table>>(table: &'table [AtomicU64], keys: &[S::Key]) {
+    fn race<B: Bits>(table: &[AtomicU64], keys: &[B]) {
         std::thread::scope(|scope| {
             for seed in 0..2 {
                 scope.spawn(move || {
                     let (mut random, mut hits) = (fastrand::Rng::with_seed(seed), 0);
                     for _ in 0..300_000 {
                         let index = random.usize(..keys.len());
-                        let (slot, score) = (S::locate(table, keys[index]), Score(index as i32 - 30));
+                        let (slot, score) = (Slot::of_key(table, keys[index]), Score(index as i32 - 30));
                         let found = slot.load().exact();
                         assert!(found.is_none_or(|found| found == score));
                         hits += usize::from(found.is_some());
-                        slot.store(Bounds::exactly(score), random.u64(..99));
+                        slot.store(score.into(), random.u64(..99));
                     }
                     assert!(hits > 0);
                 });
@@ -230,12 +253,20 @@ mod tests {
     fn keys_that_differ_in_one_bit_never_share_an_entry() {
         let inverse = (0..6).fold(SPREAD, |x, _| x.wrapping_mul(2u64.wrapping_sub(SPREAD.wrapping_mul(x))));
         let keys: Vec<u64> = (3..64).map(|bit| (5 ^ 1u64 << bit).wrapping_mul(inverse)).collect();
-        race::<NarrowSlot>(TableMemory::new(MIN_BYTES).unwrap().words(), &keys);
+        race(TableMemory::new(MIN_BYTES).unwrap().words(), &keys);
+    }
+
+    #[cfg(debug_assertions)]
+    #[test]
+    #[should_panic(expected = "contradicts the table")]
+    fn an_answer_that_contradicts_the_table_is_caught() {
+        let memory = TableMemory::new(MIN_BYTES).unwrap();
+        [1, 2].into_iter().for_each(|score| Slot::of_key(memory.words(), 5_u64).store(Score(score).into(), 1));
     }
 
     #[test]
     fn wide_entries_are_never_torn() {
         let keys: Vec<u128> = (1..8).flat_map(|high| (1..8).map(move |low| high << 64 | low)).collect();
-        race::<WideSlot>(TableMemory::new(128).unwrap().words(), &keys);
+        race(TableMemory::new(128).unwrap().words(), &keys);
     }
 }

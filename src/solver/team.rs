@@ -3,12 +3,12 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::node::Node;
-use super::search::{Child, Moves, Search, SlotOf};
-use super::table::Slot;
-use super::tier::Key;
-use crate::board::Geometry;
-use crate::game::Budget;
+use super::moves::{Child, Moves};
+use super::search::Search;
+use crate::budget::{Allowance, StopToken};
+use crate::rules::Geometry;
+use crate::sys::{Cpu, TableMemory};
+use crate::tactics::Node;
 
 /// Nodes between two looks at the clock and at what other threads have proved.
 const POLL_NODES: u64 = 256;
@@ -28,57 +28,50 @@ impl BusyMarks {
     }
 }
 
-/// One thread's view of its team and its limits.
-pub(super) struct Team<'a, G: Geometry<Bits: Key>> {
-    pub next_poll: u64,
-    budget: &'a Budget,
+/// What the threads of one call have in common.
+pub(super) struct Team<'a> {
+    /// One for each thread.
+    pub near_tables: &'a [TableMemory],
+    pub shared_table: &'a [AtomicU64],
+    /// The node count at which a thread starts to use the shared table.
+    pub shared_from: u64,
     /// `None` for a thread that works alone.
-    marks: Option<&'a BusyMarks>,
-    shared_table: &'a [AtomicU64],
-    /// The node count at which the thread starts to use the shared table.
-    shared_from: u64,
-    /// The open questions above the current node, from the root down.
-    path: Vec<(SlotOf<'a, G>, i32)>,
-    /// An index into `path` that another thread has answered, and its answer.
-    answered: Option<(usize, i32)>,
+    pub marks: Option<&'a BusyMarks>,
+    /// What each thread may spend.
+    pub share: Allowance,
+    /// Raised when the work is done, or a thread has panicked.
+    pub halt: StopToken,
+    /// The solver's count, as of each thread's last poll.
+    pub nodes: AtomicU64,
 }
 
-impl<'a, G: Geometry<Bits: Key>> Team<'a, G> {
-    pub fn new(
-        budget: &'a Budget,
-        marks: Option<&'a BusyMarks>,
-        shared_table: &'a [AtomicU64],
-        shared_from: u64,
-    ) -> Self {
-        Team { next_poll: 0, budget, marks, shared_table, shared_from, path: Vec::new(), answered: None }
-    }
-
-    fn is_busy(&self, child: &Child<'a, G>, target: i32) -> bool {
-        self.marks.zip(child.slot).is_some_and(|(marks, slot)| {
-            let (place, mark) = marks.place(slot.hash(), target);
-            place.load(Ordering::Relaxed) == mark
-        })
-    }
-}
-
-impl<'a, G: Geometry<Bits: Key>> Search<'a, G> {
-    /// Returns `None` if the search should unwind.
+impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
+    /// Looks at the limits and at the other threads' work. Returns `None` if the search should unwind.
     #[cold]
     #[inline(never)]
     pub fn poll(&mut self) -> Option<()> {
-        let team = &mut self.team;
-        if team.budget.is_spent(self.nodes) {
-            return None;
-        }
-        team.next_poll = (self.nodes + POLL_NODES).min(team.budget.nodes.unwrap_or(u64::MAX));
+        let team = self.team;
+        team.nodes.fetch_add(self.nodes - std::mem::replace(&mut self.last_poll, self.nodes), Ordering::Relaxed);
         if self.nodes >= team.shared_from {
             self.far_table = team.shared_table;
         }
-        if team.marks.is_some() {
-            let mut questions = team.path.iter().enumerate();
-            team.answered = questions.find_map(|(index, (slot, target))| Some((index, slot.load().answer(*target)?)));
+        (self.on_poll)(self.far_table);
+        if self.limit.is_spent(self.nodes) || team.halt.is_stopped() {
+            return None;
         }
-        team.answered.is_none().then_some(())
+        self.next_poll = (self.nodes + POLL_NODES).min(self.limit.nodes.unwrap_or(u64::MAX));
+        if team.marks.is_some() {
+            let mut questions = self.path.iter().enumerate();
+            self.answered = questions.find_map(|(index, (slot, target))| Some((index, slot.load().answer(*target)?)));
+        }
+        self.answered.is_none().then_some(())
+    }
+
+    fn is_busy(&self, child: &Child<'a, G::Bits>, target: i32) -> bool {
+        self.team.marks.zip(child.slot).is_some_and(|(marks, slot)| {
+            let (place, mark) = marks.place(slot.hash(), target);
+            place.load(Ordering::Relaxed) == mark
+        })
     }
 
     /// Tries a node's remaining moves; `best` is the most that its other moves score.
@@ -86,15 +79,15 @@ impl<'a, G: Geometry<Bits: Key>> Search<'a, G> {
     pub fn search_as_team(
         &mut self,
         node: &Node<G::Bits>,
-        moves: &mut Moves<'a, G>,
+        moves: &mut Moves<'a, G::Bits>,
         target: i32,
         mut best: i32,
     ) -> Option<i32> {
         let (mut put_off, mut is_first) = (Vec::new(), true);
         while best < target
-            && let Some(child) = self.next_child(node, moves)
+            && let Some(child) = moves.take_best(self.geometry, node)
         {
-            if !std::mem::take(&mut is_first) && self.team.is_busy(&child, 1 - target) {
+            if !std::mem::take(&mut is_first) && self.is_busy(&child, 1 - target) {
                 put_off.push(child);
             } else {
                 best = best.max(-self.visit(&child, 1 - target)?);
@@ -109,22 +102,22 @@ impl<'a, G: Geometry<Bits: Key>> Search<'a, G> {
     }
 
     /// Answers one question, unless another thread, or the mirror image, gets there first.
-    pub fn visit(&mut self, child: &Child<'a, G>, target: i32) -> Option<i32> {
-        let Some(slot) = child.slot else { return (self.entry)(self, &child.node, target) };
+    pub fn visit(&mut self, child: &Child<'a, G::Bits>, target: i32) -> Option<i32> {
+        let Some(slot) = child.slot else { return self.search(&child.node, target) };
         if let Some(score) = slot.load().answer(target) {
             return Some(score);
         }
         let busy = self.team.marks.map(|marks| marks.place(slot.hash(), target));
         busy.inspect(|(place, mark)| place.store(*mark, Ordering::Relaxed));
-        self.team.path.push((slot, target));
+        self.path.push((slot, target));
         let before = self.nodes;
-        let score = (self.entry)(self, &child.node, target);
-        self.team.path.pop();
+        let score = self.search(&child.node, target);
+        self.path.pop();
         busy.inspect(|(place, _)| place.store(0, Ordering::Relaxed));
 
-        let depth = self.team.path.len();
+        let depth = self.path.len();
         score
             .inspect(|&score| self.record(child.slot, score, target, before))
-            .or_else(|| self.team.answered.take_if(|(index, _)| *index == depth).map(|(_, score)| score))
+            .or_else(|| self.answered.take_if(|(index, _)| *index == depth).map(|(_, score)| score))
     }
 }

@@ -1,13 +1,15 @@
 use std::collections::HashMap;
 
 use super::*;
-use crate::board::naive::{all_sizes, minimax, quiet_position};
+use crate::rules::Geometry;
+use crate::rules::naive::{all_sizes, minimax, quiet_position};
+use crate::tactics::FollowUp;
 
 fn solver(threads: usize, tier: CpuTier) -> Solver {
     let mut solver = Solver::new(1).unwrap();
-    solver.set_threads(threads).unwrap();
+    solver.set_any_threads(threads).unwrap();
     solver.set_tier(tier);
-    solver.prepare(&Budget::default());
+    solver.prepare(&Allowance::default());
     solver
 }
 
@@ -31,9 +33,14 @@ fn every_position_of_the_small_boards_matches_minimax() {
         minimax(&Position::new(size.parse().unwrap()), &mut known);
         assert!(check_follow_up(&known) > 1000);
         let (positions, scores): (Vec<Position>, Vec<i32>) = known.into_iter().unzip();
-        solver(1, CpuTier::best()).narrow_all(&positions, Bounds::ANY, &Budget::default(), |index, bounds| {
-            assert_eq!(bounds.exact(), Some(Score(scores[index])), "{}", positions[index].fen());
+        let mut solved = 0;
+        solver(1, CpuTier::default()).narrow_all(&positions, Question::SCORE, &Allowance::default(), &mut |event| {
+            if let Event::Solved(bounds) = event {
+                assert_eq!(bounds.exact(), Some(Score(scores[solved])), "{}", positions[solved]);
+                solved += 1;
+            }
         });
+        assert_eq!(solved, positions.len());
     }
 }
 
@@ -61,17 +68,20 @@ fn endings_of_every_size_match_minimax() {
 #[test]
 fn threads_questions_and_interruptions_agree() {
     let mut random = fastrand::Rng::with_seed(4);
-    let (mut alone, mut team) = (solver(1, CpuTier::best()), solver(2, CpuTier::best()));
-    for size in ["7x6", "9x5", "8x8"] {
+    let mut alone = solver(1, CpuTier::default());
+    // With more threads than cores, the system stops a thread at any point of its work.
+    for (size, threads) in ["7x6", "9x5", "8x8"].into_iter().flat_map(|size| [(size, 2), (size, 3 * available_cores())])
+    {
+        let mut team = solver(threads, CpuTier::default());
         for _ in 0..40 {
             let position = quiet_position(size.parse().unwrap(), 26, &mut random);
             let score = alone.solve(&position).0;
-            let partial = team.narrow(&position, Bounds::ANY, &Budget::of_nodes(random.u64(..6000)));
+            let partial = team.narrow(&position, Question::SCORE, &Allowance::default().capped(random.u64(..6000)));
             assert!((partial.lower..=partial.upper).contains(&score));
             let target = score + random.i32(-2..3);
-            let answer = team.narrow(&position, Bounds::threshold(target), &Budget::default());
+            let answer = team.narrow(&position, Question::at_least(Score(target)), &Allowance::default());
             assert_eq!(answer.answer(target).map(|bound| bound >= target), Some(score >= target));
-            assert_eq!(team.narrow(&position, Bounds::RESULT, &Budget::default()).result(), Some(score.signum()));
+            assert_eq!(team.narrow(&position, Question::WDL, &Allowance::default()).wdl(), Some(Score(score).wdl()));
             assert_eq!(team.solve(&position).0, score, "{}", position.fen());
         }
     }
@@ -91,5 +101,5 @@ fn small_empty_boards_have_their_known_outcomes() {
 fn a_stopped_solve_gives_no_score() {
     let stop = StopToken::default();
     stop.stop();
-    assert_eq!(solver(2, CpuTier::best()).try_solve(&Position::default(), &stop), None);
+    assert_eq!(solver(2, CpuTier::default()).try_solve(&Position::default(), &stop), None);
 }

@@ -2,6 +2,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use memmap2::{MmapMut, MmapOptions, MmapRaw};
 
+pub(crate) const MAX_MEGABYTES: usize = 1 << 20;
 const HUGE_PAGE: usize = 2 << 20;
 const WORDS_PER_PAGE: usize = 4096 / 8;
 
@@ -9,8 +10,8 @@ const WORDS_PER_PAGE: usize = 4096 / 8;
 #[derive(Debug, thiserror::Error)]
 #[error("cannot make a table of {megabytes} MB: {cause}")]
 pub struct MemoryError {
-    pub(crate) megabytes: usize,
-    pub(crate) cause: String,
+    megabytes: usize,
+    cause: String,
 }
 
 /// Zeroed words for a hash table, in huge pages where the system has them. Pages cost nothing until they are touched.
@@ -65,8 +66,19 @@ impl TableMemory {
     }
 }
 
+/// The bytes in `megabytes`, if this machine can have a table of that size.
+pub(crate) fn table_bytes(megabytes: usize) -> Result<usize, MemoryError> {
+    // The system may promise more than it has, and kill the process when it is used.
+    let most = physical_megabytes().map_or(MAX_MEGABYTES, |physical| physical.min(MAX_MEGABYTES));
+    if (1..=most).contains(&megabytes) {
+        Ok(megabytes.saturating_mul(1 << 20))
+    } else {
+        Err(MemoryError { megabytes, cause: format!("on this machine the size must be from 1 to {most}") })
+    }
+}
+
 /// The machine's memory, where the system tells.
-pub(crate) fn physical_megabytes() -> Option<usize> {
+fn physical_megabytes() -> Option<usize> {
     let report = std::fs::read_to_string("/proc/meminfo").ok()?;
     Some(report.strip_prefix("MemTotal:")?.split_whitespace().next()?.parse::<usize>().ok()? / 1024)
 }

@@ -1,21 +1,15 @@
-//! What depends on the machine, each piece with a portable fallback. The `unsafe` code lives here, apart from the
-//! calls into vector code in `solver::tier`.
+//! What depends on the machine, each piece with a portable fallback. All `unsafe` code lives here.
 
+mod cpu;
 mod memory;
+mod threads;
+mod vector;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod x86;
 
+pub use cpu::CpuTier;
+pub(crate) use cpu::{Cpu, Portable, Proof, compiled_for, with_cpu};
 pub use memory::MemoryError;
-pub(crate) use memory::{TableMemory, physical_megabytes, prefetch};
-
-/// Runs `work` compiled for AVX2 and the bit-counting instructions, if the processor has them. That reaches only the
-/// code which is inlined into `work`.
-#[inline(always)]
-pub(crate) fn with_cpu_features<T>(work: impl FnOnce() -> T) -> T {
-    #[cfg(target_arch = "x86_64")]
-    if x86::has_avx2() {
-        // SAFETY: the processor has the features.
-        return unsafe { x86::run_with_avx2(work) };
-    }
-    work()
-}
+pub(crate) use memory::{MAX_MEGABYTES, TableMemory, prefetch, table_bytes};
+pub(crate) use threads::{available_cores, map_in_parallel, with_helpers};
+pub(crate) use vector::Vector;

@@ -8,9 +8,9 @@ use anyhow::Result;
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
-use crate::files::TextFile;
-use crate::game::Player;
-use crate::state::{History, Numbering, Rules};
+use crate::formats::TextFile;
+use crate::rules::Player;
+use crate::rules::{Cell, Game, Numbering, Rules};
 
 pub(super) struct Console {
     /// `None` unless both ends are a terminal.
@@ -63,22 +63,23 @@ impl Console {
 
     /// The shapes differ, so that colour is never needed.
     pub fn symbol(&self, rules: Rules, player: Player) -> char {
-        let symbols = if self.is_ascii || rules == Rules::TicTacToe { ['X', 'O'] } else { ['●', '◇'] };
+        let symbols = if self.is_ascii || rules == Rules::TIC_TAC_TOE { ['X', 'O'] } else { ['●', '◇'] };
         symbols[player.index()]
     }
 
     /// The last move is in round brackets, and a winning line in square ones.
-    pub fn show_board(&self, history: &History) -> io::Result<()> {
-        let state = history.state();
-        let last = history.played().last().map(|(before, choice)| before.square_of(*choice));
+    pub fn show_board(&self, game: &Game) -> io::Result<()> {
+        let state = game.state();
+        let last = game.played().next_back().map(|(before, choice)| before.cell_of(choice));
+        let winning = state.winning_cells();
         let draw = |column, row| {
-            let Some(owner) = state.owner(column, row) else {
+            let Some(owner) = state.disc(column, row) else {
                 return if self.is_ascii { " . " } else { " · " }.to_owned();
             };
             let style = Style::new().bold().fg_color(Some([AnsiColor::Red, AnsiColor::Yellow][owner.index()].into()));
-            let (open, close) = match state.is_in_winning_line(column, row) {
+            let (open, close) = match winning.contains(&Cell { column, row }) {
                 true => ('[', ']'),
-                false if last == Some((column, row)) => ('(', ')'),
+                false if last == Some(Cell { column, row }) => ('(', ')'),
                 false => (' ', ' '),
             };
             format!("{open}{style}{}{style:#}{close}", self.symbol(state.rules(), owner))

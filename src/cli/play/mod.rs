@@ -1,7 +1,7 @@
 //! `fourline play`
 
 mod console;
-mod table;
+mod sitting;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -10,10 +10,10 @@ use anyhow::Result;
 use clap::ValueEnum;
 
 use super::common::{count_from_one, seconds};
-use crate::engine::{DEFAULT_MEGABYTES, Engine, MAX_LEVEL, Strategy};
-use crate::state::{History, Rules};
+use crate::engine::{DEFAULT_MEGABYTES, Engine, Strategy};
+use crate::rules::{Game, Rules};
 use console::Console;
-use table::Table;
+use sitting::Sitting;
 
 /// Which sides people play.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -34,7 +34,7 @@ pub(super) struct Arguments {
     #[arg(long, value_enum, ignore_case = true)]
     side: Option<Side>,
     /// The engine's strength, from 1 for a child to 10 for perfect [default: 10]
-    #[arg(long, value_parser = count_from_one::<u8>(MAX_LEVEL.into()))]
+    #[arg(long, value_parser = count_from_one::<u8>(Engine::MAX_LEVEL.into()))]
     level: Option<u8>,
     /// How the engine chooses its moves [default: best]
     #[arg(long, value_parser = Strategy::NAMES)]
@@ -57,18 +57,18 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
-    let mut table = Table {
+    let mut sitting = Sitting {
         console: Console::new(arguments.ascii)?,
         engine: Engine::new(DEFAULT_MEGABYTES)?,
-        history: History::new(rules.start()),
+        game: Game::new(rules),
         side: Side::First,
         time: arguments.time,
         shows_values: arguments.values,
     };
-    arguments.load.map_or(Ok(()), |path| table.load(&path))?;
-    table.side = arguments.side.unwrap_or(table.side);
-    arguments.level.inspect(|&level| table.engine.set_level(level));
-    arguments.seed.inspect(|&seed| table.engine.set_seed(seed));
-    arguments.strategy.map_or(Ok(()), |name| table.set_strategy(&name))?;
-    table.run()
+    arguments.load.map_or(Ok(()), |path| sitting.load(&path))?;
+    sitting.side = arguments.side.unwrap_or(sitting.side);
+    arguments.level.inspect(|&level| sitting.engine.set_level(level));
+    arguments.seed.inspect(|&seed| sitting.engine.set_seed(seed));
+    arguments.strategy.map_or(Ok(()), |name| sitting.set_strategy(&name))?;
+    sitting.run()
 }

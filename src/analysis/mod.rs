@@ -1,0 +1,16 @@
+//! Book and solver together. Every exact answer of the commands, the protocol and the engine comes from here.
+
+mod analyzer;
+mod best_play;
+mod openings;
+mod progress;
+mod proofs;
+mod review;
+#[cfg(test)]
+mod tests;
+
+pub use analyzer::Analyzer;
+pub use openings::{OpeningChoice, Openings, OpeningsError};
+pub use progress::Progress;
+pub use proofs::Analysis;
+pub use review::MoveReview;

@@ -1,0 +1,88 @@
+//! What the solver makes of the moves of a game.
+
+use super::Analysis;
+use crate::rules::{Game, State};
+use crate::score::{Bounds, Question, Wdl};
+
+/// Once a position is out of reach, the earlier ones get only this many nodes: enough for a quick win.
+const NODES_OUT_OF_REACH: u64 = 20_000;
+
+/// One move of a game, with what is proved about it and about the alternatives, for the side that made it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct MoveReview {
+    before: State,
+    choice: usize,
+    played: Bounds,
+    best: Bounds,
+    best_moves: Vec<usize>,
+}
+
+impl MoveReview {
+    /// The position in which the move was made.
+    pub fn before(&self) -> &State {
+        &self.before
+    }
+
+    /// The move.
+    pub fn choice(&self) -> usize {
+        self.choice
+    }
+
+    /// What the move scores.
+    pub fn played(&self) -> Bounds {
+        self.played
+    }
+
+    /// What the best move scores.
+    pub fn best(&self) -> Bounds {
+        self.best
+    }
+
+    /// The moves that are proved to be best. They are looked for only under [`Question::SCORE`].
+    pub fn best_moves(&self) -> &[usize] {
+        &self.best_moves
+    }
+
+    /// The results before and after the move, if it is proved to have made the result worse.
+    pub fn thrown_away(&self) -> Option<(Wdl, Wdl)> {
+        self.best.wdl().zip(self.played.wdl()).filter(|(before, after)| after < before)
+    }
+}
+
+impl Analysis<'_> {
+    /// Grades each move of a game, in order.
+    ///
+    /// ```
+    /// use fourline::{Analyzer, Budget, Question, Wdl};
+    ///
+    /// let review = Analyzer::new(16)?.within(&Budget::default()).review(&"4453".parse()?, Question::SCORE);
+    /// assert_eq!(review[2].thrown_away(), Some((Wdl::Win, Wdl::Loss)));
+    /// assert_eq!(review[2].best_moves(), [3]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn review(&mut self, game: &Game, question: Question) -> Vec<MoveReview> {
+        // A position is asked about for the move from it, and for the move that led to it.
+        let question =
+            Question { lower: question.lower.min(-question.upper), upper: question.upper.max(-question.lower) };
+        let mut nodes = u64::MAX;
+        let mut solve = |analysis: &mut Self, state: &State| {
+            let bounds = analysis.prove(state, question, nodes);
+            if !bounds.answers(question) {
+                nodes = NODES_OUT_OF_REACH;
+            }
+            bounds
+        };
+        // From the end backwards, so that each proof builds on the last.
+        let (mut after, mut reviews) = (solve(self, game.state()), Vec::new());
+        for (before, choice) in game.played().rev() {
+            let best = solve(self, &before).intersect(Bounds { lower: -after.upper, ..Bounds::ANY });
+            let score = best.exact().filter(|_| question == Question::SCORE);
+            let best_moves = score.map_or(Vec::new(), |score| self.moves_that_score(&before, score));
+            reviews.push(MoveReview { before, choice, played: -std::mem::replace(&mut after, best), best, best_moves });
+            self.count(reviews.len(), game.moves().len());
+        }
+        reviews.reverse();
+        reviews
+    }
+}

@@ -1,0 +1,33 @@
+use super::*;
+use crate::analysis::Analyzer;
+use crate::budget::Budget;
+
+#[test]
+fn an_interrupted_build_goes_on_from_what_it_stored() {
+    let (size, mut analyzer) = ("6x4".parse().unwrap(), Analyzer::new(1).unwrap());
+    let mut stored = Vec::new();
+    let cut_short =
+        BookBuilder::new(size).build(3, &mut analyzer.within(&Budget::default().nodes(30_000)), |position, score| {
+            stored.push((*position, score))
+        });
+    assert!(matches!(cut_short, Err(BuildError::Interrupted)) && !stored.is_empty());
+
+    let mut builder = BookBuilder::new(size);
+    stored.iter().for_each(|(position, score)| builder.insert(position, *score).unwrap());
+    assert!(builder.pack(3).unwrap_err().to_string().contains("have no score"));
+    let is_new = |position: &Position, _| assert!(stored.iter().all(|(old, _)| old != position));
+    let book = builder.build(3, &mut analyzer.within(&Budget::default()), is_new).unwrap();
+    let sample = Book::from_bytes(include_bytes!("../../tests/samples/book-v1.book")).unwrap();
+    assert_eq!(book.as_bytes(), sample.with_deep_entries(Vec::new()).as_bytes());
+}
+
+#[test]
+fn a_book_is_never_checked_against_itself() {
+    let size = "5x4".parse().unwrap();
+    let wrong = assemble(size, 2, &|_| Some(Score(3))).unwrap();
+    let mut analyzer = Analyzer::new(1).unwrap();
+    analyzer.set_book(Some(wrong.clone()));
+    assert!(wrong.verify(5, &mut analyzer.within(&Budget::default())).unwrap_err().to_string().contains("is wrong"));
+    let right = BookBuilder::new(size).build(2, &mut analyzer.within(&Budget::default()), |_, _| {}).unwrap();
+    assert_eq!(right.verify(5, &mut analyzer.within(&Budget::default())).unwrap(), 5);
+}

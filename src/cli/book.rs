@@ -1,0 +1,139 @@
+//! `fourline book`
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::common::{SolverArguments, print, show_steps};
+use crate::formats::book_scores::{BookInProgress, read_scores};
+use crate::formats::replace_file;
+use crate::{Analysis, Analyzer, BoardSize, Book, BookBuilder, Budget, Position, Rules, StopToken};
+
+#[derive(clap::Subcommand)]
+pub(super) enum Command {
+    /// Solve every position of one ply and write a book. Run it again to go on after an interruption
+    Build {
+        /// The book holds every position with up to this many discs
+        #[arg(long, value_name = "N")]
+        plies: u32,
+        /// The book to write; progress is kept in FILE.part
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+        #[command(flatten)]
+        solver: SolverArguments,
+    },
+    /// List the positions that a book needs solved
+    Positions {
+        /// The book's depth
+        #[arg(long, value_name = "N")]
+        plies: u32,
+    },
+    /// Write a book from the output of `fourline solve`
+    Pack {
+        /// The book's depth
+        #[arg(long, value_name = "N")]
+        plies: u32,
+        /// The book to write
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+        /// Files of positions with exact scores, in any order
+        #[arg(default_value = "-")]
+        scores: Vec<PathBuf>,
+    },
+    /// Deepen a book along the engine's own lines. Run it again to go on after an interruption
+    Extend {
+        /// The book to change; progress is kept in FILE.part
+        file: PathBuf,
+        /// Add the positions whose result takes more nodes than this to prove
+        #[arg(long, value_name = "N", default_value_t = 50_000)]
+        nodes: u64,
+        #[command(flatten)]
+        solver: SolverArguments,
+    },
+    /// Describe a book
+    Info {
+        /// [default: the embedded book]
+        file: Option<PathBuf>,
+        /// List the deeper positions with their scores instead
+        #[arg(long)]
+        deeper: bool,
+    },
+    /// Check a book's checksum, completeness and consistency, and solve a sample of it again
+    Verify {
+        /// [default: the embedded book]
+        file: Option<PathBuf>,
+        /// How many positions to solve again
+        #[arg(long, value_name = "N", default_value_t = 100)]
+        sample: usize,
+        #[command(flatten)]
+        solver: SolverArguments,
+    },
+}
+
+pub(super) fn run(command: Command, rules: Rules) -> Result<()> {
+    let size = rules.size().context("tic-tac-toe needs no book")?;
+    match command {
+        Command::Build { plies, out, solver } => {
+            let mut analyzer = solver.analyzer()?;
+            describe(
+                &BookInProgress::open(&out, size)?
+                    .finish(|builder, stop, solved| builder.build(plies, &mut shown(&mut analyzer, stop), solved))?,
+            )
+        }
+        Command::Positions { plies } => list_positions(size, plies),
+        Command::Pack { plies, out, scores } => {
+            let mut builder = BookBuilder::new(size);
+            scores.iter().try_for_each(|path| read_scores(path, size, &mut builder))?;
+            let book = builder.pack(plies)?;
+            replace_file(&out, book.as_bytes())?;
+            describe(&book)
+        }
+        Command::Extend { file, nodes, solver } => {
+            let (book, mut analyzer) = (open(Some(&file))?, solver.analyzer()?);
+            describe(&BookInProgress::open(&file, book.size())?.finish(|builder, stop, solved| {
+                builder.extend(&book, nodes, &mut shown(&mut analyzer, stop), solved)
+            })?)
+        }
+        Command::Info { file, deeper: false } => describe(&open(file.as_deref())?),
+        Command::Info { file, deeper: true } => {
+            let entries: Vec<_> = open(file.as_deref())?.deeper_positions().collect::<Result<_, _>>()?;
+            Ok(entries.iter().try_for_each(|(position, score)| print(format_args!("{position} {score}")))?)
+        }
+        Command::Verify { file, sample, solver } => {
+            let solved =
+                open(file.as_deref())?.verify(sample, &mut shown(&mut solver.analyzer()?, &StopToken::default()))?;
+            Ok(print(format_args!("ok: whole and consistent, and {solved} positions solved again agree"))?)
+        }
+    }
+}
+
+fn shown<'a>(analyzer: &'a mut Analyzer, stop: &StopToken) -> Analysis<'a> {
+    analyzer.within(&Budget::default().stop_token(stop)).watch(show_steps("positions"))
+}
+
+fn open(path: Option<&Path>) -> Result<Book> {
+    match path {
+        Some(path) => Book::open(path).with_context(|| format!("cannot use {}", path.display())),
+        None => Ok(Book::from_bytes(Book::embedded().as_bytes())?),
+    }
+}
+
+fn list_positions(size: BoardSize, plies: u32) -> Result<()> {
+    let (mut out, mut written) = (BufWriter::new(io::stdout().lock()), Ok(()));
+    BookBuilder::new(size).positions(plies, |game| {
+        if written.is_ok() {
+            written = writeln!(out, "{}", game.packed());
+        }
+    })?;
+    Ok(written.and_then(|()| out.flush())?)
+}
+
+fn describe(book: &Book) -> Result<()> {
+    let start = book.score(&Position::new(book.size())).map_or("none".to_owned(), |score| score.to_string());
+    let (version, size, plies, deeper, bytes) =
+        (book.version(), book.size(), book.plies(), book.deeper_positions().len(), book.as_bytes().len());
+    Ok(print(format_args!(
+        "version {version}\nboard {size}\nplies {plies}\ndeeper positions {deeper}\nbytes {bytes}\nempty board score {start}"
+    ))?)
+}

@@ -1,0 +1,168 @@
+//! The JSON forms of a game: a line of a match record, and a saved game. `docs/files.md` describes both.
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::TextFile;
+use crate::rules::{Game, Rules};
+use crate::rules::{Outcome, Player};
+
+pub(crate) const VERSION: u32 = 1;
+
+/// The moves of a game, and what they were played on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Moves {
+    #[serde(default = "standard_game")]
+    variant: String,
+    #[serde(default = "standard_board")]
+    board: String,
+    /// A FEN, if the game did not begin on an empty board.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    start: Option<String>,
+    /// Columns, or cells, from 1.
+    moves: Vec<usize>,
+}
+
+fn standard_game() -> String {
+    Rules::STANDARD.game_name().to_owned()
+}
+
+fn standard_board() -> String {
+    Rules::STANDARD.board_name()
+}
+
+impl Moves {
+    pub fn of(history: &Game) -> Moves {
+        let (start, rules) = (history.start(), history.start().rules());
+        Moves {
+            variant: rules.game_name().to_owned(),
+            board: rules.board_name(),
+            start: (start.plies() > 0).then(|| start.fen()),
+            moves: history.moves().iter().map(|choice| choice + 1).collect(),
+        }
+    }
+
+    pub fn history(&self) -> Result<Game> {
+        let rules = match Rules::named(&self.variant, Default::default()) {
+            Some(Rules::STANDARD) => Rules::connect_four(self.board.parse()?),
+            rules => rules.with_context(|| format!("unknown variant {:?}", self.variant))?,
+        };
+        let mut history = Game::parse(rules, self.start.as_deref().unwrap_or_default())?;
+        for (index, number) in self.moves.iter().enumerate() {
+            history.play(number.wrapping_sub(1)).with_context(|| format!("move {}, '{number}'", index + 1))?;
+        }
+        Ok(history)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum GameResult {
+    P1Win,
+    P2Win,
+    Draw,
+}
+
+impl From<Outcome> for GameResult {
+    fn from(outcome: Outcome) -> GameResult {
+        match outcome {
+            Outcome::Win(Player::First) => GameResult::P1Win,
+            Outcome::Win(Player::Second) => GameResult::P2Win,
+            Outcome::Draw => GameResult::Draw,
+        }
+    }
+}
+
+/// A game's place in a match.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Placement {
+    /// A checksum of the match's settings.
+    #[serde(rename = "match")]
+    pub id: String,
+    /// From 1, up to `games`.
+    pub game: u64,
+    pub games: u64,
+    /// Shared by the two games that have one opening with the colours swapped.
+    pub pair: u64,
+    /// This shard from 1, and the number of shards.
+    pub shard: [u64; 2],
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct GameRecord {
+    #[serde(default = "current_version")]
+    pub version: u32,
+    /// Other programs' records may have none.
+    #[serde(flatten, deserialize_with = "placement_if_any")]
+    pub placement: Option<Placement>,
+    pub p1: String,
+    pub p2: String,
+    #[serde(flatten)]
+    pub moves: Moves,
+    /// How many of the moves came from the opening file.
+    #[serde(default)]
+    pub opening_plies: usize,
+    pub result: GameResult,
+    #[serde(default)]
+    pub reason: String,
+    /// What a forfeiting engine did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    /// On the first line of a file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub settings: Option<serde_json::Value>,
+}
+
+/// Left to itself, serde would take a damaged placement for none.
+fn placement_if_any<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Placement>, D::Error> {
+    let fields = serde_json::Value::deserialize(deserializer)?;
+    let is_ours = fields.get("match").and(fields.get("shard")).is_some();
+    is_ours.then(|| serde_json::from_value(fields).map_err(serde::de::Error::custom)).transpose()
+}
+
+fn current_version() -> u32 {
+    VERSION
+}
+
+/// A game from `fourline play`.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct SavedGame {
+    #[serde(default = "current_version")]
+    pub version: u32,
+    #[serde(flatten)]
+    pub moves: Moves,
+    pub side: Option<String>,
+    pub level: Option<u8>,
+    pub strategy: Option<String>,
+}
+
+/// Reads the next JSON object, which may be spread over lines. One that the end of the file cuts short is left out with
+/// a warning, since that is what a killed match leaves.
+pub(crate) fn next_object<T: DeserializeOwned>(file: &mut TextFile) -> Result<Option<T>> {
+    const MAX_BYTES: usize = 128 << 10;
+    let mut text = String::new();
+    let value: serde_json::Value = loop {
+        let Some(line) = file.next_content()? else {
+            if !text.is_empty() {
+                log::warn!("{}: the last game is cut short, and is left out", file.place());
+            }
+            return Ok(None);
+        };
+        text += &line;
+        ensure!(text.len() <= MAX_BYTES, "{}: a game is longer than {} KiB", file.place(), MAX_BYTES >> 10);
+        match serde_json::from_str(&text) {
+            Ok(value) => break value,
+            Err(error) if error.is_eof() && text.starts_with('{') => {}
+            _ if text.starts_with('[') => bail!("{}: give one game a line, not an array or PGN", file.place()),
+            Err(error) => bail!("{}: this is not a game in JSON: {error}", file.place()),
+        }
+    };
+    let version = value["version"].as_u64().unwrap_or(0);
+    ensure!(
+        version <= VERSION.into(),
+        "{}: the game has format version {version}, and this program reads up to {VERSION}",
+        file.place()
+    );
+    serde_json::from_value(value).map(Some).with_context(|| format!("{}: this is not a game", file.place()))
+}

@@ -1,0 +1,118 @@
+//! The root of the time-limited search, taken one ply deeper at a time so that the caller can do other work between.
+
+use std::cmp::Reverse;
+
+use super::alpha_beta::AlphaBeta;
+use super::{Guess, GuessTable};
+use crate::budget::Allowance;
+use crate::rules::{Geometry, Position, with_geometry};
+use crate::sys::{Cpu, CpuTier, with_cpu, with_helpers};
+
+/// Shallower searches are over before a thread has started.
+const HELPERS_FROM_DEPTH: u32 = 7;
+
+#[derive(Clone, Copy)]
+pub(crate) struct RootMove {
+    pub column: usize,
+    /// Past the first `exact_lines` moves, only an upper bound.
+    pub guess: Guess,
+    pub child: Position,
+}
+
+#[derive(Clone)]
+pub(crate) struct Deepening {
+    /// Best first.
+    pub moves: Vec<RootMove>,
+    /// The last depth that was finished.
+    pub depth: u32,
+    pub nodes: u64,
+    pub exact_lines: usize,
+    pub threads: usize,
+    /// Whether every move is searched to the full depth.
+    pub is_plain: bool,
+    position: Position,
+    tier: CpuTier,
+}
+
+impl Deepening {
+    pub fn new(tier: CpuTier, position: &Position, columns: &[usize]) -> Deepening {
+        let allowed = position.children().filter(|(column, _)| columns.contains(column));
+        let moves = allowed.map(|(column, child)| RootMove { column, guess: Guess(0), child }).collect();
+        Deepening { moves, depth: 0, nodes: 0, exact_lines: 1, threads: 1, is_plain: false, position: *position, tier }
+    }
+
+    pub fn of_all_moves(tier: CpuTier, position: &Position) -> Deepening {
+        Deepening::new(tier, position, &position.legal_moves().collect::<Vec<_>>())
+    }
+
+    /// Whether deeper searches cannot change the best lines.
+    pub fn is_finished(&self) -> bool {
+        let empty = self.position.empty_cells();
+        self.moves.iter().take(self.exact_lines).all(|root| root.guess.is_final(self.depth, empty))
+    }
+
+    /// Goes on to `depth`, unless the search finishes first or its nodes in all use up `allowance`.
+    pub fn deepen_to(&mut self, depth: u32, guesses: &GuessTable, allowance: &Allowance) {
+        while self.depth < depth && !self.is_finished() && self.deepen(guesses, &allowance.less(self.nodes)) {}
+    }
+
+    /// Searches one ply deeper, and returns whether it finished. If not, what it did finish still counts. The first
+    /// ply ignores the allowance, so that there is always a sensible move.
+    pub fn deepen(&mut self, guesses: &GuessTable, allowance: &Allowance) -> bool {
+        let allowance = if self.depth == 0 { &Allowance::default() } else { allowance };
+        with_geometry!(self.position.size(), |geometry| with_cpu!(self.tier, |cpu| {
+            self.search_as_team(AlphaBeta { geometry, cpu, guesses, allowance, nodes: 0, reduces: !self.is_plain })
+        }))
+    }
+
+    fn search_as_team<G: Geometry, C: Cpu>(&mut self, mut search: AlphaBeta<'_, G, C>) -> bool {
+        let (AlphaBeta { geometry, cpu, guesses, reduces, .. }, until_halted) = (search, Allowance::default());
+        let threads = if self.depth >= HELPERS_FROM_DEPTH { self.threads } else { 1 };
+        let copies: Vec<_> = (1..threads).map(|index| (index, self.clone())).collect();
+        // Helpers only fill the table. Each starts from another move, and goes on until it is stopped.
+        let help = |(index, mut copy): (usize, Deepening)| {
+            let mut search = AlphaBeta { geometry, cpu, guesses, allowance: &until_halted, nodes: 0, reduces };
+            let first = index % copy.moves.len().max(1);
+            copy.moves.rotate_left(first);
+            while !copy.is_finished() && copy.search_moves(&mut search).is_some() {}
+            search.nodes
+        };
+        let (finished, helpers_nodes) =
+            with_helpers(copies, &until_halted.stop, help, || self.search_moves(&mut search));
+        self.nodes += search.nodes + helpers_nodes.iter().sum::<u64>();
+        finished.is_some()
+    }
+
+    fn search_moves<G: Geometry, C: Cpu>(&mut self, search: &mut AlphaBeta<'_, G, C>) -> Option<()> {
+        let depth = self.depth as i32;
+        for index in 0..self.moves.len() {
+            let child = self.moves[index].child;
+            let alpha =
+                if index < self.exact_lines { -Guess::INFINITE } else { self.moves[self.exact_lines - 1].guess.0 };
+            let mut value = alpha + 1;
+            if index >= self.exact_lines {
+                value = -search.value(&child, depth, -alpha - 1, -alpha)?;
+            }
+            if value > alpha {
+                value = -search.value(&child, depth, -Guess::INFINITE, -alpha)?;
+            }
+            self.moves[index].guess = Guess(value);
+            self.moves[..=index].sort_by_key(|root| Reverse(root.guess));
+        }
+        self.depth += 1;
+        Some(())
+    }
+
+    /// The line that the search expects after `root`, as far as the table remembers it.
+    pub fn line(&self, root: &RootMove, guesses: &GuessTable) -> Vec<usize> {
+        let (mut line, mut position) = (vec![root.column], root.child);
+        while line.len() < self.depth as usize
+            && let Some(note) = guesses.place(position.key()).load()
+            && let Ok(next) = position.play(note.column)
+        {
+            line.push(note.column);
+            position = next;
+        }
+        line
+    }
+}

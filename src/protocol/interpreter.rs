@@ -1,0 +1,266 @@
+//! Runs commands, one at a time.
+
+use std::io;
+use std::time::Instant;
+
+use super::command::{Command, HELP, Query};
+use super::go::Go;
+use super::inbox::{Inbox, Request};
+use super::info::InfoStyle;
+use super::{Dialect, options};
+use crate::classic::{ForbiddenTable, pattern_score};
+use crate::rules::quoted;
+use crate::{
+    BoardSize, Bounds, Budget, Engine, Game, Notation, Outcome, Player, Position, Question, Rules, State, StopToken,
+};
+
+/// Why a command gave no reply.
+enum Failure {
+    Refused(String),
+    Output(io::Error),
+}
+
+impl From<String> for Failure {
+    fn from(cause: String) -> Failure {
+        Failure::Refused(cause)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Failure {
+        Failure::Output(error)
+    }
+}
+
+/// All that commands can change.
+#[derive(Debug)]
+pub(super) struct Setup {
+    pub engine: Engine,
+    /// What `startpos` means.
+    pub rules: Rules,
+    /// The Connect Four board, kept while tic-tac-toe is played.
+    pub board: BoardSize,
+    /// `None` follows the dialect.
+    pub notation: Option<Notation>,
+    pub dialect: Dialect,
+    /// `None` after a refused position.
+    game: Option<Game>,
+}
+
+impl Setup {
+    pub fn new(engine: Engine, rules: Rules) -> Setup {
+        Setup {
+            engine,
+            rules,
+            board: rules.board(),
+            notation: None,
+            dialect: Dialect::Plain,
+            game: Some(Game::new(rules)),
+        }
+    }
+
+    pub fn set_rules(&mut self, rules: Rules) {
+        (self.rules, self.game) = (rules, Some(Game::new(rules)));
+    }
+}
+
+pub(super) struct Interpreter<'a, 'b> {
+    setup: &'a mut Setup,
+    inbox: &'a Inbox<'b>,
+    last_search_end: Instant,
+}
+
+const NO_POSITION: &str = "there is no position, because the last one was refused";
+
+impl<'a, 'b> Interpreter<'a, 'b> {
+    pub fn new(setup: &'a mut Setup, inbox: &'a Inbox<'b>) -> Self {
+        Interpreter { setup, inbox, last_search_end: Instant::now() }
+    }
+
+    pub fn run(&mut self) -> io::Result<()> {
+        let _attending = self.inbox.attend();
+        while let Some(request) = self.inbox.next().filter(|request| !matches!(request.command, Command::Quit)) {
+            match self.execute(request) {
+                Ok(None) => {}
+                Ok(Some(reply)) => self.inbox.output.send(reply)?,
+                Err(Failure::Refused(cause)) => self.inbox.output.error(cause)?,
+                Err(Failure::Output(error)) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    fn execute(&mut self, Request { command, stop, read_at, .. }: Request) -> Result<Option<String>, Failure> {
+        let numbering = self.setup.dialect.numbering();
+        Ok(Some(match command {
+            Command::Handshake(dialect) => self.handshake(dialect),
+            Command::IsReady => {
+                self.setup.engine.prepare(self.state().map_or(self.setup.rules, |state| state.rules()));
+                "readyok".to_owned()
+            }
+            // A search that waited behind another has its time counted from the end of that one.
+            Command::Go(go) => self.go(&go, read_at.max(self.last_search_end), &stop)?,
+            Command::Solve => self.exactly(&stop, Self::solve)?,
+            Command::Analyze => self.exactly(&stop, Self::analyze)?,
+            Command::Perft(depth) => {
+                self.exactly(&stop, |this, state, stop| state.perft_report(depth, this.notation(state), stop))?
+            }
+            Command::Query(query) => format!("response {}", self.answer(query)),
+            Command::Eval => format!("eval {}", pattern_score(&self.position()?)),
+            Command::Forbidden => {
+                let position = self.position()?;
+                let (table, columns) = (ForbiddenTable::new(&position), 0..position.size().width());
+                format!(
+                    "forbidden {}",
+                    columns
+                        .map(|column| table.mark(column).map_or("full".to_owned(), |mark| mark.to_string()))
+                        .collect::<Vec<_>>()
+                        .join(" ")
+                )
+            }
+            Command::Display => {
+                let state = self.state()?;
+                format!("{}fen {}", state.plain_diagram(numbering), state.fen())
+            }
+            Command::Help => HELP.to_owned(),
+            Command::Bad(cause) => return Err(cause.into()),
+            silent => return Ok(self.change(silent).map(|()| None)?),
+        }))
+    }
+
+    /// Runs a command that has no reply.
+    fn change(&mut self, command: Command) -> Result<(), String> {
+        match command {
+            Command::NewGame => {
+                self.setup.engine.new_game();
+                self.setup.set_rules(self.setup.rules);
+            }
+            Command::SetOption { name, value } => options::set(self.setup, &name, &value)?,
+            Command::Position(text) => {
+                self.setup.game = None;
+                self.setup.game = Some(self.read_position(&text?)?);
+            }
+            Command::Moves(text) => {
+                let game = self.setup.game.as_mut().ok_or(NO_POSITION)?;
+                game.play_text(&text, self.setup.dialect.numbering()).map_err(|error| error.0)?;
+            }
+            Command::Undo(plies) => {
+                let game = self.setup.game.as_mut().ok_or(NO_POSITION)?;
+                let played = game.moves().len();
+                game.truncate(
+                    played
+                        .checked_sub(plies)
+                        .ok_or_else(|| format!("cannot undo {plies}: the number of moves played is {played}"))?,
+                );
+            }
+            Command::Debug(is_on) => self.inbox.output.set_debug(is_on),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn read_position(&self, text: &str) -> Result<Game, String> {
+        let game = if self.setup.dialect == Dialect::Cfp && text.bytes().all(|byte| byte.is_ascii_digit()) {
+            State::from_cell_string(self.setup.rules, text).map(Game::from_state)
+        } else {
+            Game::read(self.setup.rules, text, self.setup.dialect.numbering())
+        };
+        game.map_err(|error| error.0)
+    }
+
+    fn state(&self) -> Result<State, String> {
+        Ok(*self.setup.game.as_ref().ok_or(NO_POSITION)?.state())
+    }
+
+    fn position(&self) -> Result<Position, String> {
+        Ok(self.state()?.position().ok_or("that command is for Connect Four only")?)
+    }
+
+    fn notation(&self, state: &State) -> Notation {
+        self.setup.notation.unwrap_or(self.setup.dialect.notation(state.rules()))
+    }
+
+    fn handshake(&mut self, dialect: Dialect) -> String {
+        self.setup.dialect = dialect;
+        let (version, options) = (env!("CARGO_PKG_VERSION"), options::listing(self.setup, dialect).join("\n"));
+        format!("id name Fourline {version}\nid author the Fourline developers\n{options}\n{}ok", dialect.word())
+    }
+
+    fn answer(&self, query: Query) -> String {
+        let state = self.state().ok();
+        match query {
+            Query::FirstPlayersTurn => state.is_none_or(|state| state.side_to_move() == Player::First).to_string(),
+            Query::GameOver => state.is_none_or(|state| state.outcome().is_some()).to_string(),
+            Query::Result => state.and_then(|state| state.outcome()).map_or("none", Outcome::word).to_owned(),
+        }
+    }
+
+    fn go(&mut self, go: &Go, start: Instant, stop: &StopToken) -> io::Result<String> {
+        let choice = self.inbox.during(|| {
+            let choice = self.search(go, start, stop)?;
+            if go.holds_answer {
+                self.inbox.hold();
+            }
+            io::Result::Ok(choice)
+        })??;
+        self.last_search_end = Instant::now();
+        Ok(format!("bestmove {}", choice.as_deref().unwrap_or("0000")))
+    }
+
+    fn search(&mut self, go: &Go, start: Instant, stop: &StopToken) -> io::Result<Option<String>> {
+        let Ok(state) = self.state() else { return Ok(None) };
+        let (mut limits, mut fault) = (go.limits(state.side_to_move()), go.fault.clone());
+        let read_move = |word: &String| {
+            let complain =
+                |cause: &String| _ = fault.get_or_insert_with(|| format!("searchmoves {}: {cause}", quoted(word)));
+            state.read_move(word, self.setup.dialect.numbering()).inspect_err(complain).ok().map(|(choice, _)| choice)
+        };
+        if let Some(words) = &go.search_moves {
+            limits = limits.search_moves(words.iter().filter_map(read_move));
+        }
+        fault.map_or(Ok(()), |fault| self.inbox.output.error(fault))?;
+        self.inbox.output.debug(format_args!("searching {} with {limits:?}", state.fen()))?;
+
+        let notation = self.notation(&state);
+        let style = InfoStyle {
+            state: &state,
+            dialect: self.setup.dialect,
+            notation,
+            numbers_lines: self.setup.engine.lines() > 1,
+        };
+        let mut written = Ok(());
+        let report = self.setup.engine.search(state, &limits.elapsed(start.elapsed()), stop, |report| {
+            if let Err(error) = self.inbox.output.send(style.lines(report, start.elapsed())) {
+                written = Err(error);
+                stop.stop();
+            }
+        });
+        written.map(|()| report.map(|report| state.write_move(report.best_move(), notation)))
+    }
+
+    /// Runs a command that gives an exact answer, or none if it is stopped.
+    fn exactly(
+        &mut self,
+        stop: &StopToken,
+        work: impl FnOnce(&mut Self, &State, &StopToken) -> Option<String>,
+    ) -> Result<String, Failure> {
+        let state = self.state()?;
+        let reply = self.inbox.during(|| work(self, &state, stop))?;
+        self.last_search_end = Instant::now();
+        Ok(reply.unwrap_or_else(|| "info string stopped before there was an answer".to_owned()))
+    }
+
+    fn solve(&mut self, state: &State, stop: &StopToken) -> Option<String> {
+        let mut analysis = self.setup.engine.analyzer().within(&Budget::default().stop_token(stop));
+        Some(format!("score {}", analysis.bounds(state, Question::SCORE).exact()?))
+    }
+
+    fn analyze(&mut self, state: &State, stop: &StopToken) -> Option<String> {
+        let write =
+            |bounds: &Option<Bounds>| bounds.map_or(Some("-".to_owned()), |bounds| Some(bounds.exact()?.to_string()));
+        let (mut analysis, mut scores) =
+            (self.setup.engine.analyzer().within(&Budget::default().stop_token(stop)), None::<Vec<String>>);
+        analysis.batch_moves(&[state], Question::SCORE, |_, _, moves| scores = moves.iter().map(write).collect());
+        Some(format!("scores {}", scores?.join(" ")))
+    }
+}

@@ -1,0 +1,125 @@
+//! The one choice of processor features. Searches are written once over [`Cpu`], and compiled for each tier.
+
+use std::fmt;
+
+use crate::rules::Lanes;
+
+/// A set of processor features that the searches can use. All tiers search the same tree, at different speeds.
+///
+/// There is a value only for a tier that this processor has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CpuTier(pub(crate) Proof);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Proof {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(super::x86::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(super::x86::Avx512),
+}
+
+impl CpuTier {
+    /// The tiers that this processor can run, slowest first.
+    pub fn available() -> impl Iterator<Item = CpuTier> {
+        let tiers = [
+            Some(Proof::Portable),
+            #[cfg(target_arch = "x86_64")]
+            super::x86::Avx2::detect().map(Proof::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            super::x86::Avx512::detect().map(Proof::Avx512),
+        ];
+        tiers.into_iter().flatten().map(CpuTier)
+    }
+}
+
+/// The fastest tier that this processor has.
+impl Default for CpuTier {
+    fn default() -> CpuTier {
+        CpuTier::available().last().unwrap_or(CpuTier(Proof::Portable))
+    }
+}
+
+/// The tier's name, such as `portable` or `avx2`.
+impl fmt::Display for CpuTier {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self.0 {
+            Proof::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Proof::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Proof::Avx512(_) => "avx512",
+        })
+    }
+}
+
+/// Evaluates `$body` with `$cpu` bound to a tier's [`Cpu`]. A closure cannot be generic.
+macro_rules! with_cpu {
+    ($tier:expr, |$cpu:ident| $body:expr) => {
+        match $tier.0 {
+            $crate::sys::Proof::Portable => {
+                let $cpu = $crate::sys::Portable;
+                $body
+            }
+            #[cfg(target_arch = "x86_64")]
+            $crate::sys::Proof::Avx2($cpu) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::sys::Proof::Avx512($cpu) => $body,
+        }
+    };
+}
+pub(crate) use with_cpu;
+
+/// Evaluates `$work` compiled for a [`Cpu`]'s features, which reach only the code that is inlined into it.
+///
+/// An optimised build merges nested uses. Any other gives each its own stack frame, so wrapping a search's bulky steps
+/// in this keeps them out of the frames that recurse.
+macro_rules! compiled_for {
+    ($cpu:expr, $work:expr) => {
+        $crate::sys::Cpu::run(
+            $cpu,
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+pub(crate) use compiled_for;
+
+/// Proof that the processor has a tier's features. A vector can be made only from this, or from another vector.
+pub(crate) trait Cpu: Copy + Send + Sync {
+    /// The widest board, in bits, on which eight columns at a time beat one at a time.
+    const VECTOR_BITS: usize;
+
+    /// Eight 64-bit lanes.
+    type Words: Lanes<Bits = u64>;
+
+    /// Use it through [`compiled_for`].
+    fn run<T>(self, work: impl FnOnce() -> T) -> T;
+
+    fn words(self, lanes: [u64; 8]) -> Self::Words;
+    fn lanes(words: Self::Words) -> [u64; 8];
+}
+
+/// Any processor.
+#[derive(Clone, Copy)]
+pub(crate) struct Portable;
+
+impl Cpu for Portable {
+    const VECTOR_BITS: usize = 0;
+
+    /// This tier takes one column at a time.
+    type Words = u64;
+
+    #[inline]
+    fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
+    fn words(self, [first, ..]: [u64; 8]) -> u64 {
+        first
+    }
+
+    fn lanes(words: u64) -> [u64; 8] {
+        [words, 0, 0, 0, 0, 0, 0, 0]
+    }
+}

@@ -1,0 +1,78 @@
+//! A proof without search: the player who has just moved answers every move in a fixed way.
+//!
+//! Call that player the follower and the other the leader. The empty cells of each column are paired from the top down,
+//! and when the leader takes the lower cell of a pair, the follower takes the upper one. A column with an odd number of
+//! empty cells has its playable cell left over. If the number of empty cells is even, so is the number of left-over
+//! cells, and the follower answers one with another. The follower then always has an answer, and is sure to get every
+//! upper cell. The leader gets, at most, the rest.
+//!
+//! If the number of empty cells is odd, the follower needs a threat on a lower cell. That column is paired from the
+//! threat down instead, which leaves out an odd number of cells above it, and the count is even again.
+//!
+//! The game cannot go past a threat on one of the follower's sure cells, so the cells above it belong to nobody. Nor
+//! can the leader finish a line that lies just above one of the follower's, because the lower line fills first. If the
+//! leader has no other line, the follower cannot lose; with a line of their own as well, the follower wins.
+
+use crate::rules::{Bits, Geometry, Lanes, line_starts};
+use crate::score::Score;
+
+pub(crate) struct FollowUp<L> {
+    /// All ones where the follower has an answer to every move.
+    pub applies: L,
+    /// The starts of the fours that the leader might still get.
+    pub leader_lines: L,
+    /// The starts of the fours that the follower gets if the game lasts.
+    pub follower_lines: L,
+    /// The empty cells that the game can reach.
+    region: L,
+    /// The lowest sure threat of each column.
+    sure_threats: L,
+}
+
+impl<L: Lanes> FollowUp<L> {
+    /// `threats` are the follower's, and `empty` counts the cells that are not `filled`.
+    #[inline(always)]
+    pub fn new<G: Geometry<Bits = L::Bits>>(geometry: G, follower: L, filled: L, threats: L, empty: i32) -> Self {
+        let open = filled.splat(geometry.board()) ^ filled;
+        let unplayable = open & !geometry.playable(filled);
+        let mut upper = filled.splat(geometry.upper_rows());
+        let mut applies = !filled.splat(L::Bits::ZERO);
+        if empty % 2 == 1 {
+            let pivot = (threats & unplayable & !upper).lowest();
+            let column_top = filled.splat(geometry.spare_row()) & !geometry.up_to(pivot);
+            upper = upper ^ column_top.minus(column_top >> geometry.height());
+            applies = !pivot.where_empty();
+        }
+        let region = open & geometry.up_to(threats & unplayable & upper);
+        let sure = region & unplayable & upper;
+        let (leader_gets, follower_gets) = ((filled ^ follower) | (region ^ sure), follower | sure);
+        let (mut leader_lines, mut follower_lines) = (line_starts(leader_gets, 1), filled.splat(L::Bits::ZERO));
+        for step in geometry.sideways_steps() {
+            let own = line_starts(follower_gets, step);
+            leader_lines = leader_lines | (line_starts(leader_gets, step) & !(own << 1));
+            follower_lines = follower_lines | own;
+        }
+        FollowUp { applies, leader_lines, follower_lines, region, sure_threats: threats & sure }
+    }
+
+    /// All ones where the follower cannot lose.
+    #[inline(always)]
+    pub fn holds(&self) -> L {
+        self.applies & self.leader_lines.where_empty()
+    }
+}
+
+impl<B: Bits> FollowUp<B> {
+    /// The least that the follower scores, given that the proof [`holds`](Self::holds).
+    #[inline(always)]
+    pub fn floor(&self, empty: i32) -> i32 {
+        match self.sure_threats.count() as i32 {
+            0 => i32::from(self.follower_lines.any()),
+            // The leader delays by filling the whole region, apart from the pair at each threat but one.
+            threats => {
+                let plies = self.region.count() as i32 - 2 * (threats - 1);
+                Score::winning_now((empty - plies + 1) as u32).0
+            }
+        }
+    }
+}

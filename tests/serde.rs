@@ -1,0 +1,41 @@
+//! The `serde` feature.
+
+#![cfg(feature = "serde")]
+
+use fourline::*;
+use serde_json::json;
+
+type Everything =
+    (BoardSize, [Rules; 2], Position, State, [Game; 2], Player, [Outcome; 2], Cell, Score, Wdl, Bounds, Strategy);
+
+#[test]
+fn the_version_1_forms_are_read_and_written_unchanged() {
+    let sample = include_str!("samples/serde-v1.json").trim_end();
+    let read: Everything = serde_json::from_str(sample).unwrap();
+    assert_eq!(serde_json::to_string(&read).unwrap(), sample);
+    let (_, rules, position, state, games, .., bounds, _) = read;
+    assert_eq!((rules, state.rules()), ([Rules::STANDARD, Rules::TIC_TAC_TOE], Rules::TIC_TAC_TOE));
+    assert_eq!((*games[0].state(), games[1].moves().to_vec()), (position.into(), vec![2, 0]));
+    assert_eq!((bounds.lower().value(), bounds.upper().value()), (-2, 5));
+}
+
+#[test]
+fn what_cannot_be_is_refused_with_the_cause() {
+    for (error, cause) in [
+        (serde_json::from_value::<Position>(json!("7/7/7/7/3r3/7")).err(), "floating"),
+        (serde_json::from_value::<Game>(json!("4444444")).err(), "the column is full"),
+        (serde_json::from_value::<Rules>(json!("99x99")).err(), "at most 16 columns"),
+        (serde_json::from_value::<Score>(json!(i32::MIN)).err(), "no board has the score"),
+        (serde_json::from_value::<Bounds>(json!({"lower": 1, "upper": 0})).err(), "above the upper bound"),
+    ] {
+        assert!(error.unwrap().to_string().contains(cause), "{cause}");
+    }
+}
+
+#[test]
+fn a_search_report_is_written_with_its_value_and_line() {
+    let position: Position = "121212".parse().unwrap();
+    let report = Engine::new(1).unwrap().search(position, &Limits::default(), &StopToken::default(), |_| {});
+    let line = json!({"value": {"proven": {"lower": 18, "upper": 18}}, "moves": [0]});
+    assert_eq!(serde_json::to_value(report).unwrap(), json!({"depth": 36, "nodes": 0, "lines": [line]}));
+}
