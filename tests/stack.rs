@@ -1,5 +1,5 @@
 //! No position overflows a stack of 1 MB. `.ci/run` also runs this without optimisation, as a dependent crate's plain
-//! `cargo run` builds the library, and with `RUST_MIN_STACK` making the helper threads' stacks as small.
+//! `cargo run` builds the library.
 
 use fourline::{Budget, CpuTier, Engine, Limits, Position, Question, Solver, StopToken, Strategy};
 
