@@ -41,7 +41,7 @@ impl Analyzer {
         Solver::new(megabytes).map(Analyzer::with_solver)
     }
 
-    /// Searches with this many threads, but never with more than the machine has cores. Each takes 0.5 MB.
+    /// Searches with this many threads, but never with more than the machine has cores.
     pub fn set_threads(&mut self, threads: usize) -> Result<(), MemoryError> {
         self.solver.set_threads(threads)
     }

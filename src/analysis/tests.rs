@@ -3,8 +3,9 @@ use std::time::Duration;
 
 use super::*;
 use crate::budget::{Budget, StopToken};
-use crate::rules::naive::{minimax, quiet_position};
+use crate::rules::naive::minimax;
 use crate::rules::{Game, Outcome, Player, Position, Rules, State};
+use crate::score::quiet::quiet_position;
 use crate::score::{Bounds, Question, Score};
 
 fn analyzer(threads: usize) -> Analyzer {

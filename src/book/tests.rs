@@ -3,7 +3,8 @@ use std::collections::HashMap;
 use super::assemble::{assemble, check_consistency, for_each_leaf};
 use super::*;
 use crate::rules::Geometry;
-use crate::rules::naive::{minimax, quiet_position};
+use crate::rules::naive::minimax;
+use crate::score::quiet::quiet_position;
 use crate::solver::Solver;
 
 fn small_book(plies: u32) -> (Book, HashMap<Position, i32>) {

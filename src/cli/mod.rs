@@ -12,6 +12,7 @@ mod report;
 mod review;
 mod serve;
 mod solve;
+mod tune;
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -79,6 +80,9 @@ enum Command {
     /// Fit the evaluation's weights to self-play, and print them as Rust source
     #[command(hide = true)]
     Fit(fit::Arguments),
+    /// Tune the solver's order of moves, and print its weights as Rust source
+    #[command(hide = true)]
+    Tune(tune::Arguments),
     /// Print a shell's completion script
     Completions {
         /// The shell
@@ -125,6 +129,7 @@ fn run(arguments: Arguments) -> Result<Verdict> {
         Some(Command::Book(command)) => book::run(command, rules)?,
         Some(Command::Bench(arguments)) => bench::run(arguments)?,
         Some(Command::Fit(arguments)) => fit::run(arguments)?,
+        Some(Command::Tune(arguments)) => tune::run(arguments)?,
         Some(Command::Perft { depth, position }) => {
             let state = State::parse(rules, &position.join(" "))?;
             print(

@@ -1,7 +1,7 @@
 use super::*;
-use crate::rules::naive::quiet_position;
 use crate::rules::{BoardSize, Game, Outcome, Player};
 use crate::score::Bounds;
+use crate::score::quiet::quiet_position;
 
 fn choose(engine: &mut Engine, state: &State, limits: &Limits) -> (Option<usize>, Vec<Line>) {
     let report = engine.search(state, limits, &StopToken::default(), |_| {});

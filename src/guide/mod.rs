@@ -1,7 +1,6 @@
 //! What has been learned about good moves and good positions. It steers the searches, and never decides a score.
 
 pub(crate) mod evaluation;
-mod ordering;
+pub(crate) mod ordering;
+mod ordering_weights;
 mod weights;
-
-pub(crate) use ordering::{Ranker, column_rank};

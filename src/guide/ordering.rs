@@ -1,104 +1,135 @@
 //! The order in which moves are tried. It changes how large the tree is, never the result.
 
-use crate::rules::{Bits, BoardSize, Geometry, Lanes, line_starts};
-use crate::tactics::Node;
+use crate::rules::{BoardSize, Geometry, Lanes, Word};
+use crate::tactics::{Facts, LinedNode, Lines, Node};
 
-/// What each trait of a move adds to its rank.
-struct Weights {
+/// What a move's rank is made of. Lines are the sideways ones that a player can still complete.
+#[derive(Clone, Copy)]
+pub(crate) enum Trait {
     /// For each new threat on a row that the mover gets by following up, and on any other row.
-    threat: [i32; 2],
+    ThreatOnOwnRow,
+    ThreatOnOtherRow,
     /// The opponent must answer a new threat at once.
-    forcing: i32,
+    Forcing,
     /// The move lets the opponent take a cell that we would have won on.
-    spoiling: i32,
+    Spoiling,
     /// Two threats, one on top of the other.
-    stacked: i32,
-    /// The move closes the cell under a threat of ours to the opponent.
-    closing: i32,
-    /// For each open line through the cell: the mover's, then the opponent's.
-    line: [i32; 2],
+    Stacked,
+    /// The move closes the cell under a threat of ours to the opponent, or the cell under one of theirs to us.
+    Closing,
+    Closed,
     /// The cell is on a row that the mover gets by following up.
-    own_row: i32,
-    top_row: i32,
+    OwnRow,
+    TopRow,
+    OnOwnDisc,
+    /// For each 64 of [`column_rank`].
+    Centre,
+    /// For each line through the cell.
+    OwnLine,
+    TheirLine,
+    /// For each of those that has a disc already.
+    OwnStartedLine,
+    TheirStartedLine,
+    /// For each line through the cell above.
+    OwnLineAbove,
+    TheirLineAbove,
+    /// For each of those that has two discs.
+    TheirPairAbove,
 }
 
-/// Fitted by SPSA to the node counts of random 7x6 positions. Indexed by whether the mover is the side that must win,
-/// then by whether the move leaves an even number of empty cells.
-#[rustfmt::skip]
-const WEIGHTS: [[Weights; 2]; 2] = [
-    [
-        Weights { threat: [243, 122], forcing: 401, spoiling: -281, stacked: 142, closing: 111, line: [12, 20], own_row: -7, top_row: 45 },
-        Weights { threat: [272, 166], forcing: 356, spoiling: -299, stacked: 162, closing: 93, line: [7, 20], own_row: 30, top_row: 24 },
-    ],
-    [
-        Weights { threat: [184, 199], forcing: 368, spoiling: -304, stacked: 168, closing: 142, line: [19, 5], own_row: -23, top_row: 39 },
-        Weights { threat: [228, 141], forcing: 375, spoiling: -318, stacked: 114, closing: 132, line: [24, 5], own_row: 57, top_row: 27 },
-    ],
-];
+pub(crate) const TRAITS: usize = Trait::TheirPairAbove as usize + 1;
 
-/// The rank that a column starts with. A fixed preference makes different subtrees meet in the same positions.
+/// What each [`Trait`] adds to a rank.
+pub(crate) type Weights = [i64; TRAITS];
+
+/// A set of weights for each kind of node. The index adds 4 for a far horizon, 2 if the mover is the side that must
+/// win, and 1 if the move leaves an even number of empty cells.
+pub(crate) type SolverWeights = [Weights; 8];
+
+pub(crate) use super::ordering_weights::SOLVER_WEIGHTS;
+
+const NEAR_HORIZON: i32 = 12;
+
+/// How central a column is. A fixed preference makes different subtrees meet in the same positions.
 pub(crate) fn column_rank(size: BoardSize, column: usize) -> i32 {
     let off_centre = size.off_centre(column);
     240 / (4 + 3 * off_centre) - 2 * off_centre
 }
 
-/// Ranks the moves of one node.
-pub(crate) struct Ranker<G: Geometry> {
+/// Ranks the moves of one node, one at a time or one in each lane. A rank is a signed number in a `u64`.
+#[derive(Clone, Copy)]
+pub(crate) struct Ranker<'a, G: Geometry> {
     geometry: G,
-    weights: &'static Weights,
-    own_rows: G::Bits,
-    /// Cells on which a threat is not news, or cannot be reached.
-    stale: G::Bits,
-    old_threats: G::Bits,
-    playable: G::Bits,
-    /// For each sideways direction, the starts of the lines that the mover and the opponent can still complete.
-    open_lines: [[G::Bits; 2]; 3],
+    weights: &'a Weights,
+    node: &'a Node<G::Bits>,
 }
 
-impl<G: Geometry> Ranker<G> {
+impl<'a, G: Geometry> Ranker<'a, G> {
     #[inline(always)]
-    pub fn new(geometry: G, node: &Node<G::Bits>, must_win: bool) -> Self {
-        let leaves_even = node.empty % 2 == 1;
-        let (for_mover, for_opponent) = (geometry.board() ^ node.filled ^ node.mover, geometry.board() ^ node.mover);
-        let [across, down, up] = geometry.sideways_steps();
-        Ranker {
-            geometry,
-            weights: &WEIGHTS[usize::from(must_win)][usize::from(leaves_even)],
-            own_rows: if leaves_even { geometry.upper_rows() } else { !geometry.upper_rows() },
-            stale: node.own_threats | (node.their_threats << 1),
-            old_threats: node.own_threats,
-            playable: geometry.playable(node.filled),
-            open_lines: [
-                [line_starts(for_mover, across), line_starts(for_opponent, across)],
-                [line_starts(for_mover, down), line_starts(for_opponent, down)],
-                [line_starts(for_mover, up), line_starts(for_opponent, up)],
-            ],
-        }
+    pub fn new(geometry: G, weights: &'a Weights, node: &'a Node<G::Bits>) -> Self {
+        Ranker { geometry, weights, node }
     }
 
-    /// `threats` are the mover's after a disc lands on `cell`.
     #[inline(always)]
-    pub fn rank(&self, cell: G::Bits, threats: G::Bits) -> i32 {
-        let weights = self.weights;
-        let bonus = |cells: G::Bits, weight: i32| i32::from(cells.any()) * weight;
-        let fresh = threats & !self.stale;
-        let next_playable = self.playable | (cell << 1);
+    pub fn for_solver(geometry: G, weights: &'a SolverWeights, node: &'a Node<G::Bits>, target: i32) -> Self {
+        let kind = 4 * usize::from(node.horizon(target) > NEAR_HORIZON) + 2 * usize::from(target > 0);
+        Ranker::new(geometry, &weights[kind + (node.empty & 1) as usize], node)
+    }
+
+    #[inline(always)]
+    pub fn each<W: Word>(self, name: Trait, count: W) -> W {
+        count.times(self.weights[name as usize])
+    }
+
+    #[inline(always)]
+    fn if_any<L: Lanes>(self, name: Trait, cells: L) -> L::Word {
+        let cells = cells.either_half();
+        !cells.where_empty() & cells.splat(self.weights[name as usize] as u64)
+    }
+
+    /// The traits up to [`Trait::Centre`]. `threats` are the mover's after a disc lands on `cell`.
+    #[inline(always)]
+    pub fn by_shape<L: Lanes<Bits = G::Bits>>(self, cell: L, threats: L, column_rank: L::Word) -> L::Word {
+        let (geometry, node) = (self.geometry, self.node);
+        let own_rows = cell.splat(if node.empty & 1 == 1 { geometry.upper_rows() } else { !geometry.upper_rows() });
+        // A threat just above one of the opponent's cannot be reached.
+        let fresh = threats & cell.splat(!(node.own_threats | (node.their_threats << 1)));
+        let next_playable = cell.splat(geometry.playable(node.filled)) | (cell << 1);
         let lasting = fresh & !next_playable;
-        let mut lines = [0, 0];
-        for (step, [own, theirs]) in self.geometry.sideways_steps().into_iter().zip(self.open_lines) {
-            let half = cell | (cell >> step);
-            let starts = half | (half >> step >> step);
-            lines = [lines[0] + (starts & own).count() as i32, lines[1] + (starts & theirs).count() as i32];
-        }
-        (lasting & self.own_rows).count() as i32 * weights.threat[0]
-            + (lasting & !self.own_rows).count() as i32 * weights.threat[1]
-            + lines[0] * weights.line[0]
-            + lines[1] * weights.line[1]
-            + bonus(fresh & next_playable, weights.forcing)
-            + bonus((cell << 1) & self.old_threats, weights.spoiling)
-            + bonus(threats & (threats >> 1) & (fresh | (fresh >> 1)), weights.stacked)
-            + bonus((cell << 2) & self.old_threats, weights.closing)
-            + bonus(cell & self.own_rows, weights.own_row)
-            + bonus((cell << 1) & self.geometry.spare_row(), weights.top_row)
+        self.each(Trait::ThreatOnOwnRow, (lasting & own_rows).counts())
+            .plus(self.each(Trait::ThreatOnOtherRow, (lasting & !own_rows).counts()))
+            .plus(self.if_any(Trait::Forcing, fresh & next_playable))
+            .plus(self.if_any(Trait::Spoiling, cell & cell.splat(node.own_threats >> 1)))
+            .plus(self.if_any(Trait::Stacked, threats & (threats >> 1) & (fresh | (fresh >> 1))))
+            .plus(self.if_any(Trait::Closing, cell & cell.splat(node.own_threats >> 2)))
+            .plus(self.if_any(Trait::Closed, cell & cell.splat(node.their_threats >> 2)))
+            .plus(self.if_any(Trait::OwnRow, cell & own_rows))
+            .plus(self.if_any(Trait::TopRow, cell & cell.splat(geometry.spare_row() >> 1)))
+            .plus(self.if_any(Trait::OnOwnDisc, cell & cell.splat(node.mover << 1)))
+            // The shift spoils only the high half of a negative number, which no rank uses.
+            .plus(self.each(Trait::Centre, column_rank) >> 6)
+    }
+
+    /// The other traits, from the [sideways words](Facts::sideways_word) of a disc on the cell and of one above it.
+    #[inline(always)]
+    pub fn by_lines<W: Word>(self, lines: &Lines<G>, at: &LinedNode<G>, here: [W; 2], above: [W; 2]) -> W {
+        let (own, theirs) = (lines.sideways & !at.theirs, lines.sideways & !at.own);
+        self.each(Trait::OwnLine, count_among(here, own))
+            .plus(self.each(Trait::TheirLine, count_among(here, theirs)))
+            .plus(self.each(Trait::OwnStartedLine, count_among(here, own & at.own)))
+            .plus(self.each(Trait::TheirStartedLine, count_among(here, theirs & at.theirs)))
+            .plus(self.each(Trait::OwnLineAbove, count_among(above, own)))
+            .plus(self.each(Trait::TheirLineAbove, count_among(above, theirs)))
+            .plus(self.each(Trait::TheirPairAbove, count_among(above, theirs & at.two_filled)))
+    }
+}
+
+#[inline(always)]
+fn count_among<G: Geometry, W: Word>([first, second]: [W; 2], lines: Facts<G>) -> W {
+    let count = (first & first.splat(lines.sideways_word(0))).counts();
+    if Facts::<G>::SIDEWAYS_WORDS == 1 {
+        count
+    } else {
+        count.plus((second & second.splat(lines.sideways_word(1))).counts())
     }
 }

@@ -4,7 +4,6 @@ use super::Guess;
 use super::guess_table::{GuessTable, Note};
 use crate::budget::Allowance;
 use crate::guide::evaluation::evaluate;
-use crate::guide::{Ranker, column_rank};
 use crate::rules::{Bits, Geometry, Lanes, MAX_WIDTH, Position};
 use crate::score::Score;
 use crate::sys::{Cpu, compiled_for};
@@ -90,14 +89,13 @@ impl<G: Geometry, C: Cpu> AlphaBeta<'_, G, C> {
         }
 
         let moves = &mut moves[..count];
-        let ranker = compiled_for!(cpu, Ranker::new(geometry, node, true));
         for (rank, cell, threats) in moves.iter_mut() {
             let column = geometry.column_of(*cell);
             let was_best = note.is_some_and(|note| note.column == column);
             *rank = if was_best {
                 i32::MAX
             } else {
-                compiled_for!(cpu, ranker.rank(*cell, *threats)) + column_rank(geometry.size(), column)
+                compiled_for!(cpu, super::ranks::rank(geometry, node, *cell, *threats))
             };
         }
         moves.sort_unstable_by_key(|&(rank, ..)| -rank);

@@ -6,6 +6,7 @@ mod deepening;
 mod forbidden;
 mod guess_table;
 mod patterns;
+mod ranks;
 #[cfg(test)]
 mod tests;
 

@@ -1,8 +1,9 @@
 use super::classic::{ForbiddenTable, pattern_score};
 use super::*;
 use crate::budget::Allowance;
-use crate::rules::naive::{NaiveBoard, all_sizes, minimax, quiet_position};
+use crate::rules::naive::{NaiveBoard, all_sizes, minimax};
 use crate::rules::{BoardSize, Position};
+use crate::score::quiet::quiet_position;
 use crate::sys::CpuTier;
 
 fn naive_patterns(position: &Position) -> i32 {

@@ -2,6 +2,8 @@
 
 mod bounds;
 mod immediate;
+#[cfg(any(test, feature = "cli"))]
+pub(crate) mod quiet;
 
 use std::fmt;
 use std::ops::Neg;

@@ -1,14 +1,14 @@
 //! Shares a list of positions between threads. A thread that finds none left helps with one that is under way.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
+use super::positions::{Key, Positions};
 use super::search::Search;
-use super::table::Slot;
 use super::team::Team;
 use crate::rules::{Geometry, Position};
 use crate::score::{Bounds, Question};
-use crate::sys::{Cpu, TableMemory, with_helpers};
+use crate::sys::{Cpu, with_helpers};
 
 /// What the caller of a batch is told.
 pub(crate) enum Event<'a> {
@@ -39,6 +39,7 @@ impl<'a> Batch<'a> {
 
     /// Returns the number of nodes searched.
     pub fn run<G: Geometry, C: Cpu>(&self, geometry: G, cpu: C, team: &Team, observe: &mut dyn FnMut(Event)) -> u64 {
+        let lines = crate::tactics::Lines::new(geometry);
         let mut reported = 0;
         let mut report = |observe: &mut dyn FnMut(Event)| {
             while let Some(&bounds) = self.results.get(reported).and_then(OnceLock::get) {
@@ -46,17 +47,14 @@ impl<'a> Batch<'a> {
                 reported += 1;
             }
         };
-        let mut on_poll = |table: &[AtomicU64]| {
+        let mut on_poll = |table: Positions| {
             report(observe);
-            let known = |position: &Position| {
-                let (mover, filled) = position.bits();
-                Slot::of(geometry, table, mover, filled, position.empty_cells() as i32).load()
-            };
+            let known = |position: &Position| table.load(Key::of(position));
             observe(Event::Working { nodes: team.nodes.load(Ordering::Relaxed), known: &known });
         };
-        let help = |table: &TableMemory| self.work(Search::new(geometry, cpu, team, table.words(), &mut |_| {}));
-        let lead = || self.work(Search::new(geometry, cpu, team, team.near_tables[0].words(), &mut on_poll));
-        let (own_nodes, helpers_nodes) = with_helpers(&team.near_tables[1..], &team.halt, help, lead);
+        let help = |_| self.work(Search::new(geometry, cpu, &lines, team, &mut |_| {}));
+        let lead = || self.work(Search::new(geometry, cpu, &lines, team, &mut on_poll));
+        let (own_nodes, helpers_nodes) = with_helpers(1..team.threads, &team.halt, help, lead);
         report(observe);
         own_nodes + helpers_nodes.iter().sum::<u64>()
     }

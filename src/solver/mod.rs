@@ -1,10 +1,12 @@
 //! The exact solver. `docs/solver.md` explains the search.
 
 mod batch;
+mod bucket;
+mod lemmas;
 mod moves;
+mod positions;
 mod probes;
 mod search;
-mod table;
 mod team;
 #[cfg(test)]
 mod tests;
@@ -12,15 +14,20 @@ mod tests;
 pub(crate) use batch::Event;
 
 use crate::budget::{Allowance, StopToken};
+use crate::guide::ordering::{SOLVER_WEIGHTS, SolverWeights};
 use crate::rules::{BoardSize, Position, with_geometry};
 use crate::score::{Bounds, Question, Score};
 use crate::sys::{CpuTier, MemoryError, TableMemory, available_cores, table_bytes, with_cpu};
 use batch::Batch;
+use lemmas::LemmaTable;
+use positions::Positions;
 use team::{BusyMarks, Team};
 
-/// Until this many nodes, threads use only their own small tables: easy work is done before the system could provide
-/// the pages of the large one.
-const WARM_UP_NODES: u64 = 300_000;
+/// Until this many nodes the table of positions is not used: easy work is done before the system could provide its pages.
+const WARM_UP_NODES: u64 = 100_000;
+
+/// The table of positions takes one part in this many of the memory, and the lemmas take the rest.
+const POSITIONS_SHARE: usize = 8;
 
 /// A search of fewer nodes is over before another thread has started.
 const BRIEF_NODES: u64 = 2_000;
@@ -36,15 +43,18 @@ const BRIEF_NODES: u64 = 2_000;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Solver {
-    shared_table: TableMemory,
-    /// One for each thread.
-    near_tables: Vec<TableMemory>,
+    lemmas: LemmaTable,
+    positions: TableMemory,
+    weights: SolverWeights,
+    threads: usize,
     marks: BusyMarks,
     /// The board that the tables' keys belong to, or `None` while they are empty.
     size: Option<BoardSize>,
-    /// Nodes still to search before the shared table is used, or `None` once its memory is ready.
-    warm_up: Option<u64>,
+    /// Whether the tables' pages are there, so that nothing waits for them.
+    is_prepared: bool,
     nodes: u64,
+    /// The count of nodes when the tables were last empty.
+    cleared_at: u64,
     tier: CpuTier,
 }
 
@@ -56,26 +66,22 @@ impl Solver {
 
     pub(crate) fn with_bytes(bytes: usize) -> Result<Solver, MemoryError> {
         Ok(Solver {
-            shared_table: TableMemory::new(bytes.max(table::MIN_BYTES))?,
-            near_tables: vec![TableMemory::new(table::MIN_BYTES)?],
+            lemmas: LemmaTable::new(bytes - bytes / POSITIONS_SHARE)?,
+            positions: TableMemory::new(bytes / POSITIONS_SHARE)?,
+            weights: SOLVER_WEIGHTS,
+            threads: 1,
             marks: BusyMarks::new(),
             size: None,
-            warm_up: Some(WARM_UP_NODES),
+            is_prepared: false,
+            cleared_at: 0,
             nodes: 0,
             tier: CpuTier::default(),
         })
     }
 
-    /// Searches with this many threads, but never with more than the machine has cores. Each takes 0.5 MB.
+    /// Searches with this many threads, but never with more than the machine has cores.
     pub fn set_threads(&mut self, threads: usize) -> Result<(), MemoryError> {
-        self.set_any_threads(if threads > 1 { threads.min(available_cores()) } else { 1 })
-    }
-
-    fn set_any_threads(&mut self, threads: usize) -> Result<(), MemoryError> {
-        self.near_tables.truncate(threads);
-        while self.near_tables.len() < threads {
-            self.near_tables.push(TableMemory::new(table::MIN_BYTES)?);
-        }
+        self.threads = if threads > 1 { threads.min(available_cores()) } else { 1 };
         Ok(())
     }
 
@@ -95,7 +101,7 @@ impl Solver {
     }
 
     pub(crate) fn threads(&self) -> usize {
-        self.near_tables.len()
+        self.threads
     }
 
     pub(crate) fn tier(&self) -> CpuTier {
@@ -106,21 +112,31 @@ impl Solver {
         self.tier = tier;
     }
 
-    /// Gets the shared table's memory now, so that a timed search does not wait for it. If the budget does not allow
-    /// that, timed searches do without the table until a later call has finished the job.
+    #[cfg(feature = "cli")]
+    pub(crate) fn set_weights(&mut self, weights: &SolverWeights) {
+        self.weights = *weights;
+    }
+
+    /// Gets the tables' memory now, so that a timed search does not wait for it. If the budget does not allow that, timed
+    /// searches make do with what is there until a later call has finished the job.
     pub(crate) fn prepare(&mut self, allowance: &Allowance) {
-        if self.shared_table.touch(|| allowance.is_spent(0)) {
-            self.warm_up = None;
-        }
-        self.near_tables.iter_mut().for_each(|table| _ = table.touch(|| allowance.is_spent(0)));
+        let tables = [&mut self.lemmas.memory, &mut self.positions];
+        self.is_prepared = tables.into_iter().all(|table| table.touch(|| allowance.is_spent(0)));
     }
 
     /// Forgets everything that was proved.
     pub(crate) fn clear(&mut self) {
         if self.size.take().is_some() {
-            self.near_tables.iter_mut().for_each(TableMemory::clear);
-            self.shared_table.clear();
+            self.lemmas.clear();
+            if self.nodes >= self.positions_from() {
+                self.positions.clear();
+            }
+            self.cleared_at = self.nodes;
         }
+    }
+
+    fn positions_from(&self) -> u64 {
+        if self.is_prepared { 0 } else { self.cleared_at + WARM_UP_NODES }
     }
 
     /// Proves bounds on the score until they answer `question`, or the budget is spent.
@@ -152,7 +168,6 @@ impl Solver {
             let nodes =
                 with_geometry!(size, |geometry| with_cpu!(self.tier, |cpu| batch.run(geometry, cpu, &team, observe)));
             self.nodes += nodes;
-            self.warm_up = self.warm_up.map(|left| left.saturating_sub(nodes));
         }
     }
 
@@ -173,9 +188,12 @@ impl Solver {
             share.per_position.nodes = by_position.map(|nodes| nodes.div_ceil(threads));
         }
         Team {
-            near_tables: &self.near_tables[..threads as usize],
-            shared_table: self.shared_table.words(),
-            shared_from: self.warm_up.map_or(0, |nodes| if allowance.is_timed() { u64::MAX } else { nodes / threads }),
+            threads: threads as usize,
+            lemmas: &self.lemmas,
+            positions: Positions::new(self.positions.words()),
+            weights: &self.weights,
+            cleared_at: self.cleared_at,
+            positions_from: if allowance.is_timed() && !self.is_prepared { u64::MAX } else { self.positions_from() },
             marks: (threads > 1).then_some(&self.marks),
             share,
             halt: StopToken::default(),

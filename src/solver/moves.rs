@@ -1,41 +1,53 @@
 //! The moves of one node, and what is worked out about all of them together.
 
-use std::sync::atomic::AtomicU64;
+use std::hint::select_unpredictable;
 
-use super::table::Slot;
-use crate::guide::{Ranker, column_rank};
-use crate::rules::{Bits, Geometry, Lanes, MAX_WIDTH};
-use crate::score::Bounds;
+use super::bucket::{Line, Query};
+use super::lemmas::{Lemmas, Place};
+use crate::guide::ordering::{Ranker, SolverWeights, column_rank};
+use crate::rules::{Bits, Geometry, Lanes, MAX_WIDTH, Word};
 use crate::sys::{Cpu, Vector};
-use crate::tactics::{FollowUp, Node};
+use crate::tactics::{Facts, FollowUp, LinedNode, Lines, Node};
 
 /// One value for each column.
-pub(super) type ByColumn<T> = [T; MAX_WIDTH];
+type ByColumn<T> = [T; MAX_WIDTH];
 
 /// The board as a thread sees it: what it takes to work on several columns at once.
-pub(super) struct Columns<G: Geometry, C> {
+pub(super) struct Columns<'a, G: Geometry, C> {
     geometry: G,
     cpu: C,
+    lines: &'a Lines<G>,
+    weights: &'a SolverWeights,
     masks: ByColumn<G::Bits>,
-    ranks: ByColumn<i32>,
+    column_ranks: ByColumn<u64>,
+    // The rest belongs to the latest node, which needs it only until it searches a child.
+    buckets: ByColumn<&'a [Line]>,
+    /// What each move's disc establishes, by word.
+    discs: [ByColumn<u64>; 4],
+    /// The sideways words of a disc on the cell above.
+    above: [ByColumn<u64>; 2],
 }
 
 #[inline(always)]
-pub(super) fn column_of<G: Geometry>(geometry: G, cell: G::Bits) -> usize {
+fn column_of<G: Geometry>(geometry: G, cell: G::Bits) -> usize {
     // The remainder changes nothing, but spares each use a bounds check.
     geometry.column_of(cell) % MAX_WIDTH
 }
 
 /// The mover's threats after a disc lands on `cell`, and that cell if the opponent then has no safe move.
 #[inline(always)]
-fn threats_after<G: Geometry, L: Lanes<Bits = G::Bits>>(geometry: G, node: &Node<G::Bits>, cell: L) -> (L, L) {
+pub(super) fn threats_after<G: Geometry, L: Lanes<Bits = G::Bits>>(
+    geometry: G,
+    node: &Node<G::Bits>,
+    cell: L,
+) -> (L, L) {
     let filled = cell.splat(node.filled) | cell;
     let threats = geometry.threats(cell.splat(node.mover) | cell, filled);
     (threats, cell & geometry.safe_moves(filled, threats).where_empty())
 }
 
 #[inline(always)]
-fn follow_up_after<G: Geometry, L: Lanes<Bits = G::Bits>>(
+pub(super) fn follow_up_after<G: Geometry, L: Lanes<Bits = G::Bits>>(
     geometry: G,
     node: &Node<G::Bits>,
     cell: L,
@@ -44,21 +56,28 @@ fn follow_up_after<G: Geometry, L: Lanes<Bits = G::Bits>>(
     FollowUp::new(geometry, cell.splat(node.mover) | cell, cell.splat(node.filled) | cell, threats, node.empty - 1)
 }
 
-impl<G: Geometry, C: Cpu> Columns<G, C> {
-    pub fn new(geometry: G, cpu: C) -> Self {
+#[inline(always)]
+fn eight<T>(values: &ByColumn<T>, group: usize) -> &[T; 8] {
+    &values.as_chunks().0[group]
+}
+
+impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
+    const USES_VECTORS: bool = 8 * size_of::<G::Bits>() <= C::VECTOR_BITS;
+
+    pub fn new(geometry: G, cpu: C, lines: &'a Lines<G>, weights: &'a SolverWeights) -> Self {
         let size = geometry.size();
         let mask = |column| if column < size.width() { geometry.column(column) } else { G::Bits::ZERO };
         Columns {
             geometry,
             cpu,
+            lines,
+            weights,
             masks: std::array::from_fn(mask),
-            ranks: std::array::from_fn(|column| column_rank(size, column)),
+            column_ranks: std::array::from_fn(|column| column_rank(size, column) as u64),
+            buckets: [&[]; MAX_WIDTH],
+            discs: Default::default(),
+            above: Default::default(),
         }
-    }
-
-    #[inline(always)]
-    fn is_worth_vectors(&self, cells: G::Bits) -> bool {
-        8 * size_of::<G::Bits>() <= C::VECTOR_BITS && cells.without_lowest().any()
     }
 
     /// How many vectors of eight columns cover the board.
@@ -67,144 +86,174 @@ impl<G: Geometry, C: Cpu> Columns<G, C> {
         if self.geometry.size().width() <= 8 { 1 } else { 2 }
     }
 
+    /// One of `cells` in each lane.
     #[inline(always)]
-    fn load(&self, values: &ByColumn<G::Bits>, group: usize) -> Vector<C, G::Bits> {
-        Vector::new(self.cpu, &values.as_chunks().0[group])
+    fn spread(&self, cells: G::Bits, group: usize) -> Vector<C, G::Bits> {
+        let masks = Vector::new(self.cpu, eight(&self.masks, group));
+        masks & masks.splat(cells)
     }
 
-    /// Works out the mover's threats after each of `cells`. Returns whether one leaves the opponent no safe move.
+    /// Finds each child's lemmas and starts to load them.
     #[inline(always)]
-    pub fn find_threats(&self, node: &Node<G::Bits>, cells: G::Bits, out: &mut ByColumn<G::Bits>) -> bool {
-        if self.is_worth_vectors(cells) {
+    pub fn locate(&mut self, place: Place, cells: G::Bits, lemmas: &Lemmas<'a, G>) {
+        // Every column is visited, so that the loop's end is predictable. A column without a move stays in place.
+        for column in 0..self.width() {
+            let has_move = self.cell_in(cells, column).any();
+            self.buckets[column] = lemmas.prefetch(select_unpredictable(has_move, lemmas.after(place, column), place));
+        }
+    }
+
+    /// Looks up what each move's disc establishes.
+    #[inline(always)]
+    pub fn look_up_discs(&mut self, node: &Node<G::Bits>) {
+        let mut tops = node.filled.plus(self.geometry.bottom());
+        for column in 0..self.width() {
+            let [disc, above] = self.lines.of_disc_and_above(tops);
+            for word in 0..Facts::<G>::WORDS {
+                self.discs[word][column] = disc.word(word);
+            }
+            for word in 0..Facts::<G>::SIDEWAYS_WORDS {
+                self.above[word][column] = above.sideways_word(word);
+            }
+            tops = tops.without_lowest();
+        }
+    }
+
+    #[inline(always)]
+    fn width(&self) -> usize {
+        self.geometry.size().width().min(MAX_WIDTH)
+    }
+
+    /// A bit for each located move that a lemma may show to reach `target`, and for each that one may show to fail.
+    /// This has no branch, and ignores whose heights a bucket holds: a look-up has the last word.
+    #[inline(always)]
+    pub fn screen(&self, at: &LinedNode<G>, moves: &Moves<G::Bits>, target: i32) -> [u32; 2] {
+        let cpu = self.cpu;
+        let own = Query::new(at.own, at.node.empty, target);
+        let theirs = Query::new(at.everything(false), at.node.empty - 1, 1 - target);
+        let mut found = cpu.words([0; 8]);
+        for column in 0..self.width() {
+            let disc = Facts::from_fn(
+                #[inline(always)]
+                |word| self.discs[word][column],
+            );
+            let own = own.given(disc | Facts::holding(moves.threats[column]));
+            let lines = self.buckets[column];
+            found = found | (own.objections(cpu, lines).where_empty() & found.splat(1 << column));
+            found = found | (theirs.objections(cpu, lines).where_empty() & found.splat(1 << (MAX_WIDTH + column)));
+        }
+        // Lane 0 is a bucket's header.
+        let found = C::lanes(found)[1..].iter().fold(0, |all, &lane| all | lane) as u32;
+        [found & moves.columns, found >> MAX_WIDTH]
+    }
+
+    /// Works out the mover's threats after each move. Returns a move that leaves the opponent no safe one, if any does.
+    #[inline(always)]
+    pub fn find_threats(&self, node: &Node<G::Bits>, moves: &mut Moves<G::Bits>) -> G::Bits {
+        if Self::USES_VECTORS {
             for group in 0..self.groups() {
-                let masks = self.load(&self.masks, group);
-                let (threats, winning) = threats_after(self.geometry, node, masks & masks.splat(cells));
+                let (threats, winning) = threats_after(self.geometry, node, self.spread(moves.cells, group));
                 if winning.any() {
-                    return true;
+                    return moves.cells
+                        & self.masks[(8 * group + winning.occupied_lanes().trailing_zeros() as usize) % MAX_WIDTH];
                 }
-                out.as_chunks_mut().0[group] = threats.to_array();
+                moves.threats.as_chunks_mut().0[group] = threats.to_array();
             }
         } else {
-            for cell in cells.cells() {
+            for cell in moves.cells.cells() {
                 let (threats, winning) = threats_after(self.geometry, node, cell);
                 if winning.any() {
-                    return true;
+                    return winning;
                 }
-                out[column_of(self.geometry, cell)] = threats;
+                moves.threats[column_of(self.geometry, cell)] = threats;
             }
         }
-        false
+        G::Bits::ZERO
     }
 
-    /// A score of at least `target` that some move secures by the follow-up rule.
+    /// Ranks the moves, whose discs have been looked up. Returns a bit for each column after which the follow-up rule may reach `target`.
     #[inline(always)]
-    pub fn prove_by_follow_up(&self, node: &Node<G::Bits>, moves: &Moves<G::Bits>, target: i32) -> Option<i32> {
-        let mut hopeful = moves.cells;
-        if self.is_worth_vectors(moves.cells) {
-            hopeful = G::Bits::ZERO;
+    pub fn rank(&self, at: &LinedNode<G>, moves: &mut Moves<G::Bits>, target: i32) -> u32 {
+        let (geometry, cpu) = (self.geometry, self.cpu);
+        let ranker = Ranker::for_solver(geometry, self.weights, &at.node, target);
+        let first_sideways = Facts::<G>::WORDS - Facts::<G>::SIDEWAYS_WORDS;
+        let (here, above) = (&self.discs[first_sideways..], &self.above);
+        let mut hopeful = 0;
+        if Self::USES_VECTORS {
             for group in 0..self.groups() {
-                let masks = self.load(&self.masks, group);
-                let cell = masks & masks.splat(moves.cells);
-                let proof = follow_up_after(self.geometry, node, cell, self.load(&moves.threats, group));
-                let mut useful = cell & proof.holds();
-                if target > 0 {
-                    useful = useful & !proof.follower_lines.where_empty();
-                }
-                if useful.any() {
-                    hopeful = useful.to_array().into_iter().fold(hopeful, |cells, cell| cells | cell);
+                let (cell, threats) = (self.spread(moves.cells, group), Vector::new(cpu, eight(&moves.threats, group)));
+                let follow_up = follow_up_after(geometry, &at.node, cell, threats);
+                hopeful |= (cell & follow_up.may_reach(target)).occupied_lanes() << (8 * group);
+                moves.columns |= cell.occupied_lanes() << (8 * group);
+                let here = [cpu.words(*eight(&here[0], group)), cpu.words(*eight(&here[1], group))];
+                let above = [cpu.words(*eight(&above[0], group)), cpu.words(*eight(&above[1], group))];
+                let by_shape = ranker.by_shape(cell, threats, cpu.words(*eight(&self.column_ranks, group)));
+                let rank = by_shape.plus(ranker.by_lines(self.lines, at, here, above));
+                let columns = cpu.words([0, 1, 2, 3, 4, 5, 6, 7]).plus(rank.splat(8 * group as u64));
+                let ranks = C::lanes(sortable(rank, columns) & !cell.either_half().where_empty());
+                for (slot, rank) in moves.ranks.as_chunks_mut::<8>().0[group].iter_mut().zip(ranks) {
+                    *slot = rank as u32;
                 }
             }
-        }
-        for cell in hopeful.cells() {
-            let proof = follow_up_after(self.geometry, node, cell, moves.threats[column_of(self.geometry, cell)]);
-            if proof.holds().any()
-                && let floor = proof.floor(node.empty - 1)
-                && floor >= target
-            {
-                return Some(floor);
+        } else {
+            for cell in moves.cells.cells() {
+                let column = column_of(geometry, cell);
+                let threats = moves.threats[column];
+                let follow_up = follow_up_after(geometry, &at.node, cell, threats);
+                hopeful |= u32::from(follow_up.may_reach(target).any()) << column;
+                moves.columns |= 1 << column;
+                let (here, above) = ([here[0][column], here[1][column]], [above[0][column], above[1][column]]);
+                let by_shape = ranker.by_shape(cell, threats, self.column_ranks[column]);
+                let rank = by_shape.plus(ranker.by_lines(self.lines, at, here, above));
+                moves.ranks[column] = sortable(rank, column as u64) as u32;
             }
         }
-        None
+        hopeful
     }
 
-    /// Puts the moves in order, if there is a choice.
     #[inline(always)]
-    pub fn rank(&self, node: &Node<G::Bits>, moves: &mut Moves<G::Bits>, target: i32) {
-        if moves.cells.without_lowest().any() {
-            let ranker = Ranker::new(self.geometry, node, target > 0);
-            for cell in moves.cells.cells() {
-                let column = column_of(self.geometry, cell);
-                let rank = self.ranks[column] + ranker.rank(cell, moves.threats[column]);
-                moves.ranks[column] = rank * MAX_WIDTH as i32 + column as i32;
-            }
-        }
+    pub fn cell_in(&self, cells: G::Bits, column: usize) -> G::Bits {
+        cells & self.masks[column % MAX_WIDTH]
     }
+
+    /// Takes the best-ranked move that is left: its column, its cell, and the mover's threats after it.
+    #[inline(always)]
+    pub fn take_best(&self, moves: &mut Moves<G::Bits>) -> Option<(usize, G::Bits, G::Bits)> {
+        if !moves.cells.any() {
+            return None;
+        }
+        let mut best = 0;
+        for group in 0..self.groups() {
+            best = eight(&moves.ranks, group).iter().fold(best, |best, &rank| best.max(rank));
+        }
+        let column = best as usize % MAX_WIDTH;
+        let cell = self.cell_in(moves.cells, column);
+        moves.cells = moves.cells ^ cell;
+        moves.ranks[column] = 0;
+        Some((column, cell, moves.threats[column]))
+    }
+}
+
+/// A rank above its column, as a positive number in the low 32 bits.
+#[inline(always)]
+fn sortable<W: Word>(rank: W, column: W) -> W {
+    (rank.plus(rank.splat(1 << 24)) << MAX_WIDTH.ilog2()) | column
 }
 
 /// The moves of a node that are still to be tried.
-pub(super) struct Moves<'a, B> {
-    cells: B,
+pub(super) struct Moves<B> {
+    pub cells: B,
+    /// A bit for each move, tried or not.
+    columns: u32,
     /// The mover's threats after each move.
-    threats: ByColumn<B>,
-    /// `None` where the reply is forced: that child is passed through without touching a table.
-    slots: ByColumn<Option<Slot<'a, B>>>,
-    /// A move's rank above its column, or `i32::MIN` where there is none.
-    ranks: ByColumn<i32>,
+    pub threats: ByColumn<B>,
+    /// Zero where there is no move.
+    ranks: ByColumn<u32>,
 }
 
-pub(super) struct Child<'a, B> {
-    pub node: Node<B>,
-    pub slot: Option<Slot<'a, B>>,
-}
-
-impl<'a, B: Bits> Moves<'a, B> {
+impl<B: Bits> Moves<B> {
     #[inline(always)]
-    pub fn new(cells: B, threats: ByColumn<B>) -> Self {
-        Moves { cells, threats, slots: [None; MAX_WIDTH], ranks: [i32::MIN; MAX_WIDTH] }
-    }
-
-    /// Finds each child's place in `table`, and starts to load it.
-    #[inline(always)]
-    pub fn locate<G: Geometry<Bits = B>>(&mut self, geometry: G, node: &Node<B>, table: &'a [AtomicU64]) {
-        for cell in self.cells.cells() {
-            let (column, filled) = (column_of(geometry, cell), node.filled | cell);
-            let slot = Slot::of(geometry, table, node.mover ^ node.filled, filled, node.empty - 1);
-            let forces_reply = (self.threats[column] & geometry.playable(filled)).any();
-            self.slots[column] = (!forces_reply).then_some(slot);
-        }
-    }
-
-    /// Returns a score of at least `target` if the table has one. Otherwise it drops the moves that the table refutes,
-    /// and returns the most that they score.
-    #[inline(always)]
-    pub fn look_up<G: Geometry<Bits = B>>(&mut self, geometry: G, node: &Node<B>, target: i32) -> i32 {
-        let mut best = node.worst();
-        for cell in self.cells.cells() {
-            let known = -self.slots[column_of(geometry, cell)].map_or(Bounds::ANY, Slot::load);
-            if known.lower >= target {
-                return known.lower;
-            }
-            let refuted = known.upper < target;
-            best = std::hint::select_unpredictable(refuted, best.max(known.upper), best);
-            self.cells = std::hint::select_unpredictable(refuted, self.cells ^ cell, self.cells);
-        }
-        best
-    }
-
-    /// Takes the best-ranked move that is left.
-    #[inline(always)]
-    pub fn take_best<G: Geometry<Bits = B>>(&mut self, geometry: G, node: &Node<B>) -> Option<Child<'a, B>> {
-        let column = if self.cells.without_lowest().any() {
-            let ranks = &self.ranks[..geometry.size().width().min(MAX_WIDTH)];
-            ranks.iter().fold(i32::MIN, |best, &rank| best.max(rank)) as usize % MAX_WIDTH
-        } else if self.cells.any() {
-            column_of(geometry, self.cells)
-        } else {
-            return None;
-        };
-        let cell = self.cells & geometry.column(column);
-        self.cells = self.cells ^ cell;
-        self.ranks[column] = i32::MIN;
-        Some(Child { node: node.child(cell, self.threats[column]), slot: self.slots[column] })
+    pub fn new(cells: B) -> Self {
+        Moves { cells, columns: 0, threats: [B::ZERO; MAX_WIDTH], ranks: [0; MAX_WIDTH] }
     }
 }

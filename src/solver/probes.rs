@@ -1,15 +1,14 @@
 //! Finds a score by asking null-window questions in a cheap order.
 
-use super::moves::Child;
+use super::positions::Key;
 use super::search::Search;
-use super::table::Slot;
 use crate::rules::{Geometry, Position};
 use crate::score::{Bounds, Question};
 use crate::sys::Cpu;
-use crate::tactics::Node;
+use crate::tactics::{LinedNode, Node};
 
 /// Wins that score more than this come soon enough to look for first, at little cost if there is none.
-const QUICK_WIN: i32 = 9;
+const QUICK_WIN: i32 = 12;
 /// How many moves further each look for a quick win goes.
 const QUICK_STEP: i32 = 3;
 
@@ -39,17 +38,18 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
         }
         self.limit = self.team.share.capped_by(self.team.share.per_position, self.nodes);
         let node = Node::new(self.geometry, position);
+        let at = LinedNode::new(self.lines, node);
+        let (key, place) = (Key::of_node(self.geometry, &node), self.lemmas.place(self.geometry, node.filled));
         let mut known = Bounds { lower: node.worst(), upper: node.best() };
         loop {
             let may_go_on = self.poll().is_some();
-            let slot = Slot::of(self.geometry, self.far_table, node.mover, node.filled, node.empty);
-            known = known.intersect(slot.load());
+            known = known.intersect(self.positions.load(key));
             debug_assert!(known.lower <= known.upper, "the bounds of {position} cross: {known:?}");
             if known.answers(question) || !may_go_on {
                 return known;
             }
             let target = next_target(known, question, node.empty);
-            match self.visit(&Child { node, slot: Some(slot) }, target) {
+            match self.visit(&at, place, target) {
                 Some(score) => known = known.intersect(Bounds::from_answer(score, target)),
                 None => return known,
             }

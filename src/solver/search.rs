@@ -5,42 +5,44 @@
 //!
 //! Such a question asks whether one side can win by a certain ply. The plies left until then are the node's *horizon*,
 //! which says much better than its depth how large its subtree is.
+//!
+//! Either answer is a proof for one of the players, and leaves its premises in [`Search::premises`].
 
-use std::sync::atomic::AtomicU64;
-
-use super::moves::{ByColumn, Columns, Moves, column_of};
-use super::table::Slot;
+use super::bucket::{Lemma, Query};
+use super::lemmas::{Lemmas, Place};
+use super::moves::{Columns, Moves, follow_up_after, threats_after};
+use super::positions::{Key, Positions};
 use super::team::Team;
 use crate::budget::Allowance;
-use crate::rules::{Bits, Geometry, MAX_WIDTH};
-use crate::score::Bounds;
+use crate::rules::{Bits, Geometry, Lanes, MAX_WIDTH};
 use crate::sys::{Cpu, compiled_for};
-use crate::tactics::Node;
+use crate::tactics::{Facts, LinedNode, Lines};
 
-/// Up to this horizon, a child is cheaper to search than to look up or to rank.
+/// Up to this horizon, the children are cheaper to search than to look up.
 const LEAF_HORIZON: i32 = 4;
-/// Up to this horizon, children go in the thread's own table, which fits in its cache.
-const NEAR_HORIZON: i32 = 14;
-/// From this horizon on, threads share out the children.
-const TEAM_HORIZON: i32 = 16;
+/// From this horizon on, threads share out the children, whose answers also go in the table of positions.
+const TEAM_HORIZON: i32 = 24;
 
 /// One thread's search.
 pub(super) struct Search<'a, G: Geometry, C> {
     pub geometry: G,
-    cpu: C,
-    columns: Columns<G, C>,
-    near_table: &'a [AtomicU64],
-    pub far_table: &'a [AtomicU64],
+    pub cpu: C,
+    pub columns: Columns<'a, G, C>,
+    pub lines: &'a Lines<G>,
+    pub lemmas: Lemmas<'a, G>,
+    pub positions: Positions<'a>,
+    /// What the latest answer rests on.
+    pub premises: Facts<G>,
     pub nodes: u64,
     pub team: &'a Team<'a>,
     /// Where the work on the present position must end.
     pub limit: Allowance,
     pub last_poll: u64,
     pub next_poll: u64,
-    /// Is given the far table at each poll.
-    pub on_poll: &'a mut dyn FnMut(&[AtomicU64]),
+    /// Is given the table of positions at each poll.
+    pub on_poll: &'a mut dyn FnMut(Positions),
     /// The open questions above the current node, from the root down.
-    pub path: Vec<(Slot<'a, G::Bits>, i32)>,
+    pub path: Vec<(Key, i32)>,
     /// An index into `path` that another thread has answered, and its answer.
     pub answered: Option<(usize, i32)>,
 }
@@ -49,16 +51,18 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
     pub fn new(
         geometry: G,
         cpu: C,
+        lines: &'a Lines<G>,
         team: &'a Team,
-        near_table: &'a [AtomicU64],
-        on_poll: &'a mut dyn FnMut(&[AtomicU64]),
+        on_poll: &'a mut dyn FnMut(Positions),
     ) -> Self {
         Search {
             geometry,
             cpu,
-            columns: Columns::new(geometry, cpu),
-            near_table,
-            far_table: near_table,
+            columns: Columns::new(geometry, cpu, lines, team.weights),
+            lines,
+            lemmas: Lemmas::new(geometry, team.lemmas, team.marks.is_some(), !team.share.is_timed()),
+            positions: Positions::default(),
+            premises: Facts::none(),
             nodes: 0,
             team,
             limit: team.share.clone(),
@@ -71,90 +75,169 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
     }
 
     #[inline(always)]
-    pub fn search(&mut self, node: &Node<G::Bits>, target: i32) -> Option<i32> {
+    pub fn recall(&mut self, at: &LinedNode<G>, place: Place, target: i32) -> Option<i32> {
+        let query = Query::new(at.everything(true), at.node.empty, target);
+        let lemma = self.lemmas.at(place, at.node.filled).find(self.cpu, query)?;
+        self.proved(lemma.floor, lemma.premises)
+    }
+
+    #[inline(always)]
+    pub fn search(&mut self, at: &LinedNode<G>, place: Place, target: i32) -> Option<i32> {
+        let node = &at.node;
         debug_assert!(node.is_sound(self.geometry), "an illegal node: {node:?}");
-        let score = compiled_for!(self.cpu, self.search_node(node, target))?;
+        let score = compiled_for!(self.cpu, self.search_and_learn(at, place, target))?;
         debug_assert!((node.worst()..=node.best()).contains(&score), "{node:?} cannot score {score}");
+        debug_assert!((self.premises & !at.everything(score >= target)).count() == 0, "a false premise at {node:?}");
         Some(score)
     }
 
     #[inline(always)]
-    fn search_node(&mut self, node: &Node<G::Bits>, target: i32) -> Option<i32> {
-        let (geometry, cpu) = (self.geometry, self.cpu);
+    fn search_and_learn(&mut self, at: &LinedNode<G>, place: Place, target: i32) -> Option<i32> {
+        let node = &at.node;
+        self.nodes += 1;
         if node.empty <= 2 {
-            return Some(0);
+            return self.proved(0, self.lines.all & if target <= 0 { at.own } else { at.theirs });
         }
         if node.worst() >= target {
-            return Some(node.worst());
+            return self.proved(node.worst(), at.survival(self.geometry, self.lines));
         }
-        self.nodes += 1;
+        let cells = self.geometry.safe_moves(node.filled, node.their_threats);
+        let score = if cells.without_lowest().any() {
+            self.choose(at, place, cells, target)
+        } else {
+            self.play_only_move(at, place, cells, target)
+        }?;
+        if node.horizon(target) >= LEAF_HORIZON {
+            self.learn(at, place, score, target);
+        }
+        Some(score)
+    }
 
-        let cells = geometry.safe_moves(node.filled, node.their_threats);
-        let mut threats = [G::Bits::ZERO; MAX_WIDTH];
-        if compiled_for!(cpu, self.columns.find_threats(node, cells, &mut threats)) {
-            return Some(node.best());
+    #[inline(always)]
+    fn learn(&self, at: &LinedNode<G>, place: Place, score: i32, target: i32) {
+        let (node, is_movers) = (&at.node, score >= target);
+        let mut lemma = Lemma { floor: if is_movers { score } else { -score }, premises: self.premises };
+        if G::Bits::IS_WIDE {
+            let discs = if is_movers { node.mover } else { node.mover ^ node.filled };
+            lemma.premises = lemma.premises | Facts::holding(discs & self.lines.unnumbered);
         }
-        if node.best() - 1 < target {
-            return Some(node.best() - 1);
+        self.lemmas.at(place, node.filled).add(lemma, node.empty - i32::from(!is_movers));
+    }
+
+    #[inline(always)]
+    fn proved(&mut self, score: i32, premises: Facts<G>) -> Option<i32> {
+        self.premises = premises;
+        Some(score)
+    }
+
+    /// A node with several safe moves.
+    #[inline(always)]
+    fn choose(&mut self, at: &LinedNode<G>, place: Place, cells: G::Bits, target: i32) -> Option<i32> {
+        let (geometry, lines, node) = (self.geometry, self.lines, &at.node);
+        let is_last_chance = node.best() - 1 < target;
+        let looks_up = node.horizon(target) > LEAF_HORIZON;
+        if looks_up {
+            self.columns.locate(place, cells, &self.lemmas);
         }
-        let horizon = node.horizon(target);
-        if horizon <= LEAF_HORIZON {
-            return self.search_leaves(node, cells, &threats, target);
+        if !is_last_chance {
+            self.columns.look_up_discs(node);
+        }
+        let mut moves = Moves::new(cells);
+        let winning = self.columns.find_threats(node, &mut moves);
+        if winning.any() {
+            return self.proved(node.best(), at.quick_win(geometry, lines, winning));
+        }
+        if is_last_chance {
+            return self.proved(node.best() - 1, at.no_quick_win(geometry, lines, cells));
+        }
+        let mut hopeful = self.columns.rank(at, &mut moves, target);
+        while hopeful != 0 {
+            let column = hopeful.trailing_zeros() as usize % MAX_WIDTH;
+            if let Some(floor) = self.follow_up(at, self.columns.cell_in(cells, column), moves.threats[column], target)
+            {
+                return Some(floor);
+            }
+            hopeful &= hopeful - 1;
+        }
+        let [mut proved, refuted] = if looks_up { self.columns.screen(at, &moves, target) } else { [0, 0] };
+        while proved != 0 {
+            let column = proved.trailing_zeros() as usize % MAX_WIDTH;
+            let cell = self.columns.cell_in(cells, column);
+            let query =
+                Query::new(at.own | lines.of_disc(cell) | Facts::holding(moves.threats[column]), node.empty, target);
+            if let Some(lemma) =
+                self.lemmas.at(self.lemmas.after(place, column), node.filled | cell).find(self.cpu, query)
+            {
+                return self.proved(lemma.floor, at.before_move(geometry, lines, cell, lemma.premises));
+            }
+            proved &= proved - 1;
         }
         if self.nodes >= self.next_poll {
             self.poll()?;
         }
+        if node.horizon(target) >= TEAM_HORIZON {
+            return self.search_as_team(at, place, &mut moves, target);
+        }
+        let (mut best, mut premises) = (node.worst(), Facts::none());
+        while let Some((column, cell, threats)) = self.columns.take_best(&mut moves) {
+            let (child, place) = (at.child(lines, cell, threats), self.lemmas.after(place, column));
+            let recalled = if refuted >> column & 1 == 1 { self.recall(&child, place, 1 - target) } else { None };
+            let score = -match recalled {
+                Some(score) => score,
+                None => self.search(&child, place, 1 - target)?,
+            };
+            if score >= target {
+                return self.proved(score, at.before_move(geometry, lines, cell, self.premises));
+            }
+            (best, premises) = (best.max(score), premises | self.premises);
+        }
+        self.proved(best, premises | at.restraint(geometry, lines))
+    }
 
-        let mut moves = Moves::new(cells, threats);
-        let table = if horizon <= NEAR_HORIZON { self.near_table } else { self.far_table };
-        compiled_for!(cpu, moves.locate(geometry, node, table));
-        // The table's cache lines arrive while this runs.
-        if let Some(floor) = compiled_for!(cpu, self.columns.prove_by_follow_up(node, &moves, target)) {
+    /// The same steps, for a node with one safe move.
+    #[inline(always)]
+    fn play_only_move(&mut self, at: &LinedNode<G>, place: Place, cell: G::Bits, target: i32) -> Option<i32> {
+        let (geometry, lines, node) = (self.geometry, self.lines, &at.node);
+        let place = self.lemmas.after(place, geometry.column_of(cell));
+        self.lemmas.prefetch(place);
+        let (threats, winning) = threats_after(geometry, node, cell);
+        if winning.any() {
+            return self.proved(node.best(), at.quick_win(geometry, lines, cell));
+        }
+        if node.best() - 1 < target {
+            return self.proved(node.best() - 1, at.no_quick_win(geometry, lines, cell));
+        }
+        if let Some(floor) = self.follow_up(at, cell, threats, target) {
             return Some(floor);
         }
-        let mut best = compiled_for!(cpu, moves.look_up(geometry, node, target));
-        if best >= target {
-            return Some(best);
+        let child = at.child(lines, cell, threats);
+        let query = Query::new(child.everything(false), node.empty, target);
+        let score = match self.lemmas.at(place, node.filled | cell).find(self.cpu, query) {
+            Some(lemma) => self.proved(lemma.floor, lemma.premises)?,
+            None => -match self.recall(&child, place, 1 - target) {
+                Some(score) => score,
+                None => self.search(&child, place, 1 - target)?,
+            },
+        };
+        if score >= target {
+            self.proved(score, at.before_move(geometry, lines, cell, self.premises))
+        } else {
+            self.proved(score, self.premises | at.restraint(geometry, lines))
         }
-        compiled_for!(cpu, self.columns.rank(node, &mut moves, target));
-
-        if horizon >= TEAM_HORIZON {
-            return self.search_as_team(node, &mut moves, target, best);
-        }
-        while best < target
-            && let Some(child) = moves.take_best(geometry, node)
-        {
-            let before = self.nodes;
-            let score = self.search(&child.node, 1 - target)?;
-            compiled_for!(cpu, self.record(child.slot, score, 1 - target, before));
-            best = best.max(-score);
-        }
-        Some(best)
     }
 
+    /// A score of at least `target` that a move secures by the follow-up rule.
     #[inline(always)]
-    fn search_leaves(
-        &mut self,
-        node: &Node<G::Bits>,
-        cells: G::Bits,
-        threats: &ByColumn<G::Bits>,
-        target: i32,
-    ) -> Option<i32> {
-        let mut best = node.worst();
-        for cell in cells.cells() {
-            best = best.max(-self.search(&node.child(cell, threats[column_of(self.geometry, cell)]), 1 - target)?);
-            if best >= target {
-                break;
-            }
+    fn follow_up(&mut self, at: &LinedNode<G>, cell: G::Bits, threats: G::Bits, target: i32) -> Option<i32> {
+        let proof = follow_up_after(self.geometry, &at.node, cell, threats);
+        if !proof.holds().any() {
+            return None;
         }
-        Some(best)
-    }
-
-    /// Stores the answer to a question that was asked when the node count stood at `nodes_before`.
-    #[inline(always)]
-    pub fn record(&self, slot: Option<Slot<'a, G::Bits>>, score: i32, target: i32, nodes_before: u64) {
-        if let Some(slot) = slot {
-            slot.store(Bounds::from_answer(score, target), self.nodes - nodes_before);
+        // A draw needs fewer premises than a win with no threat.
+        let floor = if target <= 0 && !proof.sure_threats.any() { 0 } else { proof.floor(at.node.empty - 1) };
+        if floor < target {
+            return None;
         }
+        self.proved(floor, at.following_up(self.geometry, self.lines, cell, &proof, target > 0))
     }
 }

@@ -3,12 +3,16 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::moves::{Child, Moves};
+use super::lemmas::{LemmaTable, Place};
+use super::moves::Moves;
+use super::positions::{Entry, Key, Positions};
 use super::search::Search;
 use crate::budget::{Allowance, StopToken};
+use crate::guide::ordering::SolverWeights;
 use crate::rules::Geometry;
-use crate::sys::{Cpu, TableMemory};
-use crate::tactics::Node;
+use crate::score::Bounds;
+use crate::sys::{Cpu, compiled_for};
+use crate::tactics::LinedNode;
 
 /// Nodes between two looks at the clock and at what other threads have proved.
 const POLL_NODES: u64 = 256;
@@ -23,18 +27,21 @@ impl BusyMarks {
         BusyMarks((0..1 << Self::BITS).map(|_| AtomicU64::new(0)).collect())
     }
 
-    fn place(&self, hash: u64, target: i32) -> (&AtomicU64, u64) {
+    fn place(&self, key: Key, target: i32) -> (&AtomicU64, u64) {
+        let hash = key.hash();
         (&self.0[(hash >> (64 - Self::BITS)) as usize], hash ^ target as u64)
     }
 }
 
 /// What the threads of one call have in common.
 pub(super) struct Team<'a> {
-    /// One for each thread.
-    pub near_tables: &'a [TableMemory],
-    pub shared_table: &'a [AtomicU64],
-    /// The node count at which a thread starts to use the shared table.
-    pub shared_from: u64,
+    pub threads: usize,
+    pub lemmas: &'a LemmaTable,
+    pub positions: Positions<'a>,
+    pub weights: &'a SolverWeights,
+    /// The solver's count when the tables were empty, and the count from which the table of positions is used.
+    pub cleared_at: u64,
+    pub positions_from: u64,
     /// `None` for a thread that works alone.
     pub marks: Option<&'a BusyMarks>,
     /// What each thread may spend.
@@ -51,73 +58,93 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
     #[inline(never)]
     pub fn poll(&mut self) -> Option<()> {
         let team = self.team;
-        team.nodes.fetch_add(self.nodes - std::mem::replace(&mut self.last_poll, self.nodes), Ordering::Relaxed);
-        if self.nodes >= team.shared_from {
-            self.far_table = team.shared_table;
+        let own_nodes = self.nodes - std::mem::replace(&mut self.last_poll, self.nodes);
+        let nodes = team.nodes.fetch_add(own_nodes, Ordering::Relaxed) + own_nodes;
+        self.lemmas.grow(nodes - team.cleared_at);
+        if nodes >= team.positions_from {
+            self.positions = team.positions;
         }
-        (self.on_poll)(self.far_table);
+        (self.on_poll)(self.positions);
         if self.limit.is_spent(self.nodes) || team.halt.is_stopped() {
             return None;
         }
         self.next_poll = (self.nodes + POLL_NODES).min(self.limit.nodes.unwrap_or(u64::MAX));
         if team.marks.is_some() {
             let mut questions = self.path.iter().enumerate();
-            self.answered = questions.find_map(|(index, (slot, target))| Some((index, slot.load().answer(*target)?)));
+            self.answered =
+                questions.find_map(|(index, &(key, target))| Some((index, self.positions.load(key).answer(target)?)));
         }
         self.answered.is_none().then_some(())
     }
 
-    fn is_busy(&self, child: &Child<'a, G::Bits>, target: i32) -> bool {
-        self.team.marks.zip(child.slot).is_some_and(|(marks, slot)| {
-            let (place, mark) = marks.place(slot.hash(), target);
+    /// Stores what the nodes since `nodes_before` have proved.
+    pub fn keep(&self, key: Key, bounds: Bounds, nodes_before: u64) {
+        self.positions.store(Entry { key, bounds, cost: ((self.nodes - nodes_before) | 1).ilog2() });
+    }
+
+    fn is_busy(&self, at: &LinedNode<G>, target: i32) -> bool {
+        self.team.marks.is_some_and(|marks| {
+            let (place, mark) = marks.place(Key::of_node(self.geometry, &at.node), target);
             place.load(Ordering::Relaxed) == mark
         })
     }
 
-    /// Tries a node's remaining moves; `best` is the most that its other moves score.
+    /// Tries a node's moves.
     #[inline(never)]
     pub fn search_as_team(
         &mut self,
-        node: &Node<G::Bits>,
-        moves: &mut Moves<'a, G::Bits>,
+        at: &LinedNode<G>,
+        place: Place,
+        moves: &mut Moves<G::Bits>,
         target: i32,
-        mut best: i32,
     ) -> Option<i32> {
-        let (mut put_off, mut is_first) = (Vec::new(), true);
-        while best < target
-            && let Some(child) = moves.take_best(self.geometry, node)
-        {
-            if !std::mem::take(&mut is_first) && self.is_busy(&child, 1 - target) {
-                put_off.push(child);
-            } else {
-                best = best.max(-self.visit(&child, 1 - target)?);
+        let (geometry, lines) = (self.geometry, self.lines);
+        let (mut best, mut premises) = (at.node.worst(), at.restraint(geometry, lines));
+        let (mut put_off, mut is_first) = (std::collections::VecDeque::new(), true);
+        loop {
+            let fresh = self.columns.take_best(moves);
+            let Some((column, cell, threats)) = fresh.or_else(|| put_off.pop_front()) else { break };
+            let child = at.child(lines, cell, threats);
+            if !std::mem::take(&mut is_first) && fresh.is_some() && self.is_busy(&child, 1 - target) {
+                put_off.push_back((column, cell, threats));
+                continue;
             }
-        }
-        for child in put_off {
-            if best < target {
-                best = best.max(-self.visit(&child, 1 - target)?);
+            let score = -self.visit(&child, self.lemmas.after(place, column), 1 - target)?;
+            if score >= target {
+                self.premises = at.before_move(geometry, lines, cell, self.premises);
+                return Some(score);
             }
+            (best, premises) = (best.max(score), premises | self.premises);
         }
+        self.premises = premises;
         Some(best)
     }
 
     /// Answers one question, unless another thread, or the mirror image, gets there first.
-    pub fn visit(&mut self, child: &Child<'a, G::Bits>, target: i32) -> Option<i32> {
-        let Some(slot) = child.slot else { return self.search(&child.node, target) };
-        if let Some(score) = slot.load().answer(target) {
+    pub fn visit(&mut self, at: &LinedNode<G>, place: Place, target: i32) -> Option<i32> {
+        if let Some(score) = compiled_for!(self.cpu, self.recall(at, place, target)) {
             return Some(score);
         }
-        let busy = self.team.marks.map(|marks| marks.place(slot.hash(), target));
-        busy.inspect(|(place, mark)| place.store(*mark, Ordering::Relaxed));
-        self.path.push((slot, target));
-        let before = self.nodes;
-        let score = self.search(&child.node, target);
-        self.path.pop();
-        busy.inspect(|(place, _)| place.store(0, Ordering::Relaxed));
-
-        let depth = self.path.len();
-        score
-            .inspect(|&score| self.record(child.slot, score, target, before))
-            .or_else(|| self.answered.take_if(|(index, _)| *index == depth).map(|(_, score)| score))
+        let key = Key::of_node(self.geometry, &at.node);
+        let score = match self.positions.load(key).answer(target) {
+            Some(score) => score,
+            None => {
+                let busy = self.team.marks.map(|marks| marks.place(key, target));
+                busy.inspect(|(place, mark)| place.store(*mark, Ordering::Relaxed));
+                self.path.push((key, target));
+                let before = self.nodes;
+                let score = self.search(at, place, target);
+                self.path.pop();
+                busy.inspect(|(place, _)| place.store(0, Ordering::Relaxed));
+                if let Some(score) = score {
+                    self.keep(key, Bounds::from_answer(score, target), before);
+                    return Some(score);
+                }
+                let depth = self.path.len();
+                self.answered.take_if(|(index, _)| *index == depth)?.1
+            }
+        };
+        self.premises = at.everything(score >= target);
+        Some(score)
     }
 }

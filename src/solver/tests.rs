@@ -2,12 +2,13 @@ use std::collections::HashMap;
 
 use super::*;
 use crate::rules::Geometry;
-use crate::rules::naive::{all_sizes, minimax, quiet_position};
+use crate::rules::naive::{all_sizes, minimax};
+use crate::score::quiet::quiet_position;
 use crate::tactics::FollowUp;
 
 fn solver(threads: usize, tier: CpuTier) -> Solver {
     let mut solver = Solver::new(1).unwrap();
-    solver.set_any_threads(threads).unwrap();
+    solver.threads = threads;
     solver.set_tier(tier);
     solver.prepare(&Allowance::default());
     solver

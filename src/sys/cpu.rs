@@ -1,8 +1,9 @@
 //! The one choice of processor features. Searches are written once over [`Cpu`], and compiled for each tier.
 
 use std::fmt;
+use std::sync::atomic::AtomicU64;
 
-use crate::rules::Lanes;
+use crate::rules::Word;
 
 /// A set of processor features that the searches can use. All tiers search the same tree, at different speeds.
 ///
@@ -91,35 +92,15 @@ pub(crate) trait Cpu: Copy + Send + Sync {
     const VECTOR_BITS: usize;
 
     /// Eight 64-bit lanes.
-    type Words: Lanes<Bits = u64>;
+    type Words: Word;
 
     /// Use it through [`compiled_for`].
     fn run<T>(self, work: impl FnOnce() -> T) -> T;
 
     fn words(self, lanes: [u64; 8]) -> Self::Words;
     fn lanes(words: Self::Words) -> [u64; 8];
-}
-
-/// Any processor.
-#[derive(Clone, Copy)]
-pub(crate) struct Portable;
-
-impl Cpu for Portable {
-    const VECTOR_BITS: usize = 0;
-
-    /// This tier takes one column at a time.
-    type Words = u64;
-
-    #[inline]
-    fn run<T>(self, work: impl FnOnce() -> T) -> T {
-        work()
-    }
-
-    fn words(self, [first, ..]: [u64; 8]) -> u64 {
-        first
-    }
-
-    fn lanes(words: u64) -> [u64; 8] {
-        [words, 0, 0, 0, 0, 0, 0, 0]
-    }
+    /// Eight relaxed loads.
+    fn load(self, line: &[AtomicU64; 8]) -> Self::Words;
+    /// A bit for each lane that is zero.
+    fn empty_lanes(words: Self::Words) -> u32;
 }

@@ -83,14 +83,14 @@ fn physical_megabytes() -> Option<usize> {
     Some(report.strip_prefix("MemTotal:")?.split_whitespace().next()?.parse::<usize>().ok()? / 1024)
 }
 
-/// Starts to load the cache line that holds `word`.
+/// Starts to load the cache line at `place`, which need not be valid.
 #[inline(always)]
-pub(crate) fn prefetch(word: &AtomicU64) {
+pub(crate) fn prefetch<T>(place: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has SSE, and a prefetch has no effect that the program can see.
     unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(word.as_ptr().cast());
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(place.cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = word;
+    let _ = place;
 }

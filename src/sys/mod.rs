@@ -2,14 +2,16 @@
 
 mod cpu;
 mod memory;
+mod portable;
 mod threads;
 mod vector;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod x86;
 
 pub use cpu::CpuTier;
-pub(crate) use cpu::{Cpu, Portable, Proof, compiled_for, with_cpu};
+pub(crate) use cpu::{Cpu, Proof, compiled_for, with_cpu};
 pub use memory::MemoryError;
 pub(crate) use memory::{MAX_MEGABYTES, TableMemory, prefetch, table_bytes};
+pub(crate) use portable::Portable;
 pub(crate) use threads::{available_cores, map_in_parallel, with_helpers};
 pub(crate) use vector::Vector;

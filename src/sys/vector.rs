@@ -39,9 +39,10 @@ impl<C: Cpu, B: Bits> Vector<C, B> {
         sets
     }
 
+    /// A bit for each lane that has a cell.
     #[inline(always)]
-    fn either_half(self) -> C::Words {
-        if B::IS_WIDE { self.low | self.high } else { self.low }
+    pub fn occupied_lanes(self) -> u32 {
+        C::empty_lanes(self.either_half()) ^ 0xFF
     }
 }
 
@@ -93,6 +94,7 @@ impl<C: Cpu, B: Bits> Shr<u32> for Vector<C, B> {
 
 impl<C: Cpu, B: Bits> Lanes for Vector<C, B> {
     type Bits = B;
+    type Word = C::Words;
 
     #[inline(always)]
     fn splat(self, bits: B) -> Self {
@@ -119,5 +121,13 @@ impl<C: Cpu, B: Bits> Lanes for Vector<C, B> {
     #[inline(always)]
     fn any(self) -> bool {
         self.either_half().any()
+    }
+    #[inline(always)]
+    fn counts(self) -> C::Words {
+        if B::IS_WIDE { self.low.counts().plus(self.high.counts()) } else { self.low.counts() }
+    }
+    #[inline(always)]
+    fn either_half(self) -> C::Words {
+        if B::IS_WIDE { self.low | self.high } else { self.low }
     }
 }

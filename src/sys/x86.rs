@@ -1,10 +1,12 @@
 //! The x86-64 tiers: eight 64-bit lanes, in two AVX2 registers or in one of AVX-512.
 
+use std::arch::asm;
 use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
+use std::sync::atomic::AtomicU64;
 
 use super::Cpu;
-use crate::rules::Lanes;
+use crate::rules::{Lanes, Word};
 
 macro_rules! tier {
     ($tier:ident, $words:ident, $vector_bits:literal, $($feature:tt),+) => {
@@ -46,6 +48,17 @@ macro_rules! tier {
                 // SAFETY: both types are 64 bytes of plain integers.
                 unsafe { std::mem::transmute(words) }
             }
+
+            #[inline(always)]
+            fn load(self, line: &[AtomicU64; 8]) -> $words {
+                // SAFETY: `self` exists, so `detect` has found the features.
+                unsafe { $words::load(line) }
+            }
+
+            #[inline(always)]
+            fn empty_lanes(words: $words) -> u32 {
+                words.empty_lanes()
+            }
         }
     };
 }
@@ -79,6 +92,46 @@ macro_rules! intrinsics {
         // SAFETY: a vector comes only from its tier's proof, and these instructions touch only their operands.
         unsafe { $call }
     };
+}
+
+// Rust has no atomic vector load, and a plain one would race with another thread's stores. Assembly does not.
+impl Avx2Words {
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn load(line: &[AtomicU64; 8]) -> Self {
+        let (low, high);
+        // SAFETY: this only reads the 64 bytes of `line`.
+        unsafe {
+            asm!("vmovdqu {0}, [{2}]", "vmovdqu {1}, [{2} + 32]", out(ymm_reg) low, out(ymm_reg) high, in(reg) line,
+                options(pure, readonly, nostack, preserves_flags));
+        }
+        Avx2Words([low, high])
+    }
+
+    #[inline(always)]
+    fn empty_lanes(self) -> u32 {
+        let [low, high] = self.where_empty().0;
+        intrinsics!(_mm256_movemask_pd(_mm256_castsi256_pd(low)) | _mm256_movemask_pd(_mm256_castsi256_pd(high)) << 4)
+            as u32
+    }
+}
+
+impl Avx512Words {
+    #[inline]
+    #[target_feature(enable = "avx512f")]
+    fn load(line: &[AtomicU64; 8]) -> Self {
+        let words;
+        // SAFETY: this only reads the 64 bytes of `line`.
+        unsafe {
+            asm!("vmovdqu64 {}, [{}]", out(zmm_reg) words, in(reg) line, options(pure, readonly, nostack, preserves_flags));
+        }
+        Avx512Words(words)
+    }
+
+    #[inline(always)]
+    fn empty_lanes(self) -> u32 {
+        intrinsics!(_mm512_testn_epi64_mask(self.0, self.0)).into()
+    }
 }
 
 macro_rules! on_halves {
@@ -136,6 +189,12 @@ operators!(Avx512Words, on_whole,
 
 impl Lanes for Avx2Words {
     type Bits = u64;
+    type Word = Self;
+
+    #[inline(always)]
+    fn either_half(self) -> Self {
+        self
+    }
 
     #[inline(always)]
     fn plus(self, other: Self) -> Self {
@@ -163,10 +222,36 @@ impl Lanes for Avx2Words {
         let both = intrinsics!(_mm256_or_si256(self.0[0], self.0[1]));
         intrinsics!(_mm256_testz_si256(both, both)) == 0
     }
+
+    /// Looks up each half of each byte, and adds a lane's bytes.
+    #[inline(always)]
+    fn counts(self) -> Self {
+        const LOW: i64 = 0x0302_0201_0201_0100;
+        const HIGH: i64 = LOW + 0x0101_0101_0101_0101;
+        let table = Avx2Words([intrinsics!(_mm256_set_epi64x(HIGH, LOW, HIGH, LOW)); 2]);
+        let (nibbles, zero) = (self.splat(0x0F0F_0F0F_0F0F_0F0F), self.splat(0));
+        let (low, high) = (self & nibbles, (self >> 4) & nibbles);
+        let bytes = on_halves!(_mm256_shuffle_epi8, table, low).plus(on_halves!(_mm256_shuffle_epi8, table, high));
+        on_halves!(_mm256_sad_epu8, bytes, zero)
+    }
+}
+
+impl Word for Avx2Words {
+    #[inline(always)]
+    fn times(self, factor: i64) -> Self {
+        let factor = self.splat(factor as u64);
+        on_halves!(_mm256_mul_epi32, self, factor)
+    }
 }
 
 impl Lanes for Avx512Words {
     type Bits = u64;
+    type Word = Self;
+
+    #[inline(always)]
+    fn either_half(self) -> Self {
+        self
+    }
 
     #[inline(always)]
     fn plus(self, other: Self) -> Self {
@@ -191,5 +276,18 @@ impl Lanes for Avx512Words {
     #[inline(always)]
     fn any(self) -> bool {
         intrinsics!(_mm512_test_epi64_mask(self.0, self.0)) != 0
+    }
+
+    #[inline(always)]
+    fn counts(self) -> Self {
+        Avx512Words(intrinsics!(_mm512_popcnt_epi64(self.0)))
+    }
+}
+
+impl Word for Avx512Words {
+    #[inline(always)]
+    fn times(self, factor: i64) -> Self {
+        let factor = self.splat(factor as u64);
+        on_whole!(_mm512_mul_epi32, self, factor)
     }
 }

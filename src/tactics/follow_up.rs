@@ -13,7 +13,7 @@
 //! can the leader finish a line that lies just above one of the follower's, because the lower line fills first. If the
 //! leader has no other line, the follower cannot lose; with a line of their own as well, the follower wins.
 
-use crate::rules::{Bits, Geometry, Lanes, line_starts};
+use crate::rules::{Bits, Geometry, Lanes, line_cells, line_starts};
 use crate::score::Score;
 
 pub(crate) struct FollowUp<L> {
@@ -24,9 +24,12 @@ pub(crate) struct FollowUp<L> {
     /// The starts of the fours that the follower gets if the game lasts.
     pub follower_lines: L,
     /// The empty cells that the game can reach.
-    region: L,
+    pub region: L,
     /// The lowest sure threat of each column.
-    sure_threats: L,
+    pub sure_threats: L,
+    /// The cells that the leader has or might get, and those that the follower has or is sure to get.
+    pub leader_gets: L,
+    follower_gets: L,
 }
 
 impl<L: Lanes> FollowUp<L> {
@@ -52,7 +55,15 @@ impl<L: Lanes> FollowUp<L> {
             leader_lines = leader_lines | (line_starts(leader_gets, step) & !(own << 1));
             follower_lines = follower_lines | own;
         }
-        FollowUp { applies, leader_lines, follower_lines, region, sure_threats: threats & sure }
+        FollowUp {
+            applies,
+            leader_lines,
+            follower_lines,
+            region,
+            sure_threats: threats & sure,
+            leader_gets,
+            follower_gets,
+        }
     }
 
     /// All ones where the follower cannot lose.
@@ -60,9 +71,30 @@ impl<L: Lanes> FollowUp<L> {
     pub fn holds(&self) -> L {
         self.applies & self.leader_lines.where_empty()
     }
+
+    /// All ones where the follower cannot lose, and has a line to win with if `target` takes a win.
+    #[inline(always)]
+    pub fn may_reach(&self, target: i32) -> L {
+        let no_line = self.follower_lines.where_empty();
+        self.holds() & !(no_line & no_line.splat(if target > 0 { !L::Bits::ZERO } else { L::Bits::ZERO }))
+    }
 }
 
 impl<B: Bits> FollowUp<B> {
+    /// The follower's discs and threats that the proof rests on: the sure threats, the lines that lie under the
+    /// leader's, and if the follower `must_win` and has neither, one other line.
+    #[inline(always)]
+    pub fn cells_needed<G: Geometry<Bits = B>>(&self, geometry: G, must_win: bool) -> B {
+        let (mut needed, mut one_line) = (self.sure_threats, B::ZERO);
+        for step in geometry.sideways_steps() {
+            let own = line_starts(self.follower_gets, step);
+            needed = needed | line_cells(own & (line_starts(self.leader_gets, step) >> 1), step);
+            one_line = one_line | (line_cells(own.lowest(), step) & one_line.where_empty());
+        }
+        let cells = if must_win { needed | (one_line & needed.where_empty()) } else { needed };
+        (cells & !self.region) | self.sure_threats
+    }
+
     /// The least that the follower scores, given that the proof [`holds`](Self::holds).
     #[inline(always)]
     pub fn floor(&self, empty: i32) -> i32 {

@@ -1,7 +1,11 @@
-//! What both searches know about a position without searching it.
+//! What the searches know about a position without searching it.
 
+mod facts;
 mod follow_up;
 mod node;
+mod premises;
 
+pub(crate) use facts::{Facts, Lines, SPARE_BITS};
 pub(crate) use follow_up::FollowUp;
 pub(crate) use node::Node;
+pub(crate) use premises::LinedNode;

@@ -1,6 +1,7 @@
-//! Whatever makes the weights in `guide`. `fourline fit` runs it.
+//! Whatever makes the weights in `guide`. `fourline fit` and `fourline tune` run it.
 
 mod network;
+mod ordering;
 mod self_play;
 
 use crate::guide::evaluation::{FEATURES, HIDDEN_SCALE};
@@ -33,6 +34,17 @@ pub(crate) fn fit_evaluation(
          #[rustfmt::skip]\n\
          pub(super) const OUTPUT_WEIGHTS: [i32; HIDDEN_UNITS] =\n    {:?};",
         scaled(&network.output, 100)
+    ))
+}
+
+/// Tunes the solver's order of moves, and gives the source of `guide/ordering_weights.rs`. `watch` is told how many
+/// trials are done.
+pub(crate) fn tune_ordering(trials: u64, seed: u32, watch: impl FnMut(usize)) -> Result<String, MemoryError> {
+    let rows: String = ordering::tune(trials as usize, seed, watch)?.map(|row| format!("    {row:?},\n")).concat();
+    Ok(format!(
+        "//! Written by `fourline tune --trials {trials} --seed {seed}`.\n\n\
+         #[rustfmt::skip]\n\
+         pub(crate) const SOLVER_WEIGHTS: super::ordering::SolverWeights = [\n{rows}];"
     ))
 }
 

@@ -12,6 +12,8 @@ pub(crate) trait Lanes:
     + Shr<u32, Output = Self>
 {
     type Bits: Bits;
+    /// As many lanes, of 64 bits each.
+    type Word: Word;
 
     /// `bits` in every lane. It takes `self` because a vector is the proof that the processor has vectors.
     fn splat(self, bits: Self::Bits) -> Self;
@@ -23,6 +25,10 @@ pub(crate) trait Lanes:
     fn where_empty(self) -> Self;
     /// Whether any lane has a cell.
     fn any(self) -> bool;
+    /// How many cells each lane has.
+    fn counts(self) -> Self::Word;
+    /// Not zero in the lanes that have a cell.
+    fn either_half(self) -> Self::Word;
 
     #[inline(always)]
     fn lowest(self) -> Self {
@@ -35,8 +41,31 @@ pub(crate) trait Lanes:
     }
 }
 
+/// One or several numbers, worked on together.
+pub(crate) trait Word: Lanes<Bits = u64, Word = Self> {
+    /// Multiplies by a number that fits in 32 bits, as every lane must.
+    fn times(self, factor: i64) -> Self;
+}
+
+impl Word for u64 {
+    #[inline(always)]
+    fn times(self, factor: i64) -> u64 {
+        self.wrapping_mul(factor as u64)
+    }
+}
+
+/// A short array of words.
+pub(crate) trait Words: Copy + Default + Send + Sync + AsRef<[u64]> + AsMut<[u64]> {}
+
+impl<T: Copy + Default + Send + Sync + AsRef<[u64]> + AsMut<[u64]>> Words for T {}
+
 /// A single set of cells: `u64` or `u128`.
-pub(crate) trait Bits: Lanes<Bits = Self> + Ord + Debug + Send + Sync + Into<u128> {
+pub(crate) trait Bits:
+    Lanes<Bits = Self, Word = u64> + Ord + Debug + Send + Sync + Into<u128> + 'static
+{
+    /// Room for these cells, and two words more.
+    type Words: Words;
+
     const ZERO: Self;
     const ONE: Self;
     /// Whether it takes two machine words.
@@ -62,6 +91,7 @@ macro_rules! integer_bits {
     ($integer:ty) => {
         impl Lanes for $integer {
             type Bits = $integer;
+            type Word = u64;
 
             #[inline(always)]
             fn splat(self, bits: Self) -> Self {
@@ -83,9 +113,19 @@ macro_rules! integer_bits {
             fn any(self) -> bool {
                 self != 0
             }
+            #[inline(always)]
+            fn counts(self) -> u64 {
+                self.count_ones().into()
+            }
+            #[inline(always)]
+            fn either_half(self) -> u64 {
+                self as u64 | (u128::from(self) >> 64) as u64
+            }
         }
 
         impl Bits for $integer {
+            type Words = [u64; size_of::<Self>() / 8 + 2];
+
             const ZERO: Self = 0;
             const ONE: Self = 1;
 

@@ -1,3 +1,4 @@
+use super::bits::Words;
 use super::{Bits, BoardSize, Lanes};
 
 /// The lowest cell of each line of four in `cells`, along the direction whose neighbours are `step` bits apart.
@@ -5,6 +6,13 @@ use super::{Bits, BoardSize, Lanes};
 pub(crate) fn line_starts<L: Lanes>(cells: L, step: u32) -> L {
     let pairs = cells & (cells >> step);
     pairs & (pairs >> step >> step)
+}
+
+/// The cells of the lines along `step` that begin at `starts`.
+#[inline(always)]
+pub(crate) fn line_cells<L: Lanes>(starts: L, step: u32) -> L {
+    let halves = starts | (starts << step);
+    halves | (halves << step << step)
 }
 
 /// The lines along `step` that avoid `blockers`, by how many of `discs` they hold: one, two, three and four.
@@ -19,8 +27,10 @@ pub(crate) fn open_lines<G: Geometry>(geometry: G, discs: G::Bits, blockers: G::
 }
 
 /// The shape of a board, and the bit arithmetic that depends on it.
-pub(crate) trait Geometry: Copy + Send + Sync {
+pub(crate) trait Geometry: Copy + Send + Sync + 'static {
     type Bits: Bits;
+    /// Room for a bit for each cell and each line.
+    type Words: Words;
 
     fn size(self) -> BoardSize;
     /// The bottom row.
@@ -41,6 +51,13 @@ pub(crate) trait Geometry: Copy + Send + Sync {
     #[inline(always)]
     fn sideways_steps(self) -> [u32; 3] {
         [self.height() + 1, self.height(), self.height() + 2]
+    }
+
+    /// The bit steps of all four directions.
+    #[inline(always)]
+    fn steps(self) -> [u32; 4] {
+        let [across, down, up] = self.sideways_steps();
+        [across, down, up, 1]
     }
 
     #[inline(always)]
@@ -100,11 +117,9 @@ pub(crate) trait Geometry: Copy + Send + Sync {
 
     /// The cells of every four in `discs`.
     fn fours(self, discs: Self::Bits) -> Self::Bits {
-        self.sideways_steps().into_iter().chain([1]).fold(Self::Bits::ZERO, |cells, step| {
-            let starts = line_starts(discs, step);
-            let halves = starts | (starts << step);
-            cells | halves | (halves << step << step)
-        })
+        self.steps()
+            .into_iter()
+            .fold(Self::Bits::ZERO, |cells, step| cells | line_cells(line_starts(discs, step), step))
     }
 
     /// A number that no other position on this board has: each column's `mover` discs under a marker bit.
@@ -129,6 +144,7 @@ pub(crate) struct Standard;
 
 impl Geometry for Standard {
     type Bits = u64;
+    type Words = [u64; 2];
 
     #[inline(always)]
     fn size(self) -> BoardSize {
@@ -176,6 +192,7 @@ impl<B: Bits> Runtime<B> {
 
 impl<B: Bits> Geometry for Runtime<B> {
     type Bits = B;
+    type Words = B::Words;
 
     #[inline(always)]
     fn size(self) -> BoardSize {

@@ -22,8 +22,8 @@ mod size;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use bits::{Bits, Lanes};
-pub(crate) use geometry::{Geometry, Runtime, Standard, line_starts, open_lines, with_geometry};
+pub(crate) use bits::{Bits, Lanes, Word};
+pub(crate) use geometry::{Geometry, Runtime, Standard, line_cells, line_starts, open_lines, with_geometry};
 pub use position::{MoveError, Position};
 pub(crate) use size::MAX_WIDTH;
 pub use size::{BoardSize, SizeError};

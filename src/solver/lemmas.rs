@@ -1,0 +1,131 @@
+//! The table of lemmas: which [bucket](super::bucket) serves which heights.
+//!
+//! The table starts small and grows with the work, by linear hashing, because memory that is not needed only costs page
+//! faults and cache misses. Each new bucket starts as a copy of the one whose places it halves.
+
+use std::marker::PhantomData;
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+use super::bucket::{self, Bucket, Line};
+use crate::rules::{Bits, Geometry, MAX_WIDTH};
+use crate::sys::{MemoryError, TableMemory, prefetch};
+use crate::tactics::Facts;
+
+/// The buckets of an empty table. They fit in the smallest, and in the [first pages](TableMemory::touched_words).
+const FIRST_BUCKETS: u32 = 256;
+/// The buckets that one poll may add.
+const GROWTH_STEP: u64 = 1024;
+
+/// The buckets that serve a search of so many nodes best.
+fn buckets_for(nodes: u64) -> u64 {
+    (nodes / 2).min(256 * nodes.isqrt())
+}
+
+pub(super) struct LemmaTable {
+    pub memory: TableMemory,
+    /// How many are in use.
+    buckets: AtomicU32,
+    growing: Mutex<()>,
+}
+
+impl LemmaTable {
+    pub fn new(bytes: usize) -> Result<LemmaTable, MemoryError> {
+        Ok(LemmaTable { memory: TableMemory::new(bytes)?, buckets: FIRST_BUCKETS.into(), growing: Mutex::default() })
+    }
+
+    pub fn clear(&mut self) {
+        let words = FIRST_BUCKETS as usize * 8 * Facts::<crate::rules::Runtime<u128>>::WORDS;
+        self.memory.words()[..words].iter().for_each(|word| word.store(0, Relaxed));
+        self.buckets = FIRST_BUCKETS.into();
+    }
+}
+
+/// A hash of the columns' heights.
+#[derive(Clone, Copy)]
+pub(super) struct Place(u32);
+
+/// One thread's view of the table. It may lag behind the table's growth, which only loses lemmas.
+pub(super) struct Lemmas<'a, G> {
+    table: &'a LemmaTable,
+    lines: &'a [Line],
+    /// The buckets that it may grow to.
+    room: u64,
+    buckets: u32,
+    /// The next power of two, less one.
+    mask: u32,
+    /// What a disc in each column adds to a place.
+    strides: [u32; MAX_WIDTH],
+    is_shared: bool,
+    geometry: PhantomData<G>,
+}
+
+impl<'a, G: Geometry> Lemmas<'a, G> {
+    /// If `may_wait` is false, the table grows only into pages that are there already.
+    pub fn new(geometry: G, table: &'a LemmaTable, is_shared: bool, may_wait: bool) -> Self {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut strides: [u32; MAX_WIDTH] = std::array::from_fn(|_| random.u32(..));
+        // Three columns count like the digits of a number, so that their heights share a few pages.
+        let radix = (geometry.height() + 1) | 1;
+        (strides[0], strides[geometry.size().width() - 1], strides[1]) = (1, radix, radix * radix);
+        let lines = table.memory.words().as_chunks().0;
+        let words = if may_wait { table.memory.words() } else { table.memory.touched_words() }.len();
+        let room = (words / 8 / Facts::<G>::WORDS).min(1 << 31) as u64;
+        let mut lemmas = Lemmas { table, lines, room, buckets: 0, mask: 0, strides, is_shared, geometry: PhantomData };
+        lemmas.grow(0);
+        lemmas
+    }
+
+    /// Takes a step towards the size that suits `nodes`, counted since the table was empty.
+    pub fn grow(&mut self, nodes: u64) {
+        let wanted = buckets_for(nodes).min(self.room).min(u64::from(self.buckets) + GROWTH_STEP) as u32;
+        if wanted > self.buckets
+            && let Ok(_only_grower) = self.table.growing.try_lock()
+        {
+            for new in self.table.buckets.load(Acquire)..wanted {
+                bucket::copy(self.bucket_lines(new - (1 << new.ilog2())), self.bucket_lines(new));
+            }
+            self.table.buckets.fetch_max(wanted, Release);
+        }
+        self.buckets = self.table.buckets.load(Acquire);
+        self.mask = self.buckets.next_power_of_two() - 1;
+    }
+
+    pub fn place(&self, geometry: G, filled: G::Bits) -> Place {
+        filled.cells().fold(Place(0), |place, cell| self.after(place, geometry.column_of(cell)))
+    }
+
+    /// The place of the heights that a disc in `column` makes.
+    #[inline(always)]
+    pub fn after(&self, place: Place, column: usize) -> Place {
+        Place(place.0.wrapping_add(self.strides[column % MAX_WIDTH]))
+    }
+
+    #[inline(always)]
+    fn bucket_lines(&self, bucket: u32) -> &'a [Line] {
+        let start = bucket as usize * Facts::<G>::WORDS;
+        &self.lines[start..start + Facts::<G>::WORDS]
+    }
+
+    #[inline(always)]
+    fn lines(&self, place: Place) -> &'a [Line] {
+        let bucket = place.0 & self.mask;
+        self.bucket_lines(std::hint::select_unpredictable(bucket < self.buckets, bucket, bucket & self.mask >> 1))
+    }
+
+    #[inline(always)]
+    pub fn at(&self, place: Place, filled: G::Bits) -> Bucket<'a, G> {
+        Bucket { lines: self.lines(place), filled, is_shared: self.is_shared }
+    }
+
+    /// Starts to load a bucket.
+    #[inline(always)]
+    pub fn prefetch(&self, place: Place) -> &'a [Line] {
+        let lines = self.lines(place);
+        for line in lines {
+            prefetch(line);
+        }
+        lines
+    }
+}

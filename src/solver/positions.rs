@@ -1,0 +1,167 @@
+//! The table of positions: proven bounds under whole keys, for the few nodes that are high in the tree.
+//!
+//! A bucket is a cache line: a version, the data of three entries, and their keys. The version is odd during a write. A
+//! reader that sees it odd or changed has a miss, and a writer that finds it odd drops its result, so nobody waits and
+//! nobody reads a mix of two entries.
+
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU64, fence};
+
+use crate::rules::{Geometry, Position};
+use crate::score::Bounds;
+use crate::tactics::Node;
+
+const SPREAD: u64 = 0x9E37_79B9_7F4A_7C15;
+
+/// An entry's data is its cost, then both bounds. All zeros means that nothing is known.
+const BOUND_BITS: u32 = 7;
+const DATA_BITS: u32 = 21;
+const BIAS: i32 = 1 << (BOUND_BITS - 1);
+
+/// The same for a position and its mirror image, and for no other position on their board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Key(pub u128);
+
+impl Key {
+    pub fn of(position: &Position) -> Key {
+        let (mover, filled) = position.bits();
+        Key::of_discs(position.geometry(), mover, filled)
+    }
+
+    pub(super) fn of_node<G: Geometry>(geometry: G, node: &Node<G::Bits>) -> Key {
+        Key::of_discs(geometry, node.mover, node.filled)
+    }
+
+    fn of_discs<G: Geometry>(geometry: G, mover: G::Bits, filled: G::Bits) -> Key {
+        let key = geometry.key(mover, filled);
+        Key(key.min(geometry.mirror(key)).into())
+    }
+
+    pub(super) fn hash(self) -> u64 {
+        (self.0 as u64 ^ ((self.0 >> 64) as u64).wrapping_mul(SPREAD).rotate_left(32)).wrapping_mul(SPREAD)
+    }
+}
+
+/// What is proved about one position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Entry {
+    pub key: Key,
+    pub bounds: Bounds,
+    /// The binary logarithm of the nodes that its costliest proof took.
+    pub cost: u32,
+}
+
+impl Entry {
+    fn unpack(key: Key, data: u64) -> Entry {
+        let field = |index: u32| (data >> (index * BOUND_BITS)) as i32 & ((1 << BOUND_BITS) - 1);
+        Entry { key, bounds: Bounds { lower: field(1) - BIAS, upper: BIAS - field(0) }, cost: field(2) as u32 }
+    }
+
+    fn data(self) -> u64 {
+        let Bounds { lower, upper } = self.bounds;
+        u64::from(self.cost << (2 * BOUND_BITS) | ((lower + BIAS) << BOUND_BITS | (BIAS - upper)) as u32)
+    }
+}
+
+/// The default has no room, and knows nothing.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Positions<'a>(&'a [[AtomicU64; 8]]);
+
+impl<'a> Positions<'a> {
+    pub(super) fn new(words: &'a [AtomicU64]) -> Self {
+        Positions(words.as_chunks().0)
+    }
+
+    fn bucket(self, key: Key) -> Option<&'a [AtomicU64; 8]> {
+        self.0.get(((u128::from(key.hash()) * self.0.len() as u128) >> 64) as usize)
+    }
+
+    pub fn load(self, key: Key) -> Bounds {
+        let entries = self.bucket(key).and_then(read_whole);
+        entries.iter().flatten().find(|entry| entry.key == key).map_or(Bounds::ANY, |entry| entry.bounds)
+    }
+
+    /// Adds to what is known. A full bucket gives up its cheapest entry, so the costly ones stay for ever.
+    pub fn store(self, new: Entry) {
+        let Some(bucket) = self.bucket(new.key) else { return };
+        let version = bucket[0].load(Relaxed) & !1;
+        if bucket[0].compare_exchange(version, version + 1, Acquire, Relaxed).is_err() {
+            return;
+        }
+        fence(Release);
+        let mut entries = read(bucket);
+        let index = (0..3).min_by_key(|&index| (entries[index].key != new.key, entries[index].data())).unwrap_or(0);
+        let old = if entries[index].key == new.key { entries[index] } else { new };
+        entries[index] = Entry { bounds: new.bounds.intersect(old.bounds), cost: new.cost.max(old.cost), ..new };
+        debug_assert!(entries[index].bounds.lower <= entries[index].bounds.upper, "{new:?} contradicts the table");
+        bucket[1].store(entries.iter().rfold(0, |data, entry| data << DATA_BITS | entry.data()), Relaxed);
+        bucket[2 + 2 * index].store(new.key.0 as u64, Relaxed);
+        bucket[3 + 2 * index].store((new.key.0 >> 64) as u64, Relaxed);
+        bucket[0].store(version + 2, Release);
+    }
+
+    pub fn entries(self) -> impl Iterator<Item = Entry> {
+        self.0.iter().filter_map(read_whole).flatten().filter(|entry| entry.key.0 != 0)
+    }
+}
+
+fn read(bucket: &[AtomicU64; 8]) -> [Entry; 3] {
+    let data = bucket[1].load(Relaxed);
+    std::array::from_fn(|index| {
+        let [low, high] = [2, 3].map(|word| u128::from(bucket[word + 2 * index].load(Relaxed)));
+        Entry::unpack(Key(high << 64 | low), data >> (index as u32 * DATA_BITS))
+    })
+}
+
+fn read_whole(bucket: &[AtomicU64; 8]) -> Option<[Entry; 3]> {
+    let version = bucket[0].load(Acquire);
+    let entries = read(bucket);
+    fence(Acquire);
+    (version.is_multiple_of(2) && bucket[0].load(Relaxed) == version).then_some(entries)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::score::Score;
+
+    fn entry(key: u128, score: i32, cost: u32) -> Entry {
+        Entry { key: Key(key), bounds: Score(score).into(), cost }
+    }
+
+    /// Two threads fight over two buckets; whatever either reads for a key must be that key's own score.
+    #[test]
+    fn entries_are_never_torn() {
+        let (words, keys): ([AtomicU64; 16], Vec<u128>) =
+            (Default::default(), (1..8).flat_map(|high| (1..8).map(move |low| high << 64 | low)).collect());
+        let race = |seed| {
+            let (table, mut random, mut hits) = (Positions::new(&words), fastrand::Rng::with_seed(seed), 0);
+            for _ in 0..300_000 {
+                let index = random.usize(..keys.len());
+                let found = table.load(Key(keys[index])).exact();
+                assert!(found.is_none_or(|found| found.0 == index as i32 - 30));
+                hits += usize::from(found.is_some());
+                table.store(entry(keys[index], index as i32 - 30, random.u32(..9)));
+            }
+            assert!(hits > 0);
+        };
+        std::thread::scope(|scope| (0..2).for_each(|seed| _ = scope.spawn(move || race(seed))));
+    }
+
+    #[test]
+    fn costly_entries_outlast_any_number_of_slightly_cheaper_ones() {
+        let words: [AtomicU64; 8] = Default::default();
+        let table = Positions::new(&words);
+        let costly = [entry(1, 63, 40), entry(2, -63, 63)];
+        costly.into_iter().chain((3..9999).map(|key| entry(key, 0, 39))).for_each(|entry| table.store(entry));
+        assert_eq!(table.entries().filter(|entry| entry.cost > 39).collect::<Vec<_>>(), costly);
+    }
+
+    #[cfg(debug_assertions)]
+    #[test]
+    #[should_panic(expected = "contradicts the table")]
+    fn an_answer_that_contradicts_the_table_is_caught() {
+        let words: [AtomicU64; 8] = Default::default();
+        [1, 2].into_iter().for_each(|score| Positions::new(&words).store(entry(5, score, 1)));
+    }
+}

@@ -1,0 +1,191 @@
+//! Sets of the two kinds of fact that a proof can rest on.
+//!
+//! A player *holds* a cell by having a disc or a threat on it, and *blocks* a line by having a disc in it. A set has a
+//! bit for each cell, in the board's own layout, and then one for each line.
+
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use crate::rules::{Bits, Geometry, Lanes, line_cells, line_starts};
+
+/// The top bits of the last word, which stand for no fact. A stored lemma keeps its side and its score there.
+pub(crate) const SPARE_BITS: u32 = 10;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Facts<G: Geometry>(pub G::Words);
+
+impl<G: Geometry> Facts<G> {
+    pub const WORDS: usize = size_of::<G::Words>() / 8;
+    /// The words after those with cells, which the sideways lines fill first.
+    pub const SIDEWAYS_WORDS: usize = Self::WORDS - size_of::<G::Bits>() / 8;
+
+    #[inline(always)]
+    pub fn from_fn(mut word: impl FnMut(usize) -> u64) -> Self {
+        let mut words = G::Words::default();
+        for index in 0..Self::WORDS {
+            words.as_mut()[index] = word(index);
+        }
+        Facts(words)
+    }
+
+    #[inline(always)]
+    pub fn word(self, index: usize) -> u64 {
+        self.0.as_ref()[index]
+    }
+
+    #[inline(always)]
+    pub fn sideways_word(self, index: usize) -> u64 {
+        self.word(Self::WORDS - Self::SIDEWAYS_WORDS + index)
+    }
+
+    #[inline(always)]
+    pub fn none() -> Self {
+        Facts(G::Words::default())
+    }
+
+    #[inline(always)]
+    pub fn holding(cells: G::Bits) -> Self {
+        let cells: u128 = cells.into();
+        Facts::from_fn(|index| if index < 2 { (cells >> (64 * index)) as u64 } else { 0 })
+    }
+
+    #[inline(always)]
+    pub fn held_cells(self, geometry: G) -> G::Bits {
+        G::Bits::narrow(u128::from(self.word(1)) << 64 | u128::from(self.word(0))) & geometry.board()
+    }
+
+    #[inline(always)]
+    pub fn count(self) -> i32 {
+        let mut count = 0;
+        for index in 0..Self::WORDS {
+            count += self.word(index).count_ones() as i32;
+        }
+        count
+    }
+}
+
+macro_rules! operator {
+    ($operator:ident, $method:ident) => {
+        impl<G: Geometry> $operator for Facts<G> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Facts::from_fn(
+                    #[inline(always)]
+                    |index| self.word(index).$method(other.word(index)),
+                )
+            }
+        }
+    };
+}
+
+operator!(BitAnd, bitand);
+operator!(BitOr, bitor);
+operator!(BitXor, bitxor);
+
+impl<G: Geometry> Not for Facts<G> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Facts::from_fn(
+            #[inline(always)]
+            |index| !self.word(index),
+        )
+    }
+}
+
+/// The numbering of one board's lines.
+pub(crate) struct Lines<G: Geometry> {
+    geometry: G,
+    /// What a disc establishes, by the index of its cell.
+    of_cell: [Facts<G>; 129],
+    /// The same for the discs in each byte of a set of cells.
+    of_byte: Vec<[Facts<G>; 256]>,
+    pub all: Facts<G>,
+    pub sideways: Facts<G>,
+    /// The cells of the lines that have no bit, on the few boards that have more lines than bits.
+    pub unnumbered: G::Bits,
+}
+
+impl<G: Geometry> Lines<G> {
+    pub fn new(geometry: G) -> Self {
+        let starts = |step| line_starts(geometry.board(), step).cells().map(move |start| line_cells(start, step));
+        let mut lines: Vec<G::Bits> = geometry.steps().into_iter().flat_map(starts).collect();
+        // Vertical lines come last, from the bottom up: those that go without a bit have discs in them least often.
+        let is_vertical = |line: G::Bits| (line & (line >> 1)).any();
+        lines.sort_by_key(|&line| (is_vertical(line), line.lowest_index() % (geometry.height() + 1)));
+        let after_cells = 8 * size_of::<G::Bits>();
+        let mut bits = (after_cells..64 * Facts::<G>::WORDS - SPARE_BITS as usize)
+            .chain(geometry.size().bits() as usize..after_cells);
+
+        let mut of_cell: [Facts<G>; 129] = [Facts::none(); 129];
+        geometry.board().cells().for_each(|cell| of_cell[cell.lowest_index() as usize] = Facts::holding(cell));
+        let (mut all, mut unnumbered) = (Facts::none(), G::Bits::ZERO);
+        let mut sideways = Facts::none();
+        for line in lines {
+            if let Some(bit) = bits.next() {
+                let blocked = Facts::from_fn(|index| u64::from(index == bit / 64) << (bit % 64));
+                all = all | blocked;
+                if !is_vertical(line) {
+                    sideways = sideways | blocked;
+                }
+                for index in line.cells().map(|cell| cell.lowest_index() as usize) {
+                    of_cell[index] = of_cell[index] | blocked;
+                }
+            } else {
+                unnumbered = unnumbered | line;
+            }
+        }
+
+        let byte_table = |cells: &[Facts<G>]| {
+            let mut table = [Facts::none(); 256];
+            for byte in 1..256_usize {
+                table[byte] = table[byte & (byte - 1)] | cells[byte.trailing_zeros() as usize];
+            }
+            table
+        };
+        let of_byte = of_cell.chunks(8).take(Self::bytes(geometry)).map(byte_table).collect();
+        Lines { geometry, of_cell, of_byte, all, sideways, unnumbered }
+    }
+
+    /// The highest bit of a board is never a cell.
+    #[inline(always)]
+    fn bytes(geometry: G) -> usize {
+        let bytes = (geometry.size().bits() as usize - 1).div_ceil(8);
+        if G::Bits::IS_WIDE {
+            bytes.min(16)
+        } else if Facts::<G>::WORDS == 2 {
+            bytes
+        } else {
+            8
+        }
+    }
+
+    /// What a disc on `cell` establishes: it holds the cell, and blocks every line through it.
+    #[inline(always)]
+    pub fn of_disc(&self, cell: G::Bits) -> Facts<G> {
+        self.of_cell[cell.lowest_index() as usize % 128]
+    }
+
+    #[inline(always)]
+    pub fn of_disc_and_above(&self, cell: G::Bits) -> [Facts<G>; 2] {
+        let index = cell.lowest_index() as usize % 128;
+        [self.of_cell[index], self.of_cell[index + 1]]
+    }
+
+    #[inline(always)]
+    pub fn of_discs(&self, cells: G::Bits) -> Facts<G> {
+        let (cells, mut facts): (u128, _) = (cells.into(), Facts::none());
+        for (table, byte) in self.of_byte[..Self::bytes(self.geometry)].iter().zip(cells.to_le_bytes()) {
+            facts = facts | table[usize::from(byte)];
+        }
+        facts
+    }
+
+    /// The lines that have no cell outside `cells`.
+    #[inline(always)]
+    pub fn within(&self, cells: G::Bits) -> Facts<G> {
+        self.all & !self.of_discs(self.geometry.board() & !cells)
+    }
+}

@@ -1,0 +1,126 @@
+//! What each step of a proof rests on.
+//!
+//! A proof gives one player, the *prover*, a way to play. It works in any position whose columns are as high, if the
+//! prover there holds the cells that it wins with, and blocks the lines that the opponent could complete against it.
+//! Those facts are its *premises*. They may be more than the proof needs, but never fewer, and all are true of the
+//! position that was searched. A line that is open there needs no block: the proof has already dealt with it.
+
+use super::{Facts, FollowUp, Lines, Node};
+use crate::rules::{Bits, Geometry, Lanes, line_cells, line_starts};
+
+/// A node, with its lines.
+#[derive(Clone, Copy)]
+pub(crate) struct LinedNode<G: Geometry> {
+    pub node: Node<G::Bits>,
+    /// What the mover's discs establish, and what the opponent's do.
+    pub own: Facts<G>,
+    pub theirs: Facts<G>,
+    /// The lines that have at least two discs in them, and at least three.
+    pub two_filled: Facts<G>,
+    pub three_filled: Facts<G>,
+}
+
+impl<G: Geometry> LinedNode<G> {
+    pub fn new(lines: &Lines<G>, node: Node<G::Bits>) -> Self {
+        let [mut one_filled, mut two_filled, mut three_filled] = [Facts::none(); 3];
+        for disc in node.filled.cells().map(|cell| lines.of_disc(cell)) {
+            three_filled = three_filled | (two_filled & disc);
+            two_filled = two_filled | (one_filled & disc);
+            one_filled = one_filled | disc;
+        }
+        let [own, theirs] = [node.mover, node.mover ^ node.filled].map(|discs| lines.of_discs(discs));
+        LinedNode { node, own, theirs, two_filled, three_filled }
+    }
+
+    /// `threats` are the mover's after the move.
+    #[inline(always)]
+    pub fn child(&self, lines: &Lines<G>, cell: G::Bits, threats: G::Bits) -> Self {
+        let disc = lines.of_disc(cell);
+        LinedNode {
+            node: self.node.child(cell, threats),
+            own: self.theirs,
+            theirs: self.own | disc,
+            two_filled: self.two_filled | ((self.own | self.theirs) & disc),
+            three_filled: self.three_filled | (self.two_filled & disc),
+        }
+    }
+
+    /// Everything that is true of the mover, or of the opponent: premises that do for any proof.
+    #[inline(always)]
+    pub fn everything(&self, of_mover: bool) -> Facts<G> {
+        if of_mover {
+            self.own | Facts::holding(self.node.own_threats)
+        } else {
+            self.theirs | Facts::holding(self.node.their_threats)
+        }
+    }
+
+    /// For the mover: a safe move stays safe.
+    #[inline(always)]
+    pub fn survival(&self, geometry: G, lines: &Lines<G>) -> Facts<G> {
+        let playable = geometry.playable(self.node.filled);
+        self.own & self.three_filled & lines.of_discs(playable | (playable << 1))
+    }
+
+    /// For the opponent: the mover cannot win at once, and loses at once after a move that is not safe.
+    #[inline(always)]
+    pub fn restraint(&self, geometry: G, lines: &Lines<G>) -> Facts<G> {
+        let playable = geometry.playable(self.node.filled);
+        self.restraining_threats(playable) | (self.theirs & self.three_filled & lines.of_discs(playable))
+    }
+
+    #[inline(always)]
+    fn restraining_threats(&self, playable: G::Bits) -> Facts<G> {
+        let forcing = self.node.their_threats & playable;
+        Facts::holding(forcing | (self.node.their_threats & (playable << 1) & forcing.where_empty()))
+    }
+
+    /// For the opponent: none of the `safe` moves wins on the third ply. Such a win takes a line that lacks one cell
+    /// within reach, or two, of which the move is one.
+    #[inline(always)]
+    pub fn no_quick_win(&self, geometry: G, lines: &Lines<G>, safe: G::Bits) -> Facts<G> {
+        let playable = geometry.playable(self.node.filled);
+        let in_reach = lines.within(self.node.filled | playable | (playable << 1) | (safe << 2));
+        let near = self.three_filled | (self.two_filled & lines.of_discs(safe));
+        self.restraining_threats(playable) | (self.theirs & in_reach & near)
+    }
+
+    /// For the mover: a disc on `cell` leaves the opponent no safe move.
+    #[inline(always)]
+    pub fn quick_win(&self, geometry: G, lines: &Lines<G>, cell: G::Bits) -> Facts<G> {
+        let filled = self.node.filled | cell;
+        let (threats, playable) = (geometry.threats(self.node.mover | cell, filled), geometry.playable(filled));
+        let forcing = threats & playable;
+        let above = (forcing | (playable & forcing.where_empty())) << 1;
+        let winning = forcing | (threats & above & forcing.without_lowest().where_empty());
+        let blocks = self.own & self.three_filled & lines.of_discs(playable);
+        self.before_move(geometry, lines, cell, Facts::holding(winning) | blocks)
+    }
+
+    /// For the mover: `proof` holds after a disc on `cell`. If `must_win`, it also gives the mover a four.
+    #[inline(always)]
+    pub fn following_up(
+        &self,
+        geometry: G,
+        lines: &Lines<G>,
+        cell: G::Bits,
+        proof: &FollowUp<G::Bits>,
+        must_win: bool,
+    ) -> Facts<G> {
+        let blocks = self.own & lines.within(self.node.filled | proof.leader_gets);
+        self.before_move(geometry, lines, cell, Facts::holding(proof.cells_needed(geometry, must_win)) | blocks)
+    }
+
+    /// For the mover: a disc on `cell`, and then a proof with `premises`. The disc supplies some of them, and a threat
+    /// that it makes rests on the other discs of its line.
+    #[inline(always)]
+    pub fn before_move(&self, geometry: G, lines: &Lines<G>, cell: G::Bits, premises: Facts<G>) -> Facts<G> {
+        let Node { mover, filled, own_threats, .. } = self.node;
+        let made = premises.held_cells(geometry) & !(filled | cell | own_threats);
+        let mut support = G::Bits::ZERO;
+        for step in geometry.steps() {
+            support = support | line_cells(line_starts(mover | cell | made, step), step);
+        }
+        (premises & !(lines.of_disc(cell) | Facts::holding(made))) | Facts::holding(support & mover)
+    }
+}
