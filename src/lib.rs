@@ -21,6 +21,7 @@
 //! |---|---|
 //! | Show and play a game | [`Game`], [`Position`]; [`State`] and [`Rules`] for either game |
 //! | Get exact scores, lines, reviews and openings | [`Analyzer`]; [`Analysis`] to limit, cancel and watch |
+//! | Solve for hours, or on many machines | [`Analyzer::set_checkpoint`], [`Split`] |
 //! | Choose moves at any strength | [`Engine`] |
 //! | Make and use opening books | [`Book`], [`BookBuilder`] |
 //! | Speak UGI, UCI or CFP | [`protocol::Session`] |
@@ -53,7 +54,9 @@ mod tactics;
 #[cfg(feature = "cli")]
 mod train;
 
-pub use analysis::{Analysis, Analyzer, MoveReview, OpeningChoice, Openings, OpeningsError, Progress};
+pub use analysis::{
+    Analysis, Analyzer, MoveReview, OpeningChoice, Openings, OpeningsError, Progress, Split, SplitError,
+};
 pub use book::{Book, BookError};
 pub use book_builder::{BookBuilder, BuildError};
 pub use budget::{Budget, StopToken};
@@ -67,4 +70,5 @@ pub use rules::{
 };
 pub use score::{Bounds, Question, Score, Wdl};
 pub use solver::Solver;
+pub use solver::checkpoint::CheckpointError;
 pub use sys::{CpuTier, MemoryError};

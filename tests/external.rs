@@ -46,6 +46,13 @@ fn gnu_parallel_plays_shards_as_the_docs_say() {
 }
 
 #[test]
+#[ignore = "needs GNU parallel"]
+fn gnu_parallel_solves_one_position_as_the_docs_say() {
+    let script = parallel_example(include_str!("../docs/long-solves.md")).replace("9x5", "8x5");
+    assert!(shell(&Folder::new(), &script).ok().ends_with("\nstartpos 1\n"));
+}
+
+#[test]
 #[ignore = "needs Python 3"]
 fn the_example_referee_plays_both_games_and_reports_a_failure() {
     let folder = Folder::new();

@@ -61,7 +61,7 @@ fn every_cpu_tier_searches_the_pinned_tree() {
     for tier in ["portable", "avx2", "avx512"] {
         let bench = run(&format!("bench --tier {tier}"), "");
         if tier == "portable" || !bench.err.contains("this processor lacks") {
-            assert!(bench.ok().contains(&format!("\ntier {tier}\nnodes 1483307\n")), "{tier}");
+            assert!(bench.ok().contains(&format!("\ntier {tier}\nnodes 1272689\n")), "{tier}");
         }
     }
 }

@@ -1,11 +1,14 @@
 //! The owner of the books and the solver, and its answers that need no limit.
 
+use std::path::Path;
+
 use super::Analysis;
 use crate::book::Book;
 use crate::budget::{Allowance, Budget};
-use crate::rules::{Board, Rules, State};
+use crate::rules::{Board, BoardSize, Rules, State};
 use crate::score::{Question, Score, Wdl};
 use crate::solver::Solver;
+use crate::solver::checkpoint::CheckpointError;
 use crate::sys::{CpuTier, MemoryError};
 
 /// Gives exact answers about either game: from a book where one has the position, and from the solver otherwise. It
@@ -85,6 +88,19 @@ impl Analyzer {
     /// Forgets everything that was proved.
     pub fn clear(&mut self) {
         self.solver.clear();
+    }
+
+    /// Goes on from the results in a checkpoint for this board, or starts one if there is no such file. Searches then
+    /// keep the file up to date, until [`clear`](Self::clear) or a question about another board.
+    ///
+    /// A file that is refused is left as it is, and the analyzer is cleared.
+    pub fn set_checkpoint(&mut self, path: impl AsRef<Path>, size: BoardSize) -> Result<(), CheckpointError> {
+        self.solver.set_checkpoint(path.as_ref(), size)
+    }
+
+    /// Writes the checkpoint now, if there is one. Call it when the work is done.
+    pub fn save_checkpoint(&mut self) -> Result<(), CheckpointError> {
+        self.solver.save_checkpoint()
     }
 
     /// The exact score for the side to move.

@@ -6,6 +6,7 @@ mod openings;
 mod progress;
 mod proofs;
 mod review;
+mod split;
 #[cfg(test)]
 mod tests;
 
@@ -14,3 +15,4 @@ pub use openings::{OpeningChoice, Openings, OpeningsError};
 pub use progress::Progress;
 pub use proofs::Analysis;
 pub use review::MoveReview;
+pub use split::{Split, SplitError};

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::rules::State;
-use crate::score::Bounds;
+use crate::score::{Bounds, Question};
 
 /// The longest silence of a search that is watched.
 const INTERVAL: Duration = Duration::from_millis(50);
@@ -55,6 +55,13 @@ impl Progress {
     /// What is proved so far about each of its moves, for the side that makes it; `None` where it cannot be played.
     pub fn move_bounds(&self) -> &[Option<Bounds>] {
         &self.moves
+    }
+
+    /// How many of those moves need no more work for the next step towards answering `question`.
+    pub fn settled_moves(&self, question: Question) -> usize {
+        let Some((state, bounds)) = self.state.zip(self.bounds) else { return 0 };
+        let target = bounds.next_target(question, state.empty_cells() as i32);
+        self.moves.iter().flatten().filter(|bounds| bounds.answer(target).is_some()).count()
     }
 }
 

@@ -216,6 +216,10 @@ impl<'a> Analysis<'a> {
         let allowance = if nodes == u64::MAX { allowance } else { allowance.capped(nodes) };
         let (shelf, solver) = self.analyzer.shelf_and_solver(self.uses_books);
         let looked_up: Vec<Option<Score>> = states.iter().map(|state| shelf.look_up(state)).collect();
+        for (position, score) in states.iter().zip(&looked_up).filter_map(|(state, &score)| state.position().zip(score))
+        {
+            solver.record(&position, score);
+        }
         let unknown = states.iter().zip(&looked_up).filter(|(_, score)| score.is_none());
         let unknown: Vec<Position> = unknown.filter_map(|(state, _)| state.position()).collect();
         if allowance.is_timed() && !unknown.is_empty() && std::mem::take(&mut self.prepares) {

@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use crate::engine::DEFAULT_MEGABYTES;
 use crate::referee::Sprt;
 use crate::sys::MAX_MEGABYTES;
-use crate::{Analyzer, Progress, StopToken};
+use crate::{Analyzer, Bounds, Progress, Question, Score, StopToken, Wdl};
 
 /// How a command ended that has already said what was wrong, if anything was.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,6 +65,15 @@ pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
         .filter(|seconds| (0.0..1e7).contains(seconds))
         .map(Duration::from_secs_f64)
         .ok_or("expected a number of seconds")
+}
+
+pub(super) fn question_of(is_weak: bool) -> Question {
+    if is_weak { Question::WDL } else { Question::SCORE }
+}
+
+/// The answer to that question as it is printed, once it is certain.
+pub(super) fn proved_number(bounds: Bounds, is_weak: bool) -> Option<i32> {
+    if is_weak { bounds.wdl().map(Wdl::value) } else { bounds.exact().map(Score::value) }
 }
 
 /// A token that Ctrl-C, or a request to terminate, raises.

@@ -12,6 +12,8 @@ mod report;
 mod review;
 mod serve;
 mod solve;
+mod solve_status;
+mod split;
 mod tune;
 
 use std::fs::File;
@@ -55,6 +57,10 @@ enum Command {
     Play(play::Arguments),
     /// Print the exact score of each position in a file
     Solve(solve::Arguments),
+    /// List the jobs that the proof of one hard position needs next
+    Split(split::Arguments),
+    /// Print the score that those jobs have proved
+    Merge(split::Arguments),
     /// Grade each move of a game
     Review(review::Arguments),
     /// Play engines against each other
@@ -121,6 +127,8 @@ fn run(arguments: Arguments) -> Result<Verdict> {
         None => serve::run(rules)?,
         Some(Command::Play(arguments)) => play::run(arguments, rules)?,
         Some(Command::Solve(arguments)) => return solve::run(arguments, rules),
+        Some(Command::Split(arguments)) => split::split(arguments, rules)?,
+        Some(Command::Merge(arguments)) => split::merge(arguments, rules)?,
         Some(Command::Review(arguments)) => review::run(arguments, rules)?,
         Some(Command::Match(arguments)) => return matches::run(arguments, rules),
         Some(Command::Report(arguments)) => return report::run(arguments),

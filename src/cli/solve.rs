@@ -8,10 +8,11 @@ use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use serde_json::json;
 
-use super::common::{Format, SolverArguments, Verdict, csv_row, note, print, progress_bar};
+use super::common::{Format, SolverArguments, Verdict, csv_row, note, print, progress_bar, proved_number, question_of};
+use super::solve_status::show_status;
 use crate::formats::{PositionLine, PositionReader, ReadOptions, TextFile, csv_text, one_line};
 use crate::rules::Numbering;
-use crate::{Analyzer, Book, Bounds, Budget, Question, Rules, Score, State, StopToken, Wdl};
+use crate::{Analyzer, Book, Bounds, Budget, Rules, State, StopToken};
 
 /// Lines are solved in groups of up to this many, so that threads can share them and memory stays bounded.
 const GROUP_LINES: usize = 2048;
@@ -35,6 +36,9 @@ pub(super) struct Arguments {
     /// Look positions up in this book first
     #[arg(long, value_name = "FILE")]
     book: Option<PathBuf>,
+    /// Keep the costly results in this file, and go on from those that it has
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
     /// Columns count from 0
     #[arg(long)]
     zero_based: bool,
@@ -53,6 +57,9 @@ struct Printer<'a> {
     arguments: &'a Arguments,
     move_count: usize,
     progress: ProgressBar,
+    /// Then the bar shows only during a solve, and never over the typing.
+    is_typed: bool,
+    lines: u64,
     has_failed: bool,
 }
 
@@ -64,11 +71,14 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
         let book = Book::open_for(path, rules.board());
         analyzer.set_book(Some(book.with_context(|| format!("cannot use {}", path.display()))?));
     }
+    // Tic-tac-toe takes no search, so it has nothing to keep.
+    if let Some((path, size)) = arguments.checkpoint.as_ref().zip(rules.size()) {
+        analyzer.set_checkpoint(path, size).with_context(|| format!("cannot use {}", path.display()))?;
+    }
     let numbering = if arguments.zero_based { Numbering::FromZero } else { Numbering::FromOne };
     let options = ReadOptions { rules, numbering, has_scores: arguments.check };
     let files = if arguments.files.is_empty() { &[PathBuf::from("-")][..] } else { &arguments.files };
 
-    // On a terminal the results themselves show the progress of typed lines.
     let is_typed = arguments.files.is_empty() && std::io::stdin().is_terminal();
     let is_shown = std::io::stderr().is_terminal() && !is_typed;
     let progress = if is_shown {
@@ -76,7 +86,14 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     } else {
         ProgressBar::hidden()
     };
-    let mut printer = Printer { arguments: &arguments, move_count: rules.move_count(), progress, has_failed: false };
+    let mut printer = Printer {
+        arguments: &arguments,
+        move_count: rules.move_count(),
+        progress,
+        is_typed,
+        lines: 0,
+        has_failed: false,
+    };
     printer.header(numbering)?;
     for path in files {
         match TextFile::open(path) {
@@ -85,9 +102,9 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
         }
     }
     printer.progress.finish_and_clear();
+    analyzer.save_checkpoint().context("cannot write the checkpoint")?;
     if arguments.stats {
-        let (positions, nodes, seconds) =
-            (printer.progress.position(), analyzer.nodes(), start.elapsed().as_secs_f64());
+        let (positions, nodes, seconds) = (printer.lines, analyzer.nodes(), start.elapsed().as_secs_f64());
         note(format_args!(
             "positions {positions} nodes {nodes} seconds {seconds:.3} nps {:.0}",
             nodes as f64 / seconds
@@ -125,6 +142,11 @@ fn solve_file(analyzer: &mut Analyzer, mut reader: PositionReader, printer: &mut
 fn solve_group(analyzer: &mut Analyzer, group: &[(PositionLine, Option<String>)], printer: &mut Printer) -> Result<()> {
     let Arguments { weak, columns, .. } = *printer.arguments;
     let states: Vec<&State> = group.iter().filter_map(|(line, _)| Some(line.parsed.as_ref().ok()?.0.state())).collect();
+    if printer.is_typed {
+        printer.progress = progress_bar(None, "positions");
+    }
+    let (question, bar, is_typed, nodes_before) =
+        (question_of(weak), printer.progress.clone(), printer.is_typed, analyzer.nodes());
     let (stop, mut waiting, mut outcome) = (StopToken::default(), group.iter().peekable(), Ok(()));
     // Prints the line that was solved, if one was, and then the bad lines up to the next good one.
     let mut advance = |mut solved: Option<(Bounds, &[Option<Bounds>])>| {
@@ -135,12 +157,17 @@ fn solve_group(analyzer: &mut Analyzer, group: &[(PositionLine, Option<String>)]
         }
     };
     advance(None);
-    let (mut analysis, question) =
-        (analyzer.within(&Budget::default().stop_token(&stop)), if weak { Question::WDL } else { Question::SCORE });
+    let mut analysis = analyzer.within(&Budget::default().stop_token(&stop));
+    if !bar.is_hidden() {
+        analysis = analysis.watch(show_status(bar.clone(), question, nodes_before));
+    }
     if columns {
         analysis.batch_moves(&states, question, |_, bounds, moves| advance(Some((bounds, moves))));
     } else {
         analysis.batch(&states, question, |_, bounds| advance(Some((bounds, &[Some(bounds)]))));
+    }
+    if is_typed {
+        bar.finish_and_clear();
     }
     outcome
 }
@@ -169,11 +196,7 @@ impl Printer<'_> {
         place: Option<&str>,
         solved: Option<(Bounds, &[Option<Bounds>])>,
     ) -> Result<()> {
-        let number = |bounds: Bounds| {
-            let proved =
-                if self.arguments.weak { bounds.wdl().map(Wdl::value) } else { bounds.exact().map(Score::value) };
-            proved.context("the search ended without an answer")
-        };
+        let number = |bounds| proved_number(bounds, self.arguments.weak).context("the search ended without an answer");
         let (score, values) = match solved {
             Some((own, shown)) => {
                 (number(own)?, shown.iter().map(|bounds| bounds.map(number).transpose()).collect::<Result<_>>()?)
@@ -209,6 +232,7 @@ impl Printer<'_> {
             (Format::Json, Ok((score, _))) => json!({"position": line.text, "score": score}).to_string(),
             (Format::Json, Err(message)) => json!({"position": line.text, "error": message}).to_string(),
         };
+        self.lines += 1;
         self.progress.inc(1);
         Ok(if !self.progress.is_hidden() && std::io::stdout().is_terminal() {
             self.progress.suspend(|| print(text))

@@ -70,6 +70,16 @@ impl Bounds {
         Bounds { lower: self.lower.max(other.lower), upper: self.upper.min(other.upper) }
     }
 
+    /// The score to test for next, in a position with `empty` cells. It goes from a draw outwards: a proof of a win is
+    /// cheaper than a refutation, and prepares the next one.
+    pub(crate) fn next_target(self, question: Question, empty: i32) -> i32 {
+        match question.within(self) {
+            open if open.lower >= 0 => open.lower + 1,
+            open if open.upper <= 0 => open.upper,
+            _ => 1 - empty % 2,
+        }
+    }
+
     /// The bounds of whichever of two moves is the better.
     pub(crate) fn best(self, other: Bounds) -> Bounds {
         Bounds { lower: self.lower.max(other.lower), upper: self.upper.max(other.upper) }

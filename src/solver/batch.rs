@@ -9,6 +9,7 @@ use super::team::Team;
 use crate::rules::{Geometry, Position};
 use crate::score::{Bounds, Question};
 use crate::sys::{Cpu, with_helpers};
+use crate::tactics::Lines;
 
 /// What the caller of a batch is told.
 pub(crate) enum Event<'a> {
@@ -39,7 +40,7 @@ impl<'a> Batch<'a> {
 
     /// Returns the number of nodes searched.
     pub fn run<G: Geometry, C: Cpu>(&self, geometry: G, cpu: C, team: &Team, observe: &mut dyn FnMut(Event)) -> u64 {
-        let lines = crate::tactics::Lines::new(geometry);
+        let lines: &Lines<G> = &Lines::shared(geometry);
         let mut reported = 0;
         let mut report = |observe: &mut dyn FnMut(Event)| {
             while let Some(&bounds) = self.results.get(reported).and_then(OnceLock::get) {
@@ -52,8 +53,8 @@ impl<'a> Batch<'a> {
             let known = |position: &Position| table.load(Key::of(position));
             observe(Event::Working { nodes: team.nodes.load(Ordering::Relaxed), known: &known });
         };
-        let help = |_| self.work(Search::new(geometry, cpu, &lines, team, &mut |_| {}));
-        let lead = || self.work(Search::new(geometry, cpu, &lines, team, &mut on_poll));
+        let help = |_| self.work(Search::new(geometry, cpu, lines, team, &mut |_| {}));
+        let lead = || self.work(Search::new(geometry, cpu, lines, team, &mut on_poll));
         let (own_nodes, helpers_nodes) = with_helpers(1..team.threads, &team.halt, help, lead);
         report(observe);
         own_nodes + helpers_nodes.iter().sum::<u64>()

@@ -2,6 +2,7 @@
 
 mod batch;
 mod bucket;
+pub(crate) mod checkpoint;
 mod lemmas;
 mod moves;
 mod positions;
@@ -13,14 +14,17 @@ mod tests;
 
 pub(crate) use batch::Event;
 
+use std::path::Path;
+
 use crate::budget::{Allowance, StopToken};
 use crate::guide::ordering::{SOLVER_WEIGHTS, SolverWeights};
 use crate::rules::{BoardSize, Position, with_geometry};
 use crate::score::{Bounds, Question, Score};
 use crate::sys::{CpuTier, MemoryError, TableMemory, available_cores, table_bytes, with_cpu};
 use batch::Batch;
+use checkpoint::{Checkpoint, CheckpointError};
 use lemmas::LemmaTable;
-use positions::Positions;
+use positions::{Entry, Key, Positions};
 use team::{BusyMarks, Team};
 
 /// Until this many nodes the table of positions is not used: easy work is done before the system could provide its pages.
@@ -50,6 +54,7 @@ pub struct Solver {
     marks: BusyMarks,
     /// The board that the tables' keys belong to, or `None` while they are empty.
     size: Option<BoardSize>,
+    checkpoint: Option<Checkpoint>,
     /// Whether the tables' pages are there, so that nothing waits for them.
     is_prepared: bool,
     nodes: u64,
@@ -72,6 +77,7 @@ impl Solver {
             threads: 1,
             marks: BusyMarks::new(),
             size: None,
+            checkpoint: None,
             is_prepared: false,
             cleared_at: 0,
             nodes: 0,
@@ -124,19 +130,44 @@ impl Solver {
         self.is_prepared = tables.into_iter().all(|table| table.touch(|| allowance.is_spent(0)));
     }
 
-    /// Forgets everything that was proved.
+    /// Forgets everything that was proved, and stops writing the checkpoint.
     pub(crate) fn clear(&mut self) {
         if self.size.take().is_some() {
             self.lemmas.clear();
             if self.nodes >= self.positions_from() {
                 self.positions.clear();
             }
-            self.cleared_at = self.nodes;
+            (self.cleared_at, self.checkpoint) = (self.nodes, None);
+        }
+    }
+
+    /// Goes on from the results in a file, if there is one, and keeps it up to date.
+    pub(crate) fn set_checkpoint(&mut self, path: &Path, size: BoardSize) -> Result<(), CheckpointError> {
+        self.use_board(size);
+        let (mut checkpoint, table) = (Checkpoint::new(path, size), Positions::new(self.positions.words()));
+        let loaded = if path.try_exists()? { checkpoint::read(path, size, |entry| table.store(entry)) } else { Ok(()) };
+        let saved = loaded.and_then(|()| Ok(checkpoint.save(table)?));
+        self.checkpoint = Some(checkpoint);
+        saved.inspect_err(|_| self.clear())
+    }
+
+    pub(crate) fn save_checkpoint(&mut self) -> Result<(), CheckpointError> {
+        Ok(self.checkpoint.as_mut().map_or(Ok(()), |file| file.save(Positions::new(self.positions.words())))?)
+    }
+
+    /// Puts a score that took no search in the checkpoint, so that it holds every answer that was given.
+    pub(crate) fn record(&mut self, position: &Position, score: Score) {
+        if self.checkpoint.is_some() && self.size == Some(position.size()) {
+            Positions::new(self.positions.words()).store(Entry {
+                key: Key::of(position),
+                bounds: score.into(),
+                cost: 0,
+            });
         }
     }
 
     fn positions_from(&self) -> u64 {
-        if self.is_prepared { 0 } else { self.cleared_at + WARM_UP_NODES }
+        if self.is_prepared || self.checkpoint.is_some() { 0 } else { self.cleared_at + WARM_UP_NODES }
     }
 
     /// Proves bounds on the score until they answer `question`, or the budget is spent.
@@ -161,12 +192,21 @@ impl Solver {
         let nodes_before = self.nodes;
         for group in positions.chunk_by(|a, b| a.size() == b.size()) {
             let size = group[0].size();
-            self.forget_other_boards(size);
-            self.size = Some(size);
-            let team = self.team(&allowance.less(self.nodes - nodes_before), group.len());
+            self.use_board(size);
+            let (positions_from, mut checkpoint) = (self.positions_from(), self.checkpoint.take());
+            let team = self.team(&allowance.less(self.nodes - nodes_before), group.len(), positions_from);
+            let mut observe = |event: Event| {
+                checkpoint.iter_mut().for_each(|checkpoint| checkpoint.save_if_due(team.positions));
+                observe(event);
+            };
             let batch = Batch::new(group, question);
-            let nodes =
-                with_geometry!(size, |geometry| with_cpu!(self.tier, |cpu| batch.run(geometry, cpu, &team, observe)));
+            let nodes = with_geometry!(size, |geometry| with_cpu!(self.tier, |cpu| batch.run(
+                geometry,
+                cpu,
+                &team,
+                &mut observe
+            )));
+            self.checkpoint = checkpoint;
             self.nodes += nodes;
         }
     }
@@ -178,7 +218,12 @@ impl Solver {
         }
     }
 
-    fn team(&self, allowance: &Allowance, positions: usize) -> Team<'_> {
+    fn use_board(&mut self, size: BoardSize) {
+        self.forget_other_boards(size);
+        self.size = Some(size);
+    }
+
+    fn team(&self, allowance: &Allowance, positions: usize, positions_from: u64) -> Team<'_> {
         let by_position = allowance.per_position.nodes.map(|nodes| nodes.saturating_mul(positions as u64));
         let is_brief = allowance.nodes.into_iter().chain(by_position).any(|nodes| nodes < BRIEF_NODES);
         let threads = if is_brief { 1 } else { self.threads() as u64 };
@@ -193,7 +238,7 @@ impl Solver {
             positions: Positions::new(self.positions.words()),
             weights: &self.weights,
             cleared_at: self.cleared_at,
-            positions_from: if allowance.is_timed() && !self.is_prepared { u64::MAX } else { self.positions_from() },
+            positions_from: if allowance.is_timed() && positions_from > 0 { u64::MAX } else { positions_from },
             marks: (threads > 1).then_some(&self.marks),
             share,
             halt: StopToken::default(),

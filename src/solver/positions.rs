@@ -24,16 +24,11 @@ pub(crate) struct Key(pub u128);
 
 impl Key {
     pub fn of(position: &Position) -> Key {
-        let (mover, filled) = position.bits();
-        Key::of_discs(position.geometry(), mover, filled)
+        Key(position.canonical_key())
     }
 
     pub(super) fn of_node<G: Geometry>(geometry: G, node: &Node<G::Bits>) -> Key {
-        Key::of_discs(geometry, node.mover, node.filled)
-    }
-
-    fn of_discs<G: Geometry>(geometry: G, mover: G::Bits, filled: G::Bits) -> Key {
-        let key = geometry.key(mover, filled);
+        let key = geometry.key(node.mover, node.filled);
         Key(key.min(geometry.mirror(key)).into())
     }
 

@@ -20,13 +20,8 @@ fn next_target(known: Bounds, question: Question, empty: i32) -> i32 {
         (upper - QUICK_STEP).max(QUICK_WIN).max(open.lower) + 1
     } else if lower < -QUICK_WIN {
         (lower + QUICK_STEP).min(-QUICK_WIN).min(open.upper)
-    } else if open.lower >= 0 {
-        // From a draw outwards: a proof of a win is cheaper than a refutation, and prepares the next one.
-        open.lower + 1
-    } else if open.upper <= 0 {
-        open.upper
     } else {
-        1 - empty % 2
+        known.next_target(question, empty)
     }
 }
 
@@ -40,12 +35,13 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
         let node = Node::new(self.geometry, position);
         let at = LinedNode::new(self.lines, node);
         let (key, place) = (Key::of_node(self.geometry, &node), self.lemmas.place(self.geometry, node.filled));
-        let mut known = Bounds { lower: node.worst(), upper: node.best() };
+        let (mut known, nodes_before) = (Bounds { lower: node.worst(), upper: node.best() }, self.nodes);
         loop {
             let may_go_on = self.poll().is_some();
             known = known.intersect(self.positions.load(key));
             debug_assert!(known.lower <= known.upper, "the bounds of {position} cross: {known:?}");
             if known.answers(question) || !may_go_on {
+                self.keep(key, known, nodes_before);
                 return known;
             }
             let target = next_target(known, question, node.empty);

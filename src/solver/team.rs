@@ -122,10 +122,12 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
 
     /// Answers one question, unless another thread, or the mirror image, gets there first.
     pub fn visit(&mut self, at: &LinedNode<G>, place: Place, target: i32) -> Option<i32> {
+        let key = Key::of_node(self.geometry, &at.node);
         if let Some(score) = compiled_for!(self.cpu, self.recall(at, place, target)) {
+            // Lemmas are not in a checkpoint.
+            self.keep(key, Bounds::from_answer(score, target), self.nodes);
             return Some(score);
         }
-        let key = Key::of_node(self.geometry, &at.node);
         let score = match self.positions.load(key).answer(target) {
             Some(score) => score,
             None => {

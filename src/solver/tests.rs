@@ -1,8 +1,8 @@
 use std::collections::HashMap;
 
 use super::*;
-use crate::rules::Geometry;
 use crate::rules::naive::{all_sizes, minimax};
+use crate::rules::{Bits, Geometry};
 use crate::score::quiet::quiet_position;
 use crate::tactics::FollowUp;
 
@@ -64,6 +64,31 @@ fn endings_of_every_size_match_minimax() {
         assert!(agree, "the tiers differ on {}", position.fen());
     }
     assert!(proofs > 10_000);
+}
+
+/// Two discs of `position` change colour, if that is a position too.
+fn recoloured(position: &Position, random: &mut fastrand::Rng) -> Option<Position> {
+    let (mover, filled) = position.bits::<u128>();
+    let [own, theirs] = [mover, mover ^ filled].map(|discs| random.choice(discs.cells().collect::<Vec<_>>()));
+    let changed = Position::from_key(position.size(), position.key() ^ own? ^ theirs?)?;
+    changed.obvious_score().is_none().then_some(changed)
+}
+
+/// A lemma is tried on every position with its heights, and these differ by little: a missing premise would show.
+#[test]
+fn lemmas_hold_for_neighbours_with_the_same_heights() {
+    let (mut random, mut solver) = (fastrand::Rng::with_seed(5), solver(1, CpuTier::default()));
+    let (mut solved, mut recalled) = (0, 0);
+    for size in all_sizes().chain([BoardSize::STANDARD; 100]) {
+        let mut position = quiet_position(size, random.u32(8..11), &mut random);
+        for _ in 0..150 {
+            let Some(neighbour) = recoloured(&position, &mut random) else { continue };
+            let (before, score) = (solver.nodes(), solver.solve(&neighbour).0);
+            assert_eq!(score, minimax(&neighbour, &mut HashMap::new()), "{}", neighbour.fen());
+            (position, solved, recalled) = (neighbour, solved + 1, recalled + u32::from(solver.nodes() == before));
+        }
+    }
+    assert!(solved > 5000 && recalled > solved / 10, "{recalled} of {solved}");
 }
 
 #[test]

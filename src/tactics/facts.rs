@@ -3,7 +3,10 @@
 //! A player *holds* a cell by having a disc or a threat on it, and *blocks* a line by having a disc in it. A set has a
 //! bit for each cell, in the board's own layout, and then one for each line.
 
+use std::any::Any;
+use std::cell::Cell;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
+use std::rc::Rc;
 
 use crate::rules::{Bits, Geometry, Lanes, line_cells, line_starts};
 
@@ -109,7 +112,17 @@ pub(crate) struct Lines<G: Geometry> {
 }
 
 impl<G: Geometry> Lines<G> {
-    pub fn new(geometry: G) -> Self {
+    /// Numbering the lines takes longer than solving an ending, so each thread keeps those of its latest board.
+    pub fn shared(geometry: G) -> Rc<Self> {
+        thread_local!(static LATEST: Cell<Option<Rc<dyn Any>>> = const { Cell::new(None) });
+        let latest = LATEST.take().and_then(|lines| lines.downcast::<Self>().ok());
+        let lines = latest.filter(|lines| lines.geometry.size() == geometry.size());
+        let lines = lines.unwrap_or_else(|| Rc::new(Lines::new(geometry)));
+        LATEST.set(Some(lines.clone()));
+        lines
+    }
+
+    fn new(geometry: G) -> Self {
         let starts = |step| line_starts(geometry.board(), step).cells().map(move |start| line_cells(start, step));
         let mut lines: Vec<G::Bits> = geometry.steps().into_iter().flat_map(starts).collect();
         // Vertical lines come last, from the bottom up: those that go without a bit have discs in them least often.
