@@ -84,3 +84,64 @@ fn a_bad_book_is_refused_with_the_cause() {
     }
     folder.run("book build --plies 30 --out huge.book", "").fails(1, "limit");
 }
+
+#[test]
+fn no_file_but_a_book_is_overwritten() {
+    let folder = Folder::new();
+    let scores = folder.run("solve --board 4x4", folder.run("book positions --board 4x4 --plies 2", "").ok()).ok();
+    folder.write("notes.txt", "my notes");
+    for command in ["build", "pack"] {
+        let write = |name: &str| folder.run(&format!("book {command} --board 4x4 --plies 2 --out {name}"), &scores);
+        write("notes.txt").fails(1, "will not overwrite notes.txt");
+        write("twice.book").ok();
+    }
+    folder.run("book extend notes.txt", "").fails(1, "not a Fourline book");
+    for other in ["my notes", "my\nnotes"] {
+        folder.write("new.book.part", other);
+        folder.run("book build --board 4x4 --plies 2 --out new.book", "").fails(1, "new.book.part, line 1");
+        assert_eq!([folder.read("new.book.part"), folder.read("notes.txt")], [other, "my notes"]);
+    }
+}
+
+#[test]
+fn a_changed_score_in_a_journal_is_caught_and_an_older_journal_opens() {
+    let (folder, build) = (Folder::new(), "book build --board 5x5 --plies 1 --out small.book");
+    let entry = "5/5/5/5/2r2 y 0";
+    let checksum = crc32fast::hash(entry.as_bytes());
+    for (journal, cause) in [
+        (format!("5/5/5/5/2r2 y 1 #{checksum:08x}\n"), "line 2: it is damaged"),
+        (format!("{entry}\n"), "line 2: it is damaged"),
+    ] {
+        folder.write("small.book.part", format!("# fourline book journal 2\n{journal}"));
+        folder.run(build, "").fails(1, cause);
+    }
+    for journal in [format!("# fourline book journal 2\n{entry} #{checksum:08x}\n5/5"), format!("{entry}\n")] {
+        folder.write("small.book.part", &journal);
+        let built = folder.run(build, "");
+        assert!(built.err.contains("going on from the 1 positions"), "{}", built.err);
+        assert_eq!(built.err.contains("has no checksums"), !journal.starts_with('#'));
+        built.ok();
+    }
+}
+
+#[test]
+fn pack_refuses_any_one_wrong_score_and_results_for_scores() {
+    let folder = Folder::new();
+    let scores = folder.run("solve --board 5x5", folder.run("book positions --board 5x5 --plies 2", "").ok()).ok();
+    for line in scores.lines() {
+        let wrong = scores.replace(line, &format!("{} 3", line.split(' ').next().unwrap()));
+        folder.run("book pack --board 5x5 --plies 2 --out small.book", wrong).fails(1, "is wrong");
+    }
+    let results = folder.run("solve --weak", folder.run("book positions --plies 2", "").ok()).ok();
+    folder.run("book pack --plies 2 --out weak.book", results).fails(1, "must be exact");
+}
+
+#[test]
+fn verify_says_when_it_has_only_sampled() {
+    let folder = Folder::new();
+    folder.run("book build --board 5x4 --plies 2 --out small.book", "").ok();
+    let [sampled, whole] =
+        ["--sample 3", "--all"].map(|flag| folder.run(&format!("book verify small.book {flag}"), ""));
+    assert!(sampled.err.contains("only a sample is solved again: 3 of 13") && whole.err.is_empty());
+    assert!(sampled.ok().contains(" 3 positions") && whole.ok().contains(" 13 positions"));
+}

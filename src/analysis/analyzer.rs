@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::Analysis;
-use crate::book::Book;
+use crate::book::{Book, Shelf};
 use crate::budget::{Allowance, Budget};
-use crate::rules::{Board, BoardSize, Rules, State};
+use crate::rules::{BoardSize, Rules, State};
 use crate::score::{Question, Score, Wdl};
 use crate::solver::Solver;
 use crate::solver::checkpoint::CheckpointError;
@@ -56,6 +56,7 @@ impl Analyzer {
 
     /// A book to read before the embedded one, or none.
     pub fn set_book(&mut self, book: Option<Book>) {
+        self.solver.forget_books();
         self.book = book;
     }
 
@@ -91,7 +92,7 @@ impl Analyzer {
     }
 
     /// Goes on from the results in a checkpoint for this board, or starts one if there is no such file. Searches then
-    /// keep the file up to date, until [`clear`](Self::clear) or a question about another board.
+    /// keep the file up to date, until [`clear`](Self::clear), a change of books or a question about another board.
     ///
     /// A file that is refused is left as it is, and the analyzer is cleared.
     pub fn set_checkpoint(&mut self, path: impl AsRef<Path>, size: BoardSize) -> Result<(), CheckpointError> {
@@ -152,30 +153,15 @@ impl Analyzer {
 
     /// The score, if it takes no search.
     pub(crate) fn look_up(&self, state: &State) -> Option<Score> {
-        Shelf::of(&self.book, &self.embedded, self.uses_books).look_up(state)
+        shelf([&self.book, &self.embedded], self.uses_books).look_up(state)
     }
 
     /// Both at once, so that books can be read while the solver works.
     pub(super) fn shelf_and_solver(&mut self, uses_books: bool) -> (Shelf<'_>, &mut Solver) {
-        (Shelf::of(&self.book, &self.embedded, uses_books), &mut self.solver)
+        (shelf([&self.book, &self.embedded], uses_books), &mut self.solver)
     }
 }
 
-/// The books in use, in the order in which they are read.
-#[derive(Clone, Copy)]
-pub(super) struct Shelf<'a>([Option<&'a Book>; 2]);
-
-impl<'a> Shelf<'a> {
-    fn of(first: &'a Option<Book>, second: &'a Option<Book>, uses_books: bool) -> Shelf<'a> {
-        Shelf([first, second].map(|book| book.as_ref().filter(|_| uses_books)))
-    }
-
-    pub fn look_up(self, state: &State) -> Option<Score> {
-        match state.board() {
-            Board::TicTacToe(grid) => Some(grid.score()),
-            Board::ConnectFour(position) => {
-                position.obvious_score().or_else(|| self.0.iter().flatten().find_map(|book| book.score(&position)))
-            }
-        }
-    }
+fn shelf<'a>(books: [&'a Option<Book>; 2], uses_books: bool) -> Shelf<'a> {
+    Shelf(books.map(|book| book.as_ref().filter(|_| uses_books)))
 }

@@ -69,11 +69,13 @@ pub(super) struct Watcher<'a> {
     tell: Box<dyn FnMut(&Progress) + 'a>,
     progress: Progress,
     start: Instant,
+    /// The steps done before the present count began, and their total.
+    pub part_of: Option<(usize, usize)>,
 }
 
 impl<'a> Watcher<'a> {
     pub fn new(start: Instant, tell: impl FnMut(&Progress) + 'a) -> Watcher<'a> {
-        Watcher { tell: Box::new(tell), progress: Progress::default(), start }
+        Watcher { tell: Box::new(tell), progress: Progress::default(), start, part_of: None }
     }
 
     pub fn is_due(&self) -> bool {
@@ -89,7 +91,8 @@ impl<'a> Watcher<'a> {
 
     /// The next report is still about the position that was noted.
     pub fn count_within(&mut self, done: usize, total: usize) {
-        (self.progress.done, self.progress.total) = (done, total);
+        let (before, total) = self.part_of.unwrap_or((0, total));
+        (self.progress.done, self.progress.total) = (before + done, total);
     }
 
     /// Adds what is `known` about `state` and its children to what was noted before, which a table may have lost since.

@@ -164,6 +164,14 @@ impl<'a> Analysis<'a> {
         result
     }
 
+    /// Runs `work`, whose steps the watcher hears of as those that follow `done` of `total`.
+    pub(crate) fn as_part<T>(&mut self, done: usize, total: usize, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.watcher.iter_mut().for_each(|watcher| watcher.part_of = Some((done, total)));
+        let result = work(self);
+        self.watcher.iter_mut().for_each(|watcher| watcher.part_of = None);
+        result
+    }
+
     pub(crate) fn threads(&self) -> usize {
         self.analyzer.threads()
     }
@@ -259,7 +267,7 @@ impl<'a> Analysis<'a> {
             }
         };
         observe(None);
-        solver.narrow_all(&unknown, question, &allowance, &mut |event| observe(Some(event)));
+        solver.narrow_all(&unknown, question, shelf, &allowance, &mut |event| observe(Some(event)));
     }
 }
 

@@ -188,8 +188,7 @@ impl Split {
     fn winning_chance(&self, position: &Position) -> f64 {
         let mut search = Deepening::of_all_moves(CpuTier::default(), position);
         search.deepen_to(u32::MAX, &self.guesses, &Allowance::default().capped(GUESS_NODES));
-        let guess = search.moves.first().map_or(0, |best| best.guess.0);
-        (1.0 + (-f64::from(guess) / 100.0).exp()).recip().clamp(LEAST_CHANCE, 1.0 - LEAST_CHANCE)
+        search.moves.first().map_or(0.5, |best| 1.0 - best.guess.chance_of_losing()).clamp(LEAST_CHANCE, 1.0 - LEAST_CHANCE)
     }
 }
 

@@ -1,6 +1,5 @@
 //! Makes a book from the scores of its deepest ply. The shallower ones follow by minimax.
 
-use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use super::Book;
@@ -81,7 +80,7 @@ pub(crate) fn assemble(
     assembly.fill(&Position::new(size));
     match assembly.missing.first() {
         Some(first) => Err(format!("{} positions have no score; the first is {}", assembly.missing.len(), first.fen())),
-        None => Ok(Book { bytes: Cow::Owned(layout.write(&assembly.ranked, &[])), layout }),
+        None => Ok(Book::trusted(layout.write(&assembly.ranked, &[]).into())),
     }
 }
 
@@ -91,8 +90,11 @@ pub(crate) fn check_consistency(book: &Book) -> Result<(), String> {
     if rebuilt.layout.ranked_part(&rebuilt.bytes) != book.layout.ranked_part(&book.bytes) {
         return Err("some scores are not the best of their moves' scores".to_owned());
     }
-    if !book.deep_entries().map(|(key, _)| key).is_sorted_by(|a, b| a < b) {
-        return Err("the deeper positions are out of order".to_owned());
+    for entry in book.deeper_positions() {
+        let (position, score) = entry.map_err(|error| error.to_string())?;
+        if book.score(&position) != Some(score) {
+            return Err("the deeper positions are out of order".to_owned());
+        }
     }
     Ok(())
 }

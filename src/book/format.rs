@@ -7,11 +7,11 @@ use crate::rules::{BoardSize, Position};
 use crate::score::Score;
 
 const MAGIC: &[u8; 12] = b"FOURLINEBOOK";
-pub(super) const VERSION: u16 = 1;
+const VERSION: u16 = 2;
 pub(super) const HEADER_BYTES: usize = 24;
 const CHECKSUM_BYTES: usize = 4;
-/// The most ranks, or deeper entries, in a book. Their bits can then be counted in a `usize`.
-const MAX_ENTRIES: u64 = if usize::BITS >= 64 { 1 << 32 } else { 1 << 22 };
+/// The most ranks in the complete part of a book, and the most entries or bytes in the deeper part. Their bits can then be counted in a `usize`.
+const MAX_ENTRIES: u64 = if usize::BITS >= 64 { 1 << 32 } else { 1 << 23 };
 
 /// Why a book cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -24,7 +24,7 @@ pub enum BookError {
     #[error("it is not a Fourline book")]
     NotABook,
     /// A later release wrote the file.
-    #[error("it has format version {0}, and this program reads version {VERSION}")]
+    #[error("it has format version {0}, and this program reads up to version {VERSION}")]
     UnknownVersion(u16),
     /// The file ends early.
     #[error("it is truncated")]
@@ -46,8 +46,12 @@ pub enum BookError {
 pub(super) struct Layout {
     pub size: BoardSize,
     pub plies: u32,
-    pub deep_count: usize,
+    pub version: u16,
+    /// The deeper part's entries in version 1, and its bytes in version 2.
+    deeper_length: usize,
     pub ranking: Ranking,
+    /// The first rank of each ply, then the total.
+    starts: Vec<usize>,
 }
 
 impl Layout {
@@ -55,11 +59,15 @@ impl Layout {
         if plies > size.cells() {
             return Err(format!("the {size} board has only {} cells", size.cells()));
         }
-        let ranking = Ranking::new(size, plies);
-        if ranking.total() > MAX_ENTRIES {
-            return Err(format!("a {size} book of {plies} plies is past the limit of {MAX_ENTRIES} ranks"));
+        let (ranking, mut starts) = (Ranking::new(size), vec![0]);
+        for ply in 0..=plies {
+            let end = starts[ply as usize] as u128 + ranking.count(ply);
+            if end > MAX_ENTRIES.into() {
+                return Err(format!("a {size} book of {plies} plies is past the limit of {MAX_ENTRIES} ranks"));
+            }
+            starts.push(end as usize);
         }
-        Ok(Layout { size, plies, deep_count: 0, ranking })
+        Ok(Layout { size, plies, version: 1, deeper_length: 0, ranking, starts })
     }
 
     pub fn read(bytes: &[u8]) -> Result<Layout, BookError> {
@@ -68,13 +76,14 @@ impl Layout {
         }
         let header: &[u8; HEADER_BYTES] = bytes.first_chunk().ok_or(BookError::Truncated)?;
         let field = |at: usize, length: usize| header[at..at + length].view_bits::<Lsb0>().load_le::<u32>();
-        if field(12, 2) != u32::from(VERSION) {
-            return Err(BookError::UnknownVersion(field(12, 2) as u16));
+        let version = field(12, 2) as u16;
+        if !(1..=VERSION).contains(&version) {
+            return Err(BookError::UnknownVersion(version));
         }
         let size = BoardSize::new(header[14].into(), header[15].into()).ok();
         let layout = size.and_then(|size| Layout::new(size, field(16, 4)).ok());
         match layout.filter(|_| u64::from(field(20, 4)) <= MAX_ENTRIES) {
-            Some(layout) => Ok(Layout { deep_count: field(20, 4) as usize, ..layout }),
+            Some(layout) => Ok(Layout { version, deeper_length: field(20, 4) as usize, ..layout }),
             None => Err(BookError::Damaged("its header is impossible")),
         }
     }
@@ -93,20 +102,15 @@ impl Layout {
         }
     }
 
-    /// `ranked` comes from [`ranked_part`](Self::ranked_part) or [`set_ranked_score`](Self::set_ranked_score), and
-    /// `deep` is sorted.
-    pub fn write(&self, ranked: &[u8], deep: &[(u128, Score)]) -> Vec<u8> {
+    /// `ranked` comes from [`ranked_part`](Self::ranked_part) or [`set_ranked_score`](Self::set_ranked_score). A book with
+    /// no `layers` is the same in both versions, and is marked so that every release reads it.
+    pub fn write(&self, ranked: &[u8], layers: &[u8]) -> Vec<u8> {
         let mut bytes = MAGIC.to_vec();
-        bytes.extend(VERSION.to_le_bytes());
+        bytes.extend(if layers.is_empty() { 1 } else { VERSION }.to_le_bytes());
         bytes.extend([self.size.width() as u8, self.size.height() as u8]);
-        bytes.extend([self.plies, deep.len() as u32].map(u32::to_le_bytes).as_flattened());
+        bytes.extend([self.plies, layers.len() as u32].map(u32::to_le_bytes).as_flattened());
         bytes.extend(ranked);
-        let mut entries = bitvec![u8, Lsb0; 0; deep.len() * self.entry_bits()];
-        for (entry, &(key, score)) in entries.chunks_exact_mut(self.entry_bits()).zip(deep) {
-            entry[..self.score_bits()].store_le(self.encode(score));
-            entry[self.score_bits()..].store_le(key);
-        }
-        bytes.extend(entries.as_raw_slice());
+        bytes.extend(layers);
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
@@ -133,11 +137,13 @@ impl Layout {
     }
 
     pub fn ranked_bytes(&self) -> usize {
-        (self.ranking.total() as usize * self.score_bits()).div_ceil(8)
+        (self.starts[self.plies as usize + 1] * self.score_bits()).div_ceil(8)
     }
 
     pub fn file_bytes(&self) -> usize {
-        HEADER_BYTES + self.ranked_bytes() + (self.deep_count * self.entry_bits()).div_ceil(8) + CHECKSUM_BYTES
+        let deeper =
+            if self.version == 1 { (self.deeper_length * self.entry_bits()).div_ceil(8) } else { self.deeper_length };
+        HEADER_BYTES + self.ranked_bytes() + deeper + CHECKSUM_BYTES
     }
 
     pub fn ranked_part<'a>(&self, bytes: &'a [u8]) -> &'a [u8] {
@@ -145,7 +151,7 @@ impl Layout {
     }
 
     fn ranked_bits(&self, position: &Position) -> std::ops::Range<usize> {
-        let start = self.ranking.rank(position) * self.score_bits();
+        let start = (self.starts[position.plies() as usize] + self.ranking.rank(position) as usize) * self.score_bits();
         start..start + self.score_bits()
     }
 
@@ -157,22 +163,14 @@ impl Layout {
         ranked.view_bits_mut::<Lsb0>()[self.ranked_bits(position)].store_le(self.encode(score));
     }
 
-    pub fn deep_entry(&self, bytes: &[u8], index: usize) -> (u128, Option<Score>) {
-        let entries = bytes[HEADER_BYTES + self.ranked_bytes()..].view_bits::<Lsb0>();
-        let (score, key) = entries[index * self.entry_bits()..][..self.entry_bits()].split_at(self.score_bits());
-        (key.load_le(), self.decode(score))
+    pub fn deeper_part<'a>(&self, bytes: &'a [u8]) -> &'a [u8] {
+        &bytes[HEADER_BYTES + self.ranked_bytes()..bytes.len() - CHECKSUM_BYTES]
     }
 
-    pub fn deep_score(&self, bytes: &[u8], key: u128) -> Option<Score> {
-        let (mut low, mut high) = (0, self.deep_count);
-        while low < high {
-            let middle = low.midpoint(high);
-            match self.deep_entry(bytes, middle) {
-                (found, score) if found == key => return score,
-                (found, _) if found < key => low = middle + 1,
-                _ => high = middle,
-            }
-        }
-        None
+    /// The deeper entries of version 1, unless one is not a position with a score.
+    pub fn keyed_entries(&self, bytes: &[u8]) -> Option<Vec<(Position, Score)>> {
+        let entries = self.deeper_part(bytes).view_bits::<Lsb0>().chunks_exact(self.entry_bits());
+        let parts = entries.take(self.deeper_length).map(|entry| entry.split_at(self.score_bits()));
+        parts.map(|(score, key)| Position::from_key(self.size, key.load_le()).zip(self.decode(score))).collect()
     }
 }

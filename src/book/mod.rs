@@ -2,7 +2,9 @@
 
 pub(crate) mod assemble;
 mod format;
+mod layer;
 mod ranking;
+mod shelf;
 #[cfg(test)]
 mod tests;
 
@@ -13,10 +15,13 @@ use std::path::Path;
 
 pub use format::BookError;
 use format::{HEADER_BYTES, Layout};
+use layer::Layer;
+pub(crate) use shelf::Shelf;
 
 use crate::rules::{BoardSize, Position};
 use crate::score::Score;
 
+#[cfg(not(feature = "no-book"))]
 static EMBEDDED: &[u8] = include_bytes!("7x6.book");
 
 /// The exact score of every position of one board up to some ply, and of selected deeper ones.
@@ -30,14 +35,48 @@ static EMBEDDED: &[u8] = include_bytes!("7x6.book");
 pub struct Book {
     bytes: Cow<'static, [u8]>,
     layout: Layout,
+    /// The deeper entries of a version 1 file, as layers.
+    migrated: Option<Vec<u8>>,
+    layers: Vec<Layer>,
 }
 
 impl Book {
-    /// The 7x6 book that is part of the crate.
+    /// The 7x6 book that is part of the crate. With the `no-book` feature it holds no score.
     pub fn embedded() -> Book {
-        // A test checks the checksum, so that start-up need not read the whole book.
-        let layout = Layout::read(EMBEDDED).expect("the embedded book has a valid header");
-        Book { bytes: Cow::Borrowed(EMBEDDED), layout }
+        #[cfg(feature = "no-book")]
+        let bytes =
+            Layout::new(BoardSize::STANDARD, 0).map(|layout| layout.write(&[0], &[])).unwrap_or_default().into();
+        #[cfg(not(feature = "no-book"))]
+        let bytes = EMBEDDED.into();
+        Book::trusted(bytes)
+    }
+
+    /// For the crate's own books. A test checks the embedded one, so that start-up need not read all of it.
+    fn trusted(bytes: Cow<'static, [u8]>) -> Book {
+        Layout::read(&bytes).and_then(|layout| Book::new(bytes, layout)).expect("a book that we wrote is valid")
+    }
+
+    fn new(bytes: Cow<'static, [u8]>, layout: Layout) -> Result<Book, BookError> {
+        let migrate = || layout.keyed_entries(&bytes).map(|entries| layers_of(&layout, entries)).ok_or(NOT_A_POSITION);
+        let migrated = (layout.version == 1).then(migrate).transpose()?;
+        let (mut book, mut start) = (Book { bytes, layout, migrated, layers: Vec::new() }, 0);
+        while start < book.layer_bytes().len() {
+            let layer = Layer::read(book.layer_bytes(), start, book.size().cells(), &book.layout.ranking);
+            let layer = layer.filter(|layer| layer.ply > book.last_ply());
+            let layer = layer.ok_or(BookError::Damaged("a layer of deeper positions is impossible"))?;
+            start = layer.end();
+            book.layers.push(layer);
+        }
+        Ok(book)
+    }
+
+    fn layer_bytes(&self) -> &[u8] {
+        self.migrated.as_deref().unwrap_or_else(|| self.layout.deeper_part(&self.bytes))
+    }
+
+    /// No position in the book has more discs.
+    pub(crate) fn last_ply(&self) -> u32 {
+        self.layers.last().map_or(self.plies(), |layer| layer.ply)
     }
 
     /// Reads and checks a file made by `fourline book`.
@@ -61,7 +100,7 @@ impl Book {
         let bytes = bytes.into();
         let layout = Layout::read(&bytes)?;
         layout.check(&bytes)?;
-        Ok(Book { bytes: Cow::Owned(bytes), layout })
+        Book::new(bytes.into(), layout)
     }
 
     /// The board that the book is for.
@@ -79,13 +118,16 @@ impl Book {
         if position.size() != self.size() {
             return None;
         }
-        position.obvious_score().or_else(|| {
-            if position.plies() <= self.plies() {
-                self.layout.ranked_score(&self.bytes, position)
-            } else {
-                self.layout.deep_score(&self.bytes, position.canonical_key())
-            }
-        })
+        position.obvious_score().or_else(|| self.stored_score(position))
+    }
+
+    /// `position` must be on the book's board.
+    pub(crate) fn stored_score(&self, position: &Position) -> Option<Score> {
+        if position.plies() <= self.plies() {
+            return self.layout.ranked_score(&self.bytes, position);
+        }
+        let layer = self.layers.iter().find(|layer| layer.ply == position.plies())?;
+        layer.score(self.layer_bytes(), self.layout.ranking.rank(position))
     }
 
     /// The contents of the book's file.
@@ -95,29 +137,43 @@ impl Book {
 
     /// The version of the file's format.
     pub fn version(&self) -> u16 {
-        format::VERSION
+        self.layout.version
     }
 
     /// The positions past [`plies`](Self::plies) that the book has, one of each mirror pair, with their scores.
     pub fn deeper_positions(&self) -> impl ExactSizeIterator<Item = Result<(Position, Score), BookError>> {
-        self.deep_entries().map(|(key, score)| {
-            let entry = Position::from_key(self.size(), key).zip(score);
-            entry.ok_or(BookError::Damaged("a deeper entry is not a position with a score"))
-        })
+        let mut entries = self.layers.iter().flat_map(|layer| {
+            let position = |(rank, score)| Some((self.layout.ranking.position(layer.ply, rank)?, score));
+            layer.entries(self.layer_bytes()).map(position)
+        });
+        let count: usize = self.layers.iter().map(|layer| layer.count).sum();
+        (0..count).map(move |_| entries.next().flatten().ok_or(NOT_A_POSITION))
     }
 
-    /// The keys and scores of the positions past [`plies`](Self::plies).
-    pub(crate) fn deep_entries(&self) -> impl ExactSizeIterator<Item = (u128, Option<Score>)> {
-        (0..self.layout.deep_count).map(|index| self.layout.deep_entry(&self.bytes, index))
+    /// This book with `entries`, and no others, as its deeper positions.
+    pub(crate) fn with_deeper(&self, entries: impl IntoIterator<Item = (Position, Score)>) -> Book {
+        let layers = layers_of(&self.layout, entries);
+        Book::trusted(self.layout.write(self.layout.ranked_part(&self.bytes), &layers).into())
     }
+}
 
-    /// This book with `entries`, canonical keys and their scores, as its deeper positions.
-    pub(crate) fn with_deep_entries(&self, mut entries: Vec<(u128, Score)>) -> Book {
+const NOT_A_POSITION: BookError = BookError::Damaged("a deeper entry is not a position with a score");
+
+/// Leaves out what the complete part has, and what takes no search.
+fn layers_of(layout: &Layout, entries: impl IntoIterator<Item = (Position, Score)>) -> Vec<u8> {
+    let mut by_ply = vec![Vec::new(); layout.size.cells() as usize + 1];
+    for (position, score) in entries {
+        if position.plies() > layout.plies && position.obvious_score().is_none() {
+            by_ply[position.plies() as usize].push((layout.ranking.rank(&position), score));
+        }
+    }
+    let mut bytes = Vec::new();
+    for (ply, entries) in (0..).zip(&mut by_ply).filter(|(_, entries)| !entries.is_empty()) {
         entries.sort_unstable();
-        entries.dedup_by_key(|(key, _)| *key);
-        let layout = Layout { deep_count: entries.len(), ..self.layout.clone() };
-        Book { bytes: Cow::Owned(layout.write(self.layout.ranked_part(&self.bytes), &entries)), layout }
+        entries.dedup_by_key(|(rank, _)| *rank);
+        Layer::write(&mut bytes, ply, entries, &layout.ranking);
     }
+    bytes
 }
 
 impl std::fmt::Debug for Book {

@@ -1,61 +1,80 @@
-//! Numbers every way to stack up to some number of discs, so that a book stores scores and no keys.
+//! Numbers every way to stack some number of discs, so that a book stores ranks or nothing in place of keys.
 //!
-//! Positions go by ply, then by their column heights in lexicographic order, then by which discs are the mover's, in
-//! the combinatorial number system, with the discs counted up each column from the left.
+//! The positions of a ply go by their column heights in lexicographic order, then by which discs are the mover's, in the
+//! combinatorial number system, with the discs counted up each column from the left.
 
 use crate::rules::{Bits, BoardSize, Geometry, Position};
 
+/// No count overflows, because positions have keys of 128 bits.
 #[derive(Clone)]
 pub(super) struct Ranking {
+    size: BoardSize,
     /// `stackings[c][n]`: the ways to put `n` discs in `c` columns.
-    stackings: Vec<Vec<u64>>,
-    binomials: Vec<Vec<u64>>,
-    /// The first rank of each ply, then the total.
-    starts: Vec<u64>,
+    stackings: Vec<Vec<u128>>,
+    binomials: Vec<Vec<u128>>,
 }
 
 impl Ranking {
-    /// Counts saturate, so check [`total`](Self::total) before asking for a rank.
-    pub fn new(size: BoardSize, plies: u32) -> Ranking {
-        let plies = plies as usize;
+    pub fn new(size: BoardSize) -> Ranking {
+        let cells = size.cells() as usize;
         // Row `r` of the result holds the coefficients of (1 + x + ... + x^reach)^r.
-        let powers = |rows: usize, reach: usize| -> Vec<Vec<u64>> {
-            let first = (0..=plies).map(|n| u64::from(n == 0)).collect();
-            let next = |row: &Vec<u64>| {
-                let sum =
-                    |n: usize| row[n.saturating_sub(reach)..=n].iter().fold(0_u64, |sum, &x| sum.saturating_add(x));
-                Some((0..=plies).map(sum).collect())
-            };
+        let powers = |rows: usize, reach: usize| -> Vec<Vec<u128>> {
+            let first = (0..=cells).map(|n| u128::from(n == 0)).collect();
+            let next =
+                |row: &Vec<u128>| Some((0..=cells).map(|n| row[n.saturating_sub(reach)..=n].iter().sum()).collect());
             std::iter::successors(Some(first), next).take(rows + 1).collect()
         };
-        let (stackings, binomials) = (powers(size.width(), size.height()), powers(plies, 1));
-        let mut starts = vec![0_u64];
-        for ply in 0..=plies {
-            starts
-                .push(starts[ply].saturating_add(stackings[size.width()][ply].saturating_mul(binomials[ply][ply / 2])));
-        }
-        Ranking { stackings, binomials, starts }
+        Ranking { size, stackings: powers(size.width(), size.height()), binomials: powers(cells, 1) }
     }
 
-    pub fn total(&self) -> u64 {
-        self.starts[self.starts.len() - 1]
+    fn colourings(&self, ply: usize) -> u128 {
+        self.binomials[ply][ply / 2]
     }
 
-    /// The rank of whichever of `position` and its mirror image has the smaller key.
-    pub fn rank(&self, position: &Position) -> usize {
+    /// How many ranks a ply has.
+    pub fn count(&self, ply: u32) -> u128 {
+        self.stackings[self.size.width()][ply as usize] * self.colourings(ply as usize)
+    }
+
+    /// The rank, within its ply, of whichever of `position` and its mirror image has the smaller key.
+    pub fn rank(&self, position: &Position) -> u128 {
         let position = if position.key() == position.canonical_key() { *position } else { position.mirrored() };
         let (geometry, (mover, filled)) = (position.geometry(), position.bits::<u128>());
-        let (ply, width) = (position.plies() as usize, position.size().width());
+        let (ply, width) = (position.plies() as usize, self.size.width());
 
         let (mut shape, mut left) = (0, ply);
         for column in 0..width {
             let height = (filled & geometry.column(column)).count() as usize;
-            shape += (0..height).map(|lower| self.stackings[width - 1 - column][left - lower]).sum::<u64>();
+            shape += self.stackings[width - 1 - column][left + 1 - height..=left].iter().sum::<u128>();
             left -= height;
         }
         let place = |disc: u128| (filled & (disc - 1)).count() as usize;
-        let colouring: u64 =
+        let colouring: u128 =
             mover.cells().enumerate().map(|(index, disc)| self.binomials[place(disc)][index + 1]).sum();
-        (self.starts[ply] + shape * self.binomials[ply][ply / 2] + colouring) as usize
+        shape * self.colourings(ply) + colouring
+    }
+
+    /// The position that has this rank, if the discs make one.
+    pub fn position(&self, ply: u32, rank: u128) -> Option<Position> {
+        let (geometry, ply, width) = (Position::new(self.size).geometry(), ply as usize, self.size.width());
+        let (mut shape, mut colouring) = (rank / self.colourings(ply), rank % self.colourings(ply));
+        let mut discs = Vec::new();
+        for column in 0..width {
+            for row in 0..self.size.height() {
+                let Some(rest) = shape.checked_sub(self.stackings[width - 1 - column][ply.checked_sub(discs.len())?])
+                else {
+                    break;
+                };
+                shape = rest;
+                discs.push(geometry.cell(column, row));
+            }
+        }
+        let (mut mover, mut left) = (0, ply / 2);
+        for (place, disc) in discs.iter().enumerate().rev() {
+            if let Some(rest) = colouring.checked_sub(self.binomials[place][left]).filter(|_| left > 0) {
+                (colouring, mover, left) = (rest, mover | disc, left - 1);
+            }
+        }
+        Position::from_key(self.size, geometry.key(mover, discs.iter().sum())).filter(|_| discs.len() == ply)
     }
 }

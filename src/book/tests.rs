@@ -1,9 +1,9 @@
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::assemble::{assemble, check_consistency, for_each_leaf};
 use super::*;
 use crate::rules::Geometry;
-use crate::rules::naive::minimax;
+use crate::rules::naive::{all_sizes, minimax};
 use crate::score::quiet::quiet_position;
 use crate::solver::Solver;
 
@@ -26,16 +26,76 @@ fn a_book_has_every_position_through_its_depth_and_no_other() {
 }
 
 #[test]
-fn deeper_entries_are_found_and_their_keys_decode() {
-    let (book, known) = small_book(3);
-    let deep: Vec<_> = known.iter().filter(|(position, _)| position.plies() == 6).collect();
-    let book = book
-        .with_deep_entries(deep.iter().map(|(position, score)| (position.canonical_key(), Score(**score))).collect());
-    let book = Book::from_bytes(book.as_bytes().to_vec()).unwrap();
-    for (position, score) in deep {
-        assert_eq!(book.score(position), Some(Score(*score)));
-        assert_eq!(Position::from_key(book.size(), position.key()), Some(*position));
+fn ranks_lead_back_to_their_positions() {
+    let mut random = fastrand::Rng::with_seed(7);
+    for size in all_sizes() {
+        let ranking = ranking::Ranking::new(size);
+        for _ in 0..10 {
+            let position = quiet_position(size, random.u32(size.cells() / 4..=size.cells()), &mut random);
+            let (ply, rank) = (position.plies(), ranking.rank(&position));
+            assert!(rank < ranking.count(ply));
+            assert_eq!(ranking.position(ply, rank).map(|found| found.key()), Some(position.canonical_key()));
+        }
     }
+}
+
+#[test]
+fn a_book_finds_its_deeper_entries_and_no_others() {
+    let (book, known) = small_book(3);
+    for one_in in [1, 3, 100, 5000] {
+        let is_stored =
+            |position: &Position| crc32fast::hash(&position.canonical_key().to_le_bytes()).is_multiple_of(one_in);
+        let stored = known.iter().filter(|(position, _)| is_stored(position));
+        let book =
+            Book::from_bytes(book.with_deeper(stored.map(|(position, &score)| (*position, Score(score)))).as_bytes())
+                .unwrap();
+        let mut deeper = HashSet::new();
+        for (position, &score) in &known {
+            let is_known = position.plies() <= 3 || position.obvious_score().is_some();
+            assert_eq!(book.score(position), (is_known || is_stored(position)).then_some(Score(score)));
+            deeper.extend((!is_known && is_stored(position)).then(|| (position.canonical_key(), Score(score))));
+        }
+        let listed =
+            book.deeper_positions().map(|entry| entry.map(|(position, score)| (position.key(), score)).unwrap());
+        assert!(listed.len() == deeper.len() && listed.collect::<HashSet<_>>() == deeper);
+    }
+}
+
+#[test]
+fn deeper_entries_work_on_the_largest_boards() {
+    let mut random = fastrand::Rng::with_seed(9);
+    for size in ["16x7", "4x31"].map(|size| size.parse().unwrap()) {
+        let entries: Vec<_> =
+            (40..60).map(|empty| (quiet_position(size, empty, &mut random), Score(empty as i32 - 50))).collect();
+        let book = assemble(size, 0, &|_| Some(Score(0))).unwrap().with_deeper(entries.clone());
+        assert!(entries.iter().all(|(position, score)| book.score(&position.mirrored()) == Some(*score)));
+    }
+}
+
+/// A checksum can be right by design.
+#[test]
+fn no_bytes_in_the_layers_cause_a_panic() {
+    let (book, known) = small_book(1);
+    let entries: Vec<_> = known
+        .iter()
+        .filter(|(position, _)| position.plies() < 7)
+        .map(|(&position, &score)| (position, Score(score)))
+        .collect();
+    let (bytes, mut random, mut opened) =
+        (book.with_deeper(entries.clone()).as_bytes().to_vec(), fastrand::Rng::with_seed(2), 0);
+    for _ in 0..300 {
+        let mut changed = bytes[..bytes.len() - 4].to_vec();
+        let place = HEADER_BYTES + (random.usize(..changed.len() - HEADER_BYTES) >> random.u32(..4));
+        changed[place] = random.u8(..);
+        changed.extend(crc32fast::hash(&changed).to_le_bytes());
+        if let Ok(book) = Book::from_bytes(changed) {
+            opened += usize::from(
+                entries.iter().filter_map(|(position, _)| book.score(position)).count()
+                    > book.deeper_positions().flatten().count(),
+            );
+        }
+    }
+    assert!(opened > 100);
 }
 
 #[test]
@@ -60,12 +120,12 @@ fn a_missing_score_is_never_taken_for_a_draw() {
 
 #[test]
 fn the_embedded_book_is_whole_and_agrees_with_the_solver() {
-    let book = Book::from_bytes(EMBEDDED.to_vec()).unwrap();
-    assert!(book.plies() == 10 && EMBEDDED.len() <= 4_000_000);
+    let book = Book::from_bytes(Book::embedded().as_bytes()).unwrap();
+    assert!(book.plies() == 10 && book.as_bytes().len() <= 8_000_000);
     check_consistency(&book).unwrap();
 
     let (mut random, mut solver) = (fastrand::Rng::with_seed(8), Solver::new(16).unwrap());
-    let deep: Vec<_> = book.deep_entries().map(|(key, _)| Position::from_key(book.size(), key).unwrap()).collect();
+    let deep: Vec<_> = book.deeper_positions().map(|entry| entry.unwrap().0).collect();
     for _ in 0..25 {
         for position in [quiet_position(book.size(), 32, &mut random), *random.choice(&deep).unwrap()] {
             assert_eq!(book.score(&position), Some(solver.solve(&position)), "{}", position.fen());

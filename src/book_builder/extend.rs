@@ -50,10 +50,7 @@ impl BookBuilder {
                 round = replies(&played);
             }
         }
-        entries.retain(|(position, _)| position.plies() > book.plies() && position.obvious_score().is_none());
-        Ok(book.with_deep_entries(
-            entries.into_iter().map(|(position, score)| (position.canonical_key(), score)).collect(),
-        ))
+        Ok(book.with_deeper(entries))
     }
 
     /// The position after a best move, and the score of `position`, which is solved.
@@ -108,7 +105,7 @@ struct Scout(Engine);
 impl Scout {
     fn new(book: &Book) -> Result<Scout, MemoryError> {
         let mut engine = Engine::new(1)?;
-        engine.analyzer().use_only(book.with_deep_entries(Vec::new()));
+        engine.analyzer().use_only(book.with_deeper([]));
         Ok(Scout(engine))
     }
 

@@ -95,11 +95,16 @@ impl BookBuilder {
         self.assemble(plies)
     }
 
-    /// Makes that book from the inserted scores alone, after a spot check of them.
+    /// Makes that book from the inserted scores alone, after solving as many again as some seconds allow.
     pub fn pack(&self, plies: u32) -> Result<Book, BuildError> {
-        let scored = leaves(self.size, plies)?.into_iter().filter_map(|leaf| Some((leaf, self.score(&leaf)?)));
-        verify::spot_check(scored.collect())?;
-        self.assemble(plies)
+        let book = self.assemble(plies)?;
+        let scored: Vec<_> =
+            leaves(self.size, plies)?.into_iter().filter_map(|leaf| Some((leaf, self.score(&leaf)?))).collect();
+        let (total, confirmed) = (scored.len(), verify::spot_check(scored)?);
+        if confirmed < total {
+            log::warn!("only a sample was solved again: {confirmed} of {total} scores");
+        }
+        Ok(book)
     }
 
     fn assemble(&self, plies: u32) -> Result<Book, BuildError> {

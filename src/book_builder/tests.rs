@@ -18,7 +18,7 @@ fn an_interrupted_build_goes_on_from_what_it_stored() {
     let is_new = |position: &Position, _| assert!(stored.iter().all(|(old, _)| old != position));
     let book = builder.build(3, &mut analyzer.within(&Budget::default()), is_new).unwrap();
     let sample = Book::from_bytes(include_bytes!("../../tests/samples/book-v1.book")).unwrap();
-    assert_eq!(book.as_bytes(), sample.with_deep_entries(Vec::new()).as_bytes());
+    assert_eq!(book.as_bytes(), sample.with_deeper([]).as_bytes());
 }
 
 #[test]
@@ -30,4 +30,26 @@ fn a_book_is_never_checked_against_itself() {
     assert!(wrong.verify(5, &mut analyzer.within(&Budget::default())).unwrap_err().to_string().contains("is wrong"));
     let right = BookBuilder::new(size).build(2, &mut analyzer.within(&Budget::default()), |_, _| {}).unwrap();
     assert_eq!(right.verify(5, &mut analyzer.within(&Budget::default())).unwrap(), 5);
+}
+
+#[test]
+fn the_search_reads_a_book_below_its_root_and_forgets_it_with_the_book() {
+    let (size, mut analyzer) = ("6x5".parse().unwrap(), Analyzer::new(4).unwrap());
+    let root = Position::parse(size, "34").unwrap();
+    let (score, unaided) = (analyzer.score(root), analyzer.nodes());
+    let below: Vec<Position> =
+        root.children().flat_map(|(_, child)| child.children()).map(|(_, below)| below).collect();
+    let shallow = assemble(size, 0, &|_| Some(Score(0))).unwrap();
+    let right = shallow.with_deeper(below.iter().map(|position| (*position, analyzer.score(position))));
+    let wrong = shallow.with_deeper(below.iter().map(|position| (*position, Score(1))));
+
+    let mut analyzer = Analyzer::new(4).unwrap();
+    analyzer.set_book(Some(wrong.clone()));
+    assert_ne!(analyzer.score(root), score);
+    assert!(wrong.verify(usize::MAX, &mut analyzer.within(&Budget::default())).is_err());
+    assert_ne!(analyzer.score(root), score);
+    analyzer.set_book(Some(right));
+    let before = analyzer.nodes();
+    assert_eq!(analyzer.score(root), score);
+    assert!(analyzer.nodes() - before < unaided / 4, "{} against {unaided}", analyzer.nodes() - before);
 }

@@ -8,39 +8,77 @@ use crate::budget::Budget;
 use crate::rules::Position;
 use crate::score::{Question, Score};
 
+type Entry = (Position, Score);
+
+/// What a spot check may spend in all, and on one position at first.
+const SPOT_CHECK_NODES: u64 = 50_000_000;
+const FIRST_NODES: u64 = 2_000;
+/// How many wins and losses on the last move must be confirmed, at any cost, where no score is larger.
+const CONFIRMED_RESULTS: usize = 20;
+
 impl Book {
     /// Checks that nothing is missing and that each score is the best of its moves', then solves a random `sample` of
     /// the positions again. Returns how many of those were solved in full within the budget.
+    ///
+    /// With a `sample` of `usize::MAX` it solves every position whose score does not follow from the others'.
     pub fn verify(&self, sample: usize, analysis: &mut Analysis) -> Result<usize, BuildError> {
         check_consistency(self).map_err(BuildError::Refused)?;
         let leaves = leaves(self.size(), self.plies())?.into_iter().filter_map(|leaf| Some((leaf, self.score(&leaf)?)));
         let entries: Result<_, _> = leaves.map(Ok).chain(self.deeper_positions()).collect();
-        solve_again(entries.map_err(|error| BuildError::Refused(error.to_string()))?, sample, analysis)
+        let mut entries: Vec<Entry> = entries.map_err(|error| BuildError::Refused(error.to_string()))?;
+        // The whole list keeps its order, in which neighbours share their search.
+        if sample < entries.len() {
+            log::warn!("only a sample is solved again: {sample} of {} positions", entries.len());
+            entries = fastrand::choose_multiple(entries, sample);
+        }
+        Ok(entries.len() - solve_again(&entries, analysis)?.len())
     }
 }
 
+/// Solves as many of `entries` again as some seconds allow, and returns how many that was.
+///
 /// Results in place of scores, or the scores of another board, would make a book that is consistent and wrong.
-pub(super) fn spot_check(entries: Vec<(Position, Score)>) -> Result<usize, BuildError> {
-    let checked =
-        solve_again(entries, 200, &mut Analyzer::new(16)?.within(&Budget::default().nodes_per_position(20_000)));
-    checked.map_err(|error| BuildError::Refused(format!("the scores must be exact, and for this board: {error}")))
+pub(super) fn spot_check(entries: Vec<Entry>) -> Result<usize, BuildError> {
+    let refuse = |error| BuildError::Refused(format!("the scores must be exact, and for this board: {error}"));
+    let could_be_result = |(_, score): &Entry| score.0.abs() == 1;
+    let (total, results) = (entries.len(), entries.iter().filter(|entry| could_be_result(entry)).count());
+    let are_all_results = entries.iter().all(|(_, score)| score.0.abs() <= 1);
+    let (mut open, mut analyzer, mut nodes) = (entries, Analyzer::new(64)?, FIRST_NODES);
+    fastrand::Rng::with_seed(1).shuffle(&mut open);
+    open.sort_by_key(|entry| !could_be_result(entry));
+    while let Some(left) = SPOT_CHECK_NODES.checked_sub(analyzer.nodes()).filter(|&left| left > 0 && !open.is_empty()) {
+        let budget = Budget::default().nodes(left).nodes_per_position(nodes);
+        (open, nodes) = (solve_again(&open, &mut analyzer.within(&budget)).map_err(refuse)?, nodes.saturating_mul(8));
+    }
+    let unconfirmed = open.iter().take_while(|entry| could_be_result(entry)).count();
+    let wanted =
+        if are_all_results { CONFIRMED_RESULTS.saturating_sub(results - unconfirmed).min(unconfirmed) } else { 0 };
+    solve_again(&open[..wanted], &mut analyzer.within(&Budget::default())).map_err(refuse)?;
+    Ok(total - open.len() + wanted)
 }
 
-fn solve_again(
-    mut entries: Vec<(Position, Score)>,
-    sample: usize,
-    analysis: &mut Analysis,
-) -> Result<usize, BuildError> {
-    fastrand::shuffle(&mut entries);
-    entries.truncate(sample);
-    let mut confirmed = 0;
-    for (done, &(position, score)) in entries.iter().enumerate() {
-        let proved = analysis.without_books(|analysis| analysis.prove(&position.into(), Question::SCORE, u64::MAX));
-        if !(proved.lower()..=proved.upper()).contains(&score) {
+/// Fails at the first score that is wrong. Returns the entries that the budget left open.
+fn solve_again(entries: &[Entry], analysis: &mut Analysis) -> Result<Vec<Entry>, BuildError> {
+    let (mut open, mut done) = (Vec::new(), 0);
+    while done < entries.len() {
+        // Groups start small, so that a wrong score ends the work soon.
+        let group = &entries[done..entries.len().min(done + done.clamp(1, 4096))];
+        let (positions, mut wrong): (Vec<Position>, _) = (group.iter().map(|entry| entry.0).collect(), None);
+        analysis.as_part(done, entries.len(), |analysis| {
+            analysis.without_books(|analysis| {
+                analysis.batch(&positions, Question::SCORE, |index, proved| {
+                    if !(proved.lower()..=proved.upper()).contains(&group[index].1) {
+                        wrong.get_or_insert(group[index]);
+                    } else if proved.exact().is_none() {
+                        open.push(group[index]);
+                    }
+                });
+            })
+        });
+        if let Some((position, score)) = wrong {
             return Err(BuildError::Refused(format!("the score {score} of {position} is wrong")));
         }
-        confirmed += usize::from(proved.exact().is_some());
-        analysis.count(done + 1, entries.len());
+        done += group.len();
     }
-    Ok(confirmed)
+    Ok(open)
 }

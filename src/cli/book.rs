@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::common::{SolverArguments, print, show_steps};
-use crate::formats::book_scores::{BookInProgress, read_scores};
+use crate::formats::book_scores::{BookInProgress, check_replaceable, read_scores};
 use crate::formats::replace_file;
 use crate::{Analysis, Analyzer, BoardSize, Book, BookBuilder, Budget, Position, Rules, StopToken};
 
@@ -59,13 +59,16 @@ pub(super) enum Command {
         #[arg(long)]
         deeper: bool,
     },
-    /// Check a book's checksum, completeness and consistency, and solve a sample of it again
+    /// Check a book's checksum, completeness and consistency, and solve a sample or all of it again
     Verify {
         /// [default: the embedded book]
         file: Option<PathBuf>,
         /// How many positions to solve again
         #[arg(long, value_name = "N", default_value_t = 100)]
         sample: usize,
+        /// Solve every position again
+        #[arg(long, conflicts_with = "sample")]
+        all: bool,
         #[command(flatten)]
         solver: SolverArguments,
     },
@@ -83,6 +86,7 @@ pub(super) fn run(command: Command, rules: Rules) -> Result<()> {
         }
         Command::Positions { plies } => list_positions(size, plies),
         Command::Pack { plies, out, scores } => {
+            check_replaceable(&out)?;
             let mut builder = BookBuilder::new(size);
             scores.iter().try_for_each(|path| read_scores(path, size, &mut builder))?;
             let book = builder.pack(plies)?;
@@ -100,7 +104,8 @@ pub(super) fn run(command: Command, rules: Rules) -> Result<()> {
             let entries: Vec<_> = open(file.as_deref())?.deeper_positions().collect::<Result<_, _>>()?;
             Ok(entries.iter().try_for_each(|(position, score)| print(format_args!("{position} {score}")))?)
         }
-        Command::Verify { file, sample, solver } => {
+        Command::Verify { file, sample, all, solver } => {
+            let sample = if all { usize::MAX } else { sample };
             let solved =
                 open(file.as_deref())?.verify(sample, &mut shown(&mut solver.analyzer()?, &StopToken::default()))?;
             Ok(print(format_args!("ok: whole and consistent, and {solved} positions solved again agree"))?)

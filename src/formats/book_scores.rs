@@ -1,24 +1,79 @@
 //! Solved positions on disk: the input of `book pack`, and the progress of a build.
 
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::{Journal, PositionReader, ReadOptions, TextFile, replace_file};
-use crate::{BoardSize, Book, BookBuilder, BuildError, Position, Score, StopToken};
+use crate::{BoardSize, Book, BookBuilder, BookError, BuildError, Position, Score, StopToken};
+
+/// Each later line of a journal has a checksum. Those before it were written by a release that had none.
+const JOURNAL_MARK: &str = "# fourline book journal 2";
 
 pub(crate) fn read_scores(path: &Path, size: BoardSize, builder: &mut BookBuilder) -> Result<()> {
     let mut reader =
         PositionReader::new(TextFile::open(path)?, ReadOptions { has_scores: true, ..ReadOptions::plain(size.into()) });
     while let Some((game, value)) = reader.next_position()? {
-        let value = value.unwrap_or_default();
-        let mut insert = || {
-            let score = Score::new(value).with_context(|| format!("the score {value} is impossible"))?;
-            anyhow::Ok(builder.insert(&Position::try_from(*game.state())?, score)?)
-        };
-        insert().with_context(|| reader.file.place())?;
+        let inserted =
+            Position::try_from(*game.state()).map(|position| insert(builder, &position, value.unwrap_or_default()));
+        inserted?.with_context(|| reader.file.place())?;
     }
     Ok(())
+}
+
+fn insert(builder: &mut BookBuilder, position: &Position, value: i32) -> Result<()> {
+    Ok(builder.insert(position, Score::new(value).with_context(|| format!("the score {value} is impossible"))?)?)
+}
+
+/// Fails if writing a book at `path` would destroy anything but a book.
+pub(crate) fn check_replaceable(path: &Path) -> Result<()> {
+    let is_other = path.metadata().is_ok_and(|file| {
+        !file.is_file() || (file.len() > 0 && matches!(Book::open(path), Err(BookError::NotABook | BookError::Io(_))))
+    });
+    ensure!(!is_other, "will not overwrite {}: it is not a Fourline book", path.display());
+    Ok(())
+}
+
+fn checksum(entry: &str) -> String {
+    format!("{:08x}", crc32fast::hash(entry.as_bytes()))
+}
+
+/// Reads every whole line. Returns whether the mark was among them, and the length of a last line that was cut short.
+fn read_journal(path: &Path, size: BoardSize, builder: &mut BookBuilder) -> Result<(bool, usize)> {
+    /// Longer than any line of a journal.
+    const LINE_BYTES: u64 = 256;
+    let (mut file, mut is_marked) = (BufReader::new(File::open(path)?), false);
+    let mut number = 0_u64;
+    loop {
+        number += 1;
+        let mut bytes = Vec::new();
+        file.by_ref().take(LINE_BYTES).read_until(b'\n', &mut bytes)?;
+        let line = String::from_utf8_lossy(&bytes);
+        if !line.ends_with('\n') && file.fill_buf()?.is_empty() && (number > 1 || JOURNAL_MARK.starts_with(&*line)) {
+            return Ok((is_marked, bytes.len()));
+        }
+        if line.trim_end() == JOURNAL_MARK {
+            is_marked = true;
+            continue;
+        }
+        read_entry(line.trim_end(), is_marked, size, builder)
+            .with_context(|| format!("{}, line {number}", path.display()))?;
+    }
+}
+
+fn read_entry(line: &str, needs_checksum: bool, size: BoardSize, builder: &mut BookBuilder) -> Result<()> {
+    let entry = match line.split_once(" #") {
+        Some((entry, stored)) if stored == checksum(entry) => entry,
+        None if !needs_checksum => line,
+        _ => bail!("it is damaged: its checksum is wrong. Delete the line, and its position is solved again"),
+    };
+    let (fen, value) = entry
+        .rsplit_once(' ')
+        .and_then(|(fen, value)| Some((fen, value.parse().ok()?)))
+        .context("it is not a position with a score")?;
+    insert(builder, &Position::parse(size, fen)?, value)
 }
 
 /// A book under way. Each score is on disk, beside the book's own file, as soon as it is known.
@@ -31,11 +86,18 @@ pub(crate) struct BookInProgress {
 
 impl BookInProgress {
     pub fn open(book: &Path, size: BoardSize) -> Result<BookInProgress> {
+        check_replaceable(book)?;
         let journal_path = book.with_added_extension("part");
         let (mut journal, mut builder) = (Journal::open(&journal_path)?, BookBuilder::new(size));
-        let torn = journal.tail(b"\n")?;
-        journal.drop_end(torn.len())?;
-        read_scores(&journal_path, size, &mut builder).context("cannot go on from an earlier build")?;
+        let (is_marked, torn) =
+            read_journal(&journal_path, size, &mut builder).context("cannot go on from an earlier build")?;
+        journal.drop_end(torn)?;
+        if !is_marked {
+            if builder.known() > 0 {
+                log::warn!("{} has no checksums, so damage to it would not show", journal_path.display());
+            }
+            journal.append(&format!("{JOURNAL_MARK}\n"))?;
+        }
         if builder.known() > 0 {
             log::warn!("going on from the {} positions in {}", builder.known(), journal_path.display());
         }
@@ -50,7 +112,8 @@ impl BookInProgress {
         let (stop, mut written) = (StopToken::default(), Ok(()));
         let made = make(&mut self.builder, &stop, &mut |position, score| {
             if written.is_ok() {
-                written = self.journal.append(&format!("{position} {score}\n")).inspect_err(|_| stop.stop());
+                let entry = format!("{position} {score}");
+                written = self.journal.append(&format!("{entry} #{}\n", checksum(&entry))).inspect_err(|_| stop.stop());
             }
         });
         if made.is_err() && self.builder.known() == 0 {

@@ -16,6 +16,7 @@ pub(crate) use batch::Event;
 
 use std::path::Path;
 
+use crate::book::Shelf;
 use crate::budget::{Allowance, StopToken};
 use crate::guide::ordering::{SOLVER_WEIGHTS, SolverWeights};
 use crate::rules::{BoardSize, Position, with_geometry};
@@ -54,6 +55,8 @@ pub struct Solver {
     marks: BusyMarks,
     /// The board that the tables' keys belong to, or `None` while they are empty.
     size: Option<BoardSize>,
+    /// Whether the tables may hold what was read in a book.
+    rests_on_books: bool,
     checkpoint: Option<Checkpoint>,
     /// Whether the tables' pages are there, so that nothing waits for them.
     is_prepared: bool,
@@ -77,6 +80,7 @@ impl Solver {
             threads: 1,
             marks: BusyMarks::new(),
             size: None,
+            rests_on_books: false,
             checkpoint: None,
             is_prepared: false,
             cleared_at: 0,
@@ -137,7 +141,7 @@ impl Solver {
             if self.nodes >= self.positions_from() {
                 self.positions.clear();
             }
-            (self.cleared_at, self.checkpoint) = (self.nodes, None);
+            (self.cleared_at, self.rests_on_books, self.checkpoint) = (self.nodes, false, None);
         }
     }
 
@@ -173,7 +177,7 @@ impl Solver {
     /// Proves bounds on the score until they answer `question`, or the budget is spent.
     pub(crate) fn narrow(&mut self, position: &Position, question: Question, allowance: &Allowance) -> Bounds {
         let mut result = Bounds::ANY;
-        self.narrow_all(&[*position], question, allowance, &mut |event| {
+        self.narrow_all(&[*position], question, Shelf::default(), allowance, &mut |event| {
             if let Event::Solved(bounds) = event {
                 result = bounds;
             }
@@ -181,20 +185,27 @@ impl Solver {
         result
     }
 
-    /// Does the same for each of a list of positions. `observe` is called on this thread.
+    /// Does the same for each of a list of positions, reading `books` on the way. `observe` is called on this thread.
     pub(crate) fn narrow_all(
         &mut self,
         positions: &[Position],
         question: Question,
+        books: Shelf,
         allowance: &Allowance,
         observe: &mut dyn FnMut(Event),
     ) {
         let nodes_before = self.nodes;
         for group in positions.chunk_by(|a, b| a.size() == b.size()) {
             let size = group[0].size();
+            let has_book = books.books_for(size).next().is_some();
+            if !has_book {
+                self.forget_books();
+            }
             self.use_board(size);
+            self.rests_on_books = has_book;
             let (positions_from, mut checkpoint) = (self.positions_from(), self.checkpoint.take());
-            let team = self.team(&allowance.less(self.nodes - nodes_before), group.len(), positions_from);
+            let team =
+                Team { books, ..self.team(&allowance.less(self.nodes - nodes_before), group.len(), positions_from) };
             let mut observe = |event: Event| {
                 checkpoint.iter_mut().for_each(|checkpoint| checkpoint.save_if_due(team.positions));
                 observe(event);
@@ -218,6 +229,13 @@ impl Solver {
         }
     }
 
+    /// Clears the tables if a book has had a say in them, so that it is never checked against itself.
+    pub(crate) fn forget_books(&mut self) {
+        if self.rests_on_books {
+            self.clear();
+        }
+    }
+
     fn use_board(&mut self, size: BoardSize) {
         self.forget_other_boards(size);
         self.size = Some(size);
@@ -236,6 +254,7 @@ impl Solver {
             threads: threads as usize,
             lemmas: &self.lemmas,
             positions: Positions::new(self.positions.words()),
+            books: Shelf::default(),
             weights: &self.weights,
             cleared_at: self.cleared_at,
             positions_from: if allowance.is_timed() && positions_from > 0 { u64::MAX } else { positions_from },

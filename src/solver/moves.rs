@@ -228,8 +228,7 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
         }
         let column = best as usize % MAX_WIDTH;
         let cell = self.cell_in(moves.cells, column);
-        moves.cells = moves.cells ^ cell;
-        moves.ranks[column] = 0;
+        moves.remove(column, cell);
         Some((column, cell, moves.threats[column]))
     }
 }
@@ -255,5 +254,11 @@ impl<B: Bits> Moves<B> {
     #[inline(always)]
     pub fn new(cells: B) -> Self {
         Moves { cells, columns: 0, threats: [B::ZERO; MAX_WIDTH], ranks: [0; MAX_WIDTH] }
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, column: usize, cell: B) {
+        self.cells = self.cells ^ cell;
+        self.ranks[column % MAX_WIDTH] = 0;
     }
 }

@@ -13,6 +13,7 @@ use super::lemmas::{Lemmas, Place};
 use super::moves::{Columns, Moves, follow_up_after, threats_after};
 use super::positions::{Key, Positions};
 use super::team::Team;
+use crate::book::Book;
 use crate::budget::Allowance;
 use crate::rules::{Bits, Geometry, Lanes, MAX_WIDTH};
 use crate::sys::{Cpu, compiled_for};
@@ -20,7 +21,7 @@ use crate::tactics::{Facts, LinedNode, Lines};
 
 /// Up to this horizon, the children are cheaper to search than to look up.
 const LEAF_HORIZON: i32 = 4;
-/// From this horizon on, threads share out the children, whose answers also go in the table of positions.
+/// From this horizon on, children are looked up in the books and the table of positions, and threads share them out.
 const TEAM_HORIZON: i32 = 24;
 
 /// One thread's search.
@@ -31,6 +32,8 @@ pub(super) struct Search<'a, G: Geometry, C> {
     pub lines: &'a Lines<G>,
     pub lemmas: Lemmas<'a, G>,
     pub positions: Positions<'a>,
+    /// No position in the books has fewer empty cells.
+    pub books_end: i32,
     /// What the latest answer rests on.
     pub premises: Facts<G>,
     pub nodes: u64,
@@ -55,6 +58,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         team: &'a Team,
         on_poll: &'a mut dyn FnMut(Positions),
     ) -> Self {
+        let last_ply = team.books.books_for(geometry.size()).map(Book::last_ply).max();
         Search {
             geometry,
             cpu,
@@ -62,6 +66,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
             lines,
             lemmas: Lemmas::new(geometry, team.lemmas, team.marks.is_some(), !team.share.is_timed()),
             positions: Positions::default(),
+            books_end: last_ply.map_or(i32::MAX, |ply| (geometry.size().cells() - ply) as i32),
             premises: Facts::none(),
             nodes: 0,
             team,

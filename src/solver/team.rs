@@ -7,10 +7,11 @@ use super::lemmas::{LemmaTable, Place};
 use super::moves::Moves;
 use super::positions::{Entry, Key, Positions};
 use super::search::Search;
+use crate::book::Shelf;
 use crate::budget::{Allowance, StopToken};
 use crate::guide::ordering::SolverWeights;
-use crate::rules::Geometry;
-use crate::score::Bounds;
+use crate::rules::{Bits, Geometry, Position};
+use crate::score::{Bounds, Score};
 use crate::sys::{Cpu, compiled_for};
 use crate::tactics::LinedNode;
 
@@ -38,6 +39,7 @@ pub(super) struct Team<'a> {
     pub threads: usize,
     pub lemmas: &'a LemmaTable,
     pub positions: Positions<'a>,
+    pub books: Shelf<'a>,
     pub weights: &'a SolverWeights,
     /// The solver's count when the tables were empty, and the count from which the table of positions is used.
     pub cleared_at: u64,
@@ -89,7 +91,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         })
     }
 
-    /// Tries a node's moves.
+    /// Tries a node's moves, first in the books.
     #[inline(never)]
     pub fn search_as_team(
         &mut self,
@@ -100,6 +102,20 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
     ) -> Option<i32> {
         let (geometry, lines) = (self.geometry, self.lines);
         let (mut best, mut premises) = (at.node.worst(), at.restraint(geometry, lines));
+        if at.node.empty > self.books_end {
+            for cell in moves.cells.cells() {
+                let child = Position::from_bits(geometry.size(), at.node.mover ^ at.node.filled, at.node.filled | cell);
+                let Some(Score(score)) = self.team.books.stored_score(&child).map(|score| -score) else { continue };
+                // A book gives no premises, so all that is true must serve.
+                premises = at.everything(score >= target);
+                if score >= target {
+                    self.premises = premises;
+                    return Some(score);
+                }
+                best = best.max(score);
+                moves.remove(geometry.column_of(cell), cell);
+            }
+        }
         let (mut put_off, mut is_first) = (std::collections::VecDeque::new(), true);
         loop {
             let fresh = self.columns.take_best(moves);

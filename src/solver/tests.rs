@@ -35,12 +35,18 @@ fn every_position_of_the_small_boards_matches_minimax() {
         assert!(check_follow_up(&known) > 1000);
         let (positions, scores): (Vec<Position>, Vec<i32>) = known.into_iter().unzip();
         let mut solved = 0;
-        solver(1, CpuTier::default()).narrow_all(&positions, Question::SCORE, &Allowance::default(), &mut |event| {
-            if let Event::Solved(bounds) = event {
-                assert_eq!(bounds.exact(), Some(Score(scores[solved])), "{}", positions[solved]);
-                solved += 1;
-            }
-        });
+        solver(1, CpuTier::default()).narrow_all(
+            &positions,
+            Question::SCORE,
+            Shelf::default(),
+            &Allowance::default(),
+            &mut |event| {
+                if let Event::Solved(bounds) = event {
+                    assert_eq!(bounds.exact(), Some(Score(scores[solved])), "{}", positions[solved]);
+                    solved += 1;
+                }
+            },
+        );
         assert_eq!(solved, positions.len());
     }
 }

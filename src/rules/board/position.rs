@@ -123,6 +123,11 @@ impl Position {
         Ok(Position { mover, filled, size, won })
     }
 
+    /// The reverse of [`bits`](Self::bits), for a game that is not won.
+    pub(crate) fn from_bits(size: BoardSize, mover: impl Bits, filled: impl Bits) -> Position {
+        Position { mover: mover.into(), filled: filled.into(), size, won: false }
+    }
+
     pub(crate) fn geometry(&self) -> Runtime<u128> {
         Runtime::new(self.size)
     }
