@@ -188,7 +188,11 @@ impl Split {
     fn winning_chance(&self, position: &Position) -> f64 {
         let mut search = Deepening::of_all_moves(CpuTier::default(), position);
         search.deepen_to(u32::MAX, &self.guesses, &Allowance::default().capped(GUESS_NODES));
-        search.moves.first().map_or(0.5, |best| 1.0 - best.guess.chance_of_losing()).clamp(LEAST_CHANCE, 1.0 - LEAST_CHANCE)
+        search
+            .moves
+            .first()
+            .map_or(0.5, |best| 1.0 - best.guess.chance_of_losing())
+            .clamp(LEAST_CHANCE, 1.0 - LEAST_CHANCE)
     }
 }
 

@@ -81,7 +81,8 @@ impl Layout {
             return Err(BookError::UnknownVersion(version));
         }
         let size = BoardSize::new(header[14].into(), header[15].into()).ok();
-        let layout = size.and_then(|size| Layout::new(size, field(16, 4)).ok());
+        let (plies, connect) = if version == 1 { (field(16, 4), 4) } else { (field(16, 2), field(18, 2)) };
+        let layout = size.and_then(|size| Layout::new(size.with_connect(connect as usize).ok()?, plies).ok());
         match layout.filter(|_| u64::from(field(20, 4)) <= MAX_ENTRIES) {
             Some(layout) => Ok(Layout { version, deeper_length: field(20, 4) as usize, ..layout }),
             None => Err(BookError::Damaged("its header is impossible")),
@@ -102,13 +103,16 @@ impl Layout {
         }
     }
 
-    /// `ranked` comes from [`ranked_part`](Self::ranked_part) or [`set_ranked_score`](Self::set_ranked_score). A book with
-    /// no `layers` is the same in both versions, and is marked so that every release reads it.
+    /// `ranked` comes from [`ranked_part`](Self::ranked_part) or [`set_ranked_score`](Self::set_ranked_score). A book that
+    /// needs nothing from version 2 is written so that every release reads it.
     pub fn write(&self, ranked: &[u8], layers: &[u8]) -> Vec<u8> {
         let mut bytes = MAGIC.to_vec();
-        bytes.extend(if layers.is_empty() { 1 } else { VERSION }.to_le_bytes());
+        let is_first_version = layers.is_empty() && self.size.connect() == 4;
+        let (version, connect) = if is_first_version { (1, 0) } else { (VERSION, self.size.connect() as u16) };
+        bytes.extend(version.to_le_bytes());
         bytes.extend([self.size.width() as u8, self.size.height() as u8]);
-        bytes.extend([self.plies, layers.len() as u32].map(u32::to_le_bytes).as_flattened());
+        bytes.extend([self.plies as u16, connect].map(u16::to_le_bytes).as_flattened());
+        bytes.extend((layers.len() as u32).to_le_bytes());
         bytes.extend(ranked);
         bytes.extend(layers);
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());

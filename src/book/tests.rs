@@ -3,7 +3,7 @@ use std::collections::{HashMap, HashSet};
 use super::assemble::{assemble, check_consistency, for_each_leaf};
 use super::*;
 use crate::rules::Geometry;
-use crate::rules::naive::{all_sizes, minimax};
+use crate::rules::naive::{minimax, sizes_with_endings};
 use crate::score::quiet::quiet_position;
 use crate::solver::Solver;
 
@@ -28,7 +28,7 @@ fn a_book_has_every_position_through_its_depth_and_no_other() {
 #[test]
 fn ranks_lead_back_to_their_positions() {
     let mut random = fastrand::Rng::with_seed(7);
-    for size in all_sizes() {
+    for size in sizes_with_endings() {
         let ranking = ranking::Ranking::new(size);
         for _ in 0..10 {
             let position = quiet_position(size, random.u32(size.cells() / 4..=size.cells()), &mut random);

@@ -102,7 +102,7 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     let tournament = Tournament::new(&specs, rules, interrupt.clone())?;
 
     let opening_text = openings.iter().map(Game::packed).collect::<Vec<_>>().join("\n");
-    let mut ledger = Ledger::new(json!({
+    let mut settings = json!({
         "engines": specs,
         "names": tournament.names,
         "variant": rules.game_name(),
@@ -112,7 +112,10 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
         "openings": format!("{}, with checksum {:08x}", openings.len(), crc32fast::hash(opening_text.as_bytes())),
         "seed": arguments.seed,
         "sprt": sprt,
-    }));
+    });
+    // Left out for lines of four, so that older records still resume.
+    rules.board().unusual_connect().inspect(|&length| settings["connect"] = length.into());
+    let mut ledger = Ledger::new(settings);
     let schedule = Schedule::new(
         specs.len(),
         arguments.tournament == "gauntlet",

@@ -27,7 +27,7 @@ use log::{Level, LevelFilter};
 
 use crate::rules::Notation;
 use crate::{BoardSize, Rules, State, StopToken};
-use common::{Verdict, note, print};
+use common::{Verdict, note, print, usage_error};
 
 /// A Connect Four engine, exact solver and referee.
 ///
@@ -43,6 +43,9 @@ struct Arguments {
     /// The Connect Four board: at least 4x4, at most 16 columns, and width x (height + 1) <= 128
     #[arg(long, global = true, value_name = "WxH", default_value = "7x6", display_order = 100)]
     board: BoardSize,
+    /// The length of a line, from 3 to 8 [default: 4]
+    #[arg(long, global = true, value_name = "N", display_order = 100)]
+    connect: Option<usize>,
     /// Log more; twice shows every protocol line. RUST_LOG works too
     #[arg(short, long, global = true, action = ArgAction::Count, display_order = 100)]
     verbose: u8,
@@ -122,7 +125,12 @@ pub fn run_program() -> ExitCode {
 
 fn run(arguments: Arguments) -> Result<Verdict> {
     start_log(&arguments)?;
-    let rules = Rules::named(&arguments.game, arguments.board).context("unknown game")?;
+    let size = arguments.connect.map_or(Ok(arguments.board), |length| arguments.board.with_connect(length));
+    let rules =
+        Rules::named(&arguments.game, size.unwrap_or_else(|error| usage_error(error))).context("unknown game")?;
+    if rules == Rules::TIC_TAC_TOE && arguments.connect.is_some_and(|length| length != 3) {
+        usage_error("a line in tic-tac-toe is 3 long");
+    }
     match arguments.command {
         None => serve::run(rules)?,
         Some(Command::Play(arguments)) => play::run(arguments, rules)?,

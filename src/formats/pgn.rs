@@ -33,6 +33,7 @@ pub(crate) fn write_game(record: &GameRecord) -> Result<String> {
     if start.plies() > 0 || !rules.is_usual_board() {
         tags.extend([("SetUp", "1".to_owned()), ("FEN", start.reserve_fen())]);
     }
+    tags.extend(rules.board().unusual_connect().map(|length| ("Connect", length.to_string())));
     if record.detail.is_some() {
         tags.push(("Termination", record.reason.clone()));
     }
@@ -108,7 +109,8 @@ pub(crate) fn read_game(file: &mut TextFile, rules: Rules) -> Result<Option<(Tag
             .with_context(|| format!("{}: the variant {name:?} is not cfour or tictactoe", file.place()))?,
         None => rules,
     };
-    let start = tags.get("fen").map_or(String::new(), |fen| format!("fen {fen}"));
+    let fen = tags.get("fen").cloned().unwrap_or_else(|| rules.start().fen());
+    let start = format!("fen {fen}{}", tags.get("connect").map_or(String::new(), |length| format!(" c{length}")));
     let mut history = Game::parse(rules, &start).with_context(|| file.place())?;
     let mut asides = Asides::default();
     while let Some(line) = file.next_content()? {

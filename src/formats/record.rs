@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::TextFile;
-use crate::rules::{Game, Rules};
+use crate::rules::{BoardSize, Game, Rules};
 use crate::rules::{Outcome, Player};
 
 pub(crate) const VERSION: u32 = 1;
@@ -17,6 +17,9 @@ pub(crate) struct Moves {
     variant: String,
     #[serde(default = "standard_board")]
     board: String,
+    /// The length of a line, if it is not four.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    connect: Option<usize>,
     /// A FEN, if the game did not begin on an empty board.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     start: Option<String>,
@@ -38,6 +41,7 @@ impl Moves {
         Moves {
             variant: rules.game_name().to_owned(),
             board: rules.board_name(),
+            connect: rules.board().unusual_connect(),
             start: (start.plies() > 0).then(|| start.fen()),
             moves: history.moves().iter().map(|choice| choice + 1).collect(),
         }
@@ -45,7 +49,7 @@ impl Moves {
 
     pub fn history(&self) -> Result<Game> {
         let rules = match Rules::named(&self.variant, Default::default()) {
-            Some(Rules::STANDARD) => Rules::connect_four(self.board.parse()?),
+            Some(Rules::STANDARD) => self.board.parse::<BoardSize>()?.with_connect(self.connect.unwrap_or(4))?.into(),
             rules => rules.with_context(|| format!("unknown variant {:?}", self.variant))?,
         };
         let mut history = Game::parse(rules, self.start.as_deref().unwrap_or_default())?;

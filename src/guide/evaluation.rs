@@ -7,7 +7,7 @@
 //! closer and owns the even rows.
 
 use super::weights::{HIDDEN_WEIGHTS, OUTPUT_WEIGHTS};
-use crate::rules::{Bits, Geometry, Lanes, line_starts, open_lines};
+use crate::rules::{Bits, Geometry, Lanes};
 
 const ROLE_FEATURES: usize = 19;
 /// The opener's features, the closer's, and the number of empty cells.
@@ -42,7 +42,7 @@ pub(crate) fn features<G: Geometry>(
         let (mut ones, mut twos, mut sure_twos, mut sure) = ([0; 3], [G::Bits::ZERO; 3], 0, 0);
         for (direction, step) in geometry.sideways_steps().into_iter().enumerate() {
             let ([one, two, ..], reached) =
-                (open_lines(geometry, discs, blockers, step), line_starts(by_follow_up, step));
+                (geometry.open_lines(discs, blockers, step), geometry.line_starts(by_follow_up, step));
             (ones[direction], twos[direction]) = (count(one), two);
             sure_twos += count(two & reached);
             sure += count(reached);
@@ -65,7 +65,7 @@ pub(crate) fn features<G: Geometry>(
             count(twos[0] & rows),
             ones[1] + ones[2],
             count(twos[1]) + count(twos[2]),
-            count(open_lines(geometry, discs, blockers, 1)[1]),
+            count(geometry.open_lines(discs, blockers, 1)[1]),
             // Lines that the role's own rows would complete.
             sure_twos,
             sure,

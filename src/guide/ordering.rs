@@ -33,7 +33,7 @@ pub(crate) enum Trait {
     /// For each line through the cell above.
     OwnLineAbove,
     TheirLineAbove,
-    /// For each of those that has two discs.
+    /// For each of those that lacks at most two discs.
     TheirPairAbove,
 }
 
@@ -120,7 +120,7 @@ impl<'a, G: Geometry> Ranker<'a, G> {
             .plus(self.each(Trait::TheirStartedLine, count_among(here, theirs & at.theirs)))
             .plus(self.each(Trait::OwnLineAbove, count_among(above, own)))
             .plus(self.each(Trait::TheirLineAbove, count_among(above, theirs)))
-            .plus(self.each(Trait::TheirPairAbove, count_among(above, theirs & at.two_filled)))
+            .plus(self.each(Trait::TheirPairAbove, count_among(above, theirs & at.two_short())))
     }
 }
 

@@ -1,7 +1,7 @@
 //! The order of moves in a search that does not keep track of lines.
 
 use crate::guide::ordering::{Ranker, Trait, Weights, column_rank};
-use crate::rules::{Geometry, Lanes, line_starts};
+use crate::rules::{Geometry, Lanes};
 use crate::tactics::Node;
 
 /// By whether the move leaves an even number of empty cells.
@@ -17,10 +17,9 @@ pub(super) fn rank<G: Geometry>(geometry: G, node: &Node<G::Bits>, cell: G::Bits
     let (for_mover, for_opponent) = (geometry.board() ^ node.filled ^ node.mover, geometry.board() ^ node.mover);
     let (mut own, mut theirs) = (0, 0);
     for step in geometry.sideways_steps() {
-        let half = cell | (cell >> step);
-        let starts = half | (half >> step >> step);
-        own += (starts & line_starts(for_mover, step)).counts();
-        theirs += (starts & line_starts(for_opponent, step)).counts();
+        let starts = geometry.starts_through(cell, step);
+        own += (starts & geometry.line_starts(for_mover, step)).counts();
+        theirs += (starts & geometry.line_starts(for_opponent, step)).counts();
     }
     let by_shape = ranker.by_shape(cell, threats, column_rank(geometry.size(), geometry.column_of(cell)) as u64);
     by_shape.plus(ranker.each(Trait::OwnLine, own)).plus(ranker.each(Trait::TheirLine, theirs)) as i32

@@ -7,10 +7,11 @@ use crate::score::quiet::quiet_position;
 use crate::sys::CpuTier;
 
 fn naive_patterns(position: &Position) -> i32 {
-    let line_score = |line: [Option<_>; 4]| {
+    let line_score = |line: Vec<Option<_>>| {
         let count = |player| line.iter().filter(|&&cell| cell == Some(player)).count();
         let (ours, theirs) = (count(position.side_to_move()), count(position.side_to_move().opponent()));
-        if ours > 0 && theirs > 0 { 0 } else { [0, 0, 1, 100, 10000][ours] - [0, 0, 1, 100, 10000][theirs] }
+        let score = |discs: usize| [10000, 100, 1].get(line.len() - discs).unwrap_or(&0);
+        if ours > 0 && theirs > 0 { 0 } else { score(ours) - score(theirs) }
     };
     NaiveBoard::of(position).lines().into_iter().map(line_score).sum()
 }
@@ -80,7 +81,7 @@ fn the_shortlist_goes_win_block_free_spoils_loses() {
 #[test]
 fn a_search_to_the_end_finds_the_exact_score() {
     let mut random = fastrand::Rng::with_seed(7);
-    for size in ["7x6", "5x5", "8x7", "9x7", "12x4"] {
+    for size in ["7x6", "5x5", "8x7", "9x7", "12x4", "5x4c3", "7x6c5", "9x7c5", "8x8c8"] {
         for threads in [1, 2, 1, 3 * crate::sys::available_cores()].repeat(4) {
             let position = quiet_position(size.parse().unwrap(), 13, &mut random);
             let mut deepening = Deepening::of_all_moves(CpuTier::default(), &position);

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use super::{Dialect, Setup};
 use crate::engine::{DEFAULT_MEGABYTES, DEFAULT_OVERHEAD};
-use crate::rules::{MAX_WIDTH, quoted};
+use crate::rules::{LINE_LENGTHS, MAX_WIDTH, quoted};
 use crate::sys::MAX_MEGABYTES;
-use crate::{Book, Engine, Notation, Rules, Strategy};
+use crate::{BoardSize, Book, Engine, Notation, Rules, Strategy};
 
 type Applied = Result<(), Box<dyn std::error::Error>>;
 
@@ -37,6 +37,9 @@ pub(super) struct EngineOption {
     kind: Kind,
 }
 
+/// Its default is the length in use, which the command line may have set.
+const CONNECT: &str = "Connect";
+
 /// How managers write a string that is empty.
 const EMPTY: &str = "<empty>";
 
@@ -56,7 +59,7 @@ const fn variant(name: &'static str) -> EngineOption {
     EngineOption { name, kind: Kind::Combo { choices: &Rules::GAME_NAMES, default, apply } }
 }
 
-pub(super) const OPTIONS: [EngineOption; 14] = [
+pub(super) const OPTIONS: [EngineOption; 15] = [
     spin("Hash", [DEFAULT_MEGABYTES as i64, 1, MAX_MEGABYTES as i64], |setup, megabytes| {
         Ok(setup.engine.set_hash(megabytes as usize)?)
     }),
@@ -90,7 +93,11 @@ pub(super) const OPTIONS: [EngineOption; 14] = [
         setup.engine.set_lines(lines as usize);
         Ok(())
     }),
-    EngineOption { name: "Board", kind: Kind::Text { default: |setup| setup.board.to_string(), apply: set_board } },
+    EngineOption { name: "Board", kind: Kind::Text { default: board_name, apply: set_board } },
+    spin(CONNECT, [4, *LINE_LENGTHS.start() as i64, *LINE_LENGTHS.end() as i64], |setup, length| {
+        use_board(setup, setup.board.with_connect(length as usize)?);
+        Ok(())
+    }),
     EngineOption {
         name: "Notation",
         kind: Kind::Combo {
@@ -114,12 +121,22 @@ fn set_book_file(setup: &mut Setup, path: &str) -> Applied {
     Ok(())
 }
 
-fn set_board(setup: &mut Setup, size: &str) -> Applied {
-    setup.board = size.parse()?;
-    if setup.rules != Rules::TIC_TAC_TOE {
-        setup.set_rules(Rules::connect_four(setup.board));
-    }
+fn board_name(setup: &Setup) -> String {
+    format!("{}x{}", setup.board.width(), setup.board.height())
+}
+
+/// The length of a line stays, unless the text names another.
+fn set_board(setup: &mut Setup, text: &str) -> Applied {
+    let size: BoardSize = text.parse()?;
+    use_board(setup, size.with_connect(size.unusual_connect().unwrap_or(setup.board.connect()))?);
     Ok(())
+}
+
+fn use_board(setup: &mut Setup, size: BoardSize) {
+    setup.board = size;
+    if setup.rules != Rules::TIC_TAC_TOE {
+        setup.set_rules(Rules::connect_four(size));
+    }
 }
 
 /// The `option` lines of a handshake.
@@ -127,7 +144,10 @@ pub(super) fn listing(setup: &Setup, dialect: Dialect) -> Vec<String> {
     let other_variant = if dialect == Dialect::Uci { "UGI_Variant" } else { "UCI_Variant" };
     let describe = |option: &EngineOption| {
         let kind = match option.kind {
-            Kind::Spin { default, min, max, .. } => format!("spin default {default} min {min} max {max}"),
+            Kind::Spin { default, min, max, .. } => {
+                let default = if option.name == CONNECT { setup.board.connect() as i64 } else { default };
+                format!("spin default {default} min {min} max {max}")
+            }
             Kind::Check { .. } => "check default true".to_owned(),
             Kind::Combo { choices, default, .. } => {
                 format!("combo default {} var {}", choices[default(setup)], choices.join(" var "))

@@ -109,6 +109,9 @@ impl<'a> Client<'a> {
         if !self.rules.is_usual_board() {
             self.offer_option("Board", &self.rules.board_name())?;
         }
+        if let Some(length) = self.rules.board().unusual_connect() {
+            self.offer_option("Connect", &length.to_string())?;
+        }
         for (name, value) in &self.spec.options {
             self.process.send(&format!("setoption name {name} value {value}"))?;
         }

@@ -45,8 +45,8 @@ impl State {
         match self.board() {
             Board::ConnectFour(position) => {
                 let (geometry, (mover, filled)) = (position.geometry(), position.bits::<u128>());
-                let fours = geometry.fours(mover ^ filled);
-                self.cells_where(|column, row| fours & geometry.cell(column, row) != 0)
+                let lines = geometry.lines(mover ^ filled);
+                self.cells_where(|column, row| lines & geometry.cell(column, row) != 0)
             }
             Board::TicTacToe(grid) => self.cells_where(|column, row| grid.is_in_winning_line(grid_cell(column, row))),
         }
@@ -99,7 +99,7 @@ impl Position {
         State::from(self).landing_cell(column)
     }
 
-    /// The cells of every four that the winner has made, by column and then by row.
+    /// The cells of every line that the winner has made, by column and then by row.
     ///
     /// ```
     /// let position: fourline::Position = "1212121".parse()?;
@@ -111,7 +111,7 @@ impl Position {
         State::from(self).winning_cells()
     }
 
-    /// The empty cells on which `player` would complete a four, whether or not they can be played yet.
+    /// The empty cells on which `player` would complete a line, whether or not they can be played yet.
     pub fn threats(&self, player: Player) -> Vec<Cell> {
         State::from(self).threats(player)
     }
@@ -157,7 +157,7 @@ pub(super) fn validate(rules: Rules, cells: &[Option<Player>], side: Option<Play
     }
     let geometry = Runtime::<u128>::new(size);
     let discs = discs(&|column, row| geometry.cell(column, row));
-    check_turns(discs, discs.map(|discs| geometry.fours(discs) != 0), side)?;
+    check_turns(discs, discs.map(|discs| geometry.lines(discs) != 0), side)?;
     Ok(Position::from_discs(size, discs[0], discs[1])?.into())
 }
 

@@ -16,9 +16,7 @@ mod variant;
 
 #[cfg(test)]
 pub(crate) use board::naive;
-pub(crate) use board::{
-    Bits, Geometry, Lanes, MAX_WIDTH, Runtime, Standard, Word, line_cells, line_starts, open_lines, with_geometry,
-};
+pub(crate) use board::{Bits, Geometry, LINE_LENGTHS, Lanes, MAX_WIDTH, Runtime, Standard, Word, with_geometry};
 pub use board::{BoardSize, MoveError, Position, SizeError};
 pub use cells::Cell;
 pub use game::Game;

@@ -88,8 +88,10 @@ fn what_is_written_reads_back() {
         while let Some((choice, _)) = random.choice(game.state().children().collect::<Vec<_>>()) {
             game.play(choice).unwrap();
             let state = *game.state();
-            assert_eq!(parse(Rules::STANDARD, &state.fen()), Ok(state));
-            assert_eq!(parse(Rules::STANDARD, &state.reserve_fen()), Ok(state));
+            let same_length = BoardSize::new(8, 8).unwrap().with_connect(rules.board().connect()).unwrap().into();
+            assert_eq!(parse(same_length, &state.fen()), Ok(state));
+            assert_eq!(parse(same_length, &state.reserve_fen()), Ok(state));
+            assert_eq!(state.to_string().parse(), Ok(state));
             assert_eq!(State::from_cells(rules, &state.to_cells()), Ok(state));
             assert_eq!(game.to_string().parse().as_ref(), Ok(&game));
             assert_eq!(State::from_cell_string(rules, &state.cell_string()), Ok(state));
@@ -111,7 +113,7 @@ fn a_bad_list_changes_nothing() {
 
 /// The cells of each line whose owners `is_wanted` accepts, found by walking the board.
 fn lines_where(state: &State, is_wanted: impl Fn(&[Option<Player>]) -> bool) -> Vec<Cell> {
-    let ((width, height), length) = (state.rules().shape(), if state.position().is_some() { 4 } else { 3 });
+    let ((width, height), length) = (state.rules().shape(), state.rules().size().map_or(3, BoardSize::connect));
     let mut found = Vec::new();
     for (column, row) in (0..width).flat_map(|column| (0..height).map(move |row| (column, row))) {
         for (right, up) in [(1, 0), (0, 1), (1, 1), (1, -1)] {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::tictactoe::{self, Grid};
-use super::{BoardSize, Position, State};
+use super::{BoardSize, LINE_LENGTHS, Position, State};
 
 /// A game and its board: Connect Four of some size, or tic-tac-toe.
 ///
@@ -74,7 +74,7 @@ impl Rules {
 
     /// Whether the game's name is enough to tell another program the board.
     pub(crate) fn is_usual_board(self) -> bool {
-        self.board() == BoardSize::STANDARD
+        self.board().with_connect(4) == Ok(BoardSize::STANDARD)
     }
 
     pub(crate) fn board_name(self) -> String {
@@ -97,7 +97,10 @@ impl From<BoardSize> for Rules {
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.size {
-            Some(size) => write!(f, "{size} Connect Four"),
+            Some(size) => {
+                let length = ["Three", "Four", "Five", "Six", "Seven", "Eight"][size.connect() - LINE_LENGTHS.start()];
+                write!(f, "{}x{} Connect {length}", size.width(), size.height())
+            }
             None => f.write_str("tic-tac-toe"),
         }
     }

@@ -11,7 +11,6 @@ use crate::score::Bounds;
 
 const MAGIC: &[u8; 12] = b"FOURLINECKPT";
 const VERSION: u16 = 1;
-const LINE_LENGTH: u8 = 4;
 /// The magic, the version, the rules, the count of entries and the checksum.
 const HEADER_BYTES: usize = 12 + 2 + 3 + 8 + 4;
 const ENTRY_BYTES: usize = 16 + 3;
@@ -82,7 +81,7 @@ impl Checkpoint {
 pub(crate) const DRAFT_EXTENSION: &str = "part";
 
 fn rules_bytes(size: BoardSize) -> [u8; 3] {
-    [size.width() as u8, size.height() as u8, LINE_LENGTH]
+    [size.width(), size.height(), size.connect()].map(|number| number as u8)
 }
 
 fn write(path: &Path, size: BoardSize, table: Positions) -> io::Result<()> {

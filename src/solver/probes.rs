@@ -33,7 +33,7 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
         }
         self.limit = self.team.share.capped_by(self.team.share.per_position, self.nodes);
         let node = Node::new(self.geometry, position);
-        let at = LinedNode::new(self.lines, node);
+        let at = LinedNode::new(self.geometry, self.lines, node);
         let (key, place) = (Key::of_node(self.geometry, &node), self.lemmas.place(self.geometry, node.filled));
         let (mut known, nodes_before) = (Bounds { lower: node.worst(), upper: node.best() }, self.nodes);
         loop {

@@ -122,7 +122,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
     fn learn(&self, at: &LinedNode<G>, place: Place, score: i32, target: i32) {
         let (node, is_movers) = (&at.node, score >= target);
         let mut lemma = Lemma { floor: if is_movers { score } else { -score }, premises: self.premises };
-        if G::Bits::IS_WIDE {
+        if G::Bits::IS_WIDE || !G::IS_FOUR {
             let discs = if is_movers { node.mover } else { node.mover ^ node.filled };
             lemma.premises = lemma.premises | Facts::holding(discs & self.lines.unnumbered);
         }

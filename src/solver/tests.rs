@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 
 use super::*;
-use crate::rules::naive::{all_sizes, minimax};
+use crate::rules::naive::{all_sizes, minimax, sizes_with_endings, wins_within};
 use crate::rules::{Bits, Geometry};
 use crate::score::quiet::quiet_position;
 use crate::tactics::FollowUp;
@@ -29,7 +29,7 @@ fn check_follow_up(known: &HashMap<Position, i32>) -> usize {
 
 #[test]
 fn every_position_of_the_small_boards_matches_minimax() {
-    for size in ["4x4", "5x4", "4x5"] {
+    for size in ["4x4", "5x4", "4x5", "4x4c3", "5x4c3", "4x5c3", "5x4c5", "4x5c5"] {
         let mut known = HashMap::new();
         minimax(&Position::new(size.parse().unwrap()), &mut known);
         assert!(check_follow_up(&known) > 1000);
@@ -57,7 +57,7 @@ fn endings_of_every_size_match_minimax() {
     let mut solvers: Vec<Solver> = CpuTier::available().map(|tier| solver(1, tier)).collect();
     let mut proofs = 0;
     let standard = [(BoardSize::STANDARD, 17), (BoardSize::STANDARD, 16)].repeat(60);
-    for (size, empty) in all_sizes().flat_map(|size| [(size, 11), (size, 12)]).chain(standard) {
+    for (size, empty) in sizes_with_endings().flat_map(|size| [(size, 11), (size, 12)]).chain(standard) {
         let (position, mut known) = (quiet_position(size, empty, &mut random), HashMap::new());
         minimax(&position, &mut known);
         proofs += check_follow_up(&known);
@@ -85,7 +85,7 @@ fn recoloured(position: &Position, random: &mut fastrand::Rng) -> Option<Positio
 fn lemmas_hold_for_neighbours_with_the_same_heights() {
     let (mut random, mut solver) = (fastrand::Rng::with_seed(5), solver(1, CpuTier::default()));
     let (mut solved, mut recalled) = (0, 0);
-    for size in all_sizes().chain([BoardSize::STANDARD; 100]) {
+    for size in sizes_with_endings().chain([BoardSize::STANDARD; 100]) {
         let mut position = quiet_position(size, random.u32(8..11), &mut random);
         for _ in 0..150 {
             let Some(neighbour) = recoloured(&position, &mut random) else { continue };
@@ -94,7 +94,32 @@ fn lemmas_hold_for_neighbours_with_the_same_heights() {
             (position, solved, recalled) = (neighbour, solved + 1, recalled + u32::from(solver.nodes() == before));
         }
     }
-    assert!(solved > 5000 && recalled > solved / 10, "{recalled} of {solved}");
+    assert!(solved > 5000 && recalled > 1000, "{recalled} of {solved}");
+}
+
+/// These boards have more lines than a set of premises has bits, and no endings to check.
+#[test]
+fn quick_wins_with_lines_of_three_match_a_plain_search() {
+    let (mut random, mut solver, mut wins) = (fastrand::Rng::with_seed(6), solver(1, CpuTier::default()), [0, 0]);
+    for size in all_sizes().filter(|size| size.connect() == 3).chain(["8x7c3".parse().unwrap()]) {
+        let mut position = quiet_position(size, size.cells() - random.u32(4..9), &mut random);
+        for _ in 0..20 {
+            position = recoloured(&position, &mut random).unwrap_or(position);
+            let target = Score::winning_now(position.empty_cells() - 4);
+            let is_won = solver.narrow(&position, Question::at_least(target), &Allowance::default()).lower() >= target;
+            assert_eq!(is_won, wins_within(&position, 5), "{position}");
+            wins[usize::from(is_won)] += 1;
+        }
+    }
+    assert!(wins[0] > 100 && wins[1] > 100, "{wins:?}");
+}
+
+#[test]
+fn one_table_never_mixes_two_lengths() {
+    let mut solver = solver(1, CpuTier::default());
+    for (size, score) in [("5x4", 0), ("5x4c3", 6), ("5x4c5", 0), ("5x4c3", 6), ("5x4", 0)] {
+        assert_eq!(solver.solve(&Position::new(size.parse().unwrap())).0, score, "{size}");
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::cell::Cell;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::rc::Rc;
 
-use crate::rules::{Bits, Geometry, Lanes, line_cells, line_starts};
+use crate::rules::{Bits, Geometry, Lanes};
 
 /// The top bits of the last word, which stand for no fact. A stored lemma keeps its side and its score there.
 pub(crate) const SPARE_BITS: u32 = 10;
@@ -123,7 +123,9 @@ impl<G: Geometry> Lines<G> {
     }
 
     fn new(geometry: G) -> Self {
-        let starts = |step| line_starts(geometry.board(), step).cells().map(move |start| line_cells(start, step));
+        let starts = |step| {
+            geometry.line_starts(geometry.board(), step).cells().map(move |start| geometry.line_cells(start, step))
+        };
         let mut lines: Vec<G::Bits> = geometry.steps().into_iter().flat_map(starts).collect();
         // Vertical lines come last, from the bottom up: those that go without a bit have discs in them least often.
         let is_vertical = |line: G::Bits| (line & (line >> 1)).any();

@@ -13,15 +13,15 @@
 //! can the leader finish a line that lies just above one of the follower's, because the lower line fills first. If the
 //! leader has no other line, the follower cannot lose; with a line of their own as well, the follower wins.
 
-use crate::rules::{Bits, Geometry, Lanes, line_cells, line_starts};
+use crate::rules::{Bits, Geometry, Lanes};
 use crate::score::Score;
 
 pub(crate) struct FollowUp<L> {
     /// All ones where the follower has an answer to every move.
     pub applies: L,
-    /// The starts of the fours that the leader might still get.
+    /// The starts of the lines that the leader might still get.
     pub leader_lines: L,
-    /// The starts of the fours that the follower gets if the game lasts.
+    /// The starts of the lines that the follower gets if the game lasts.
     pub follower_lines: L,
     /// The empty cells that the game can reach.
     pub region: L,
@@ -49,10 +49,11 @@ impl<L: Lanes> FollowUp<L> {
         let region = open & geometry.up_to(threats & unplayable & upper);
         let sure = region & unplayable & upper;
         let (leader_gets, follower_gets) = ((filled ^ follower) | (region ^ sure), follower | sure);
-        let (mut leader_lines, mut follower_lines) = (line_starts(leader_gets, 1), filled.splat(L::Bits::ZERO));
+        let (mut leader_lines, mut follower_lines) =
+            (geometry.line_starts(leader_gets, 1), filled.splat(L::Bits::ZERO));
         for step in geometry.sideways_steps() {
-            let own = line_starts(follower_gets, step);
-            leader_lines = leader_lines | (line_starts(leader_gets, step) & !(own << 1));
+            let own = geometry.line_starts(follower_gets, step);
+            leader_lines = leader_lines | (geometry.line_starts(leader_gets, step) & !(own << 1));
             follower_lines = follower_lines | own;
         }
         FollowUp {
@@ -87,9 +88,9 @@ impl<B: Bits> FollowUp<B> {
     pub fn cells_needed<G: Geometry<Bits = B>>(&self, geometry: G, must_win: bool) -> B {
         let (mut needed, mut one_line) = (self.sure_threats, B::ZERO);
         for step in geometry.sideways_steps() {
-            let own = line_starts(self.follower_gets, step);
-            needed = needed | line_cells(own & (line_starts(self.leader_gets, step) >> 1), step);
-            one_line = one_line | (line_cells(own.lowest(), step) & one_line.where_empty());
+            let own = geometry.line_starts(self.follower_gets, step);
+            needed = needed | geometry.line_cells(own & (geometry.line_starts(self.leader_gets, step) >> 1), step);
+            one_line = one_line | (geometry.line_cells(own.lowest(), step) & one_line.where_empty());
         }
         let cells = if must_win { needed | (one_line & needed.where_empty()) } else { needed };
         (cells & !self.region) | self.sure_threats

@@ -39,7 +39,7 @@ impl<B: Bits> Node<B> {
         is_stacked
             && is_in_turn
             && empty == (geometry.size().cells() - filled.count()) as i32
-            && !(geometry.fours(mover) | geometry.fours(theirs)).any()
+            && !(geometry.lines(mover) | geometry.lines(theirs)).any()
             && (own_threats, their_threats) == (geometry.threats(mover, filled), geometry.threats(theirs, filled))
             && !(own_threats & playable).any()
             && geometry.safe_moves(filled, their_threats).any()

@@ -6,7 +6,7 @@
 //! position that was searched. A line that is open there needs no block: the proof has already dealt with it.
 
 use super::{Facts, FollowUp, Lines, Node};
-use crate::rules::{Bits, Geometry, Lanes, line_cells, line_starts};
+use crate::rules::{Bits, Geometry, Lanes};
 
 /// A node, with its lines.
 #[derive(Clone, Copy)]
@@ -15,21 +15,36 @@ pub(crate) struct LinedNode<G: Geometry> {
     /// What the mover's discs establish, and what the opponent's do.
     pub own: Facts<G>,
     pub theirs: Facts<G>,
-    /// The lines that have at least two discs in them, and at least three.
-    pub two_filled: Facts<G>,
-    pub three_filled: Facts<G>,
+    /// Counts the discs in each line, in binary, from a start that makes a full line come round to zero.
+    tally: [Facts<G>; 3],
 }
 
 impl<G: Geometry> LinedNode<G> {
-    pub fn new(lines: &Lines<G>, node: Node<G::Bits>) -> Self {
-        let [mut one_filled, mut two_filled, mut three_filled] = [Facts::none(); 3];
-        for disc in node.filled.cells().map(|cell| lines.of_disc(cell)) {
-            three_filled = three_filled | (two_filled & disc);
-            two_filled = two_filled | (one_filled & disc);
-            one_filled = one_filled | disc;
-        }
+    const TALLY_BITS: usize = if G::IS_FOUR { 2 } else { 3 };
+
+    pub fn new(geometry: G, lines: &Lines<G>, node: Node<G::Bits>) -> Self {
+        let start = (1 << Self::TALLY_BITS) - geometry.connect();
+        let tally = [1, 2, 4].map(|bit| if start & bit != 0 { lines.all } else { Facts::none() });
+        let tally = node.filled.cells().fold(tally, |tally, cell| Self::count(tally, lines.of_disc(cell)));
         let [own, theirs] = [node.mover, node.mover ^ node.filled].map(|discs| lines.of_discs(discs));
-        LinedNode { node, own, theirs, two_filled, three_filled }
+        LinedNode { node, own, theirs, tally }
+    }
+
+    #[inline(always)]
+    fn count([ones, twos, fours]: [Facts<G>; 3], disc: Facts<G>) -> [Facts<G>; 3] {
+        [ones ^ disc, twos ^ (ones & disc), if G::IS_FOUR { fours } else { fours ^ (twos & ones & disc) }]
+    }
+
+    /// The lines that have one or two empty cells.
+    #[inline(always)]
+    pub fn two_short(&self) -> Facts<G> {
+        if G::IS_FOUR { self.tally[1] } else { self.tally[1] & self.tally[2] }
+    }
+
+    /// The lines that have one. A full line needs no premise: were it not blocked, the game would be over.
+    #[inline(always)]
+    fn one_short(&self) -> Facts<G> {
+        self.tally[0] & self.two_short()
     }
 
     /// `threats` are the mover's after the move.
@@ -40,8 +55,7 @@ impl<G: Geometry> LinedNode<G> {
             node: self.node.child(cell, threats),
             own: self.theirs,
             theirs: self.own | disc,
-            two_filled: self.two_filled | ((self.own | self.theirs) & disc),
-            three_filled: self.three_filled | (self.two_filled & disc),
+            tally: Self::count(self.tally, disc),
         }
     }
 
@@ -59,14 +73,14 @@ impl<G: Geometry> LinedNode<G> {
     #[inline(always)]
     pub fn survival(&self, geometry: G, lines: &Lines<G>) -> Facts<G> {
         let playable = geometry.playable(self.node.filled);
-        self.own & self.three_filled & lines.of_discs(playable | (playable << 1))
+        self.own & self.one_short() & lines.of_discs(playable | (playable << 1))
     }
 
     /// For the opponent: the mover cannot win at once, and loses at once after a move that is not safe.
     #[inline(always)]
     pub fn restraint(&self, geometry: G, lines: &Lines<G>) -> Facts<G> {
         let playable = geometry.playable(self.node.filled);
-        self.restraining_threats(playable) | (self.theirs & self.three_filled & lines.of_discs(playable))
+        self.restraining_threats(playable) | (self.theirs & self.one_short() & lines.of_discs(playable))
     }
 
     #[inline(always)]
@@ -81,7 +95,7 @@ impl<G: Geometry> LinedNode<G> {
     pub fn no_quick_win(&self, geometry: G, lines: &Lines<G>, safe: G::Bits) -> Facts<G> {
         let playable = geometry.playable(self.node.filled);
         let in_reach = lines.within(self.node.filled | playable | (playable << 1) | (safe << 2));
-        let near = self.three_filled | (self.two_filled & lines.of_discs(safe));
+        let near = self.one_short() | (self.two_short() & lines.of_discs(safe));
         self.restraining_threats(playable) | (self.theirs & in_reach & near)
     }
 
@@ -93,11 +107,11 @@ impl<G: Geometry> LinedNode<G> {
         let forcing = threats & playable;
         let above = (forcing | (playable & forcing.where_empty())) << 1;
         let winning = forcing | (threats & above & forcing.without_lowest().where_empty());
-        let blocks = self.own & self.three_filled & lines.of_discs(playable);
+        let blocks = self.own & self.one_short() & lines.of_discs(playable);
         self.before_move(geometry, lines, cell, Facts::holding(winning) | blocks)
     }
 
-    /// For the mover: `proof` holds after a disc on `cell`. If `must_win`, it also gives the mover a four.
+    /// For the mover: `proof` holds after a disc on `cell`. If `must_win`, it also gives the mover a line.
     #[inline(always)]
     pub fn following_up(
         &self,
@@ -119,7 +133,7 @@ impl<G: Geometry> LinedNode<G> {
         let made = premises.held_cells(geometry) & !(filled | cell | own_threats);
         let mut support = G::Bits::ZERO;
         for step in geometry.steps() {
-            support = support | line_cells(line_starts(mover | cell | made, step), step);
+            support = support | geometry.line_cells(geometry.line_starts(mover | cell | made, step), step);
         }
         (premises & !(lines.of_disc(cell) | Facts::holding(made))) | Facts::holding(support & mover)
     }

@@ -1,36 +1,14 @@
 use super::bits::Words;
 use super::{Bits, BoardSize, Lanes};
 
-/// The lowest cell of each line of four in `cells`, along the direction whose neighbours are `step` bits apart.
-#[inline(always)]
-pub(crate) fn line_starts<L: Lanes>(cells: L, step: u32) -> L {
-    let pairs = cells & (cells >> step);
-    pairs & (pairs >> step >> step)
-}
-
-/// The cells of the lines along `step` that begin at `starts`.
-#[inline(always)]
-pub(crate) fn line_cells<L: Lanes>(starts: L, step: u32) -> L {
-    let halves = starts | (starts << step);
-    halves | (halves << step << step)
-}
-
-/// The lines along `step` that avoid `blockers`, by how many of `discs` they hold: one, two, three and four.
-#[inline(always)]
-pub(crate) fn open_lines<G: Geometry>(geometry: G, discs: G::Bits, blockers: G::Bits, step: u32) -> [G::Bits; 4] {
-    let open = line_starts(geometry.board() ^ blockers, step);
-    let (one_of_pair, both_of_pair) = (discs ^ (discs >> step), discs & (discs >> step));
-    let (one_of_next, both_of_next) = (one_of_pair >> step >> step, both_of_pair >> step >> step);
-    let odd = open & (one_of_pair ^ one_of_next);
-    let two_or_three = open & ((both_of_pair ^ both_of_next) | (one_of_pair & one_of_next));
-    [odd & !two_or_three, two_or_three & !odd, two_or_three & odd, both_of_pair & both_of_next]
-}
-
 /// The shape of a board, and the bit arithmetic that depends on it.
 pub(crate) trait Geometry: Copy + Send + Sync + 'static {
     type Bits: Bits;
     /// Room for a bit for each cell and each line.
     type Words: Words;
+
+    /// Whether lines are known at compile time to be four long.
+    const IS_FOUR: bool;
 
     fn size(self) -> BoardSize;
     /// The bottom row.
@@ -45,6 +23,77 @@ pub(crate) trait Geometry: Copy + Send + Sync + 'static {
     #[inline(always)]
     fn height(self) -> u32 {
         self.size().height() as u32 & 31
+    }
+
+    #[inline(always)]
+    fn connect(self) -> usize {
+        if Self::IS_FOUR { 4 } else { self.size().connect() }
+    }
+
+    /// Joins each cell with the rest of a line that `next` leads along.
+    #[inline(always)]
+    fn along_line<L: Lanes>(self, cells: L, next: impl Fn(L) -> L, join: impl Fn(L, L) -> L) -> L {
+        let pairs = join(cells, next(cells));
+        if self.connect() == 3 {
+            return join(pairs, next(pairs));
+        }
+        let mut joined = join(pairs, next(next(pairs)));
+        for _ in 4..self.connect() {
+            joined = join(joined, next(joined));
+        }
+        joined
+    }
+
+    /// The lowest cell of each line in `cells`, along the direction whose neighbours are `step` bits apart.
+    #[inline(always)]
+    fn line_starts<L: Lanes>(self, cells: L, step: u32) -> L {
+        self.along_line(
+            cells,
+            #[inline(always)]
+            |cells| cells >> step,
+            L::bitand,
+        )
+    }
+
+    /// The cells of the lines along `step` that begin at `starts`.
+    #[inline(always)]
+    fn line_cells<L: Lanes>(self, starts: L, step: u32) -> L {
+        self.along_line(
+            starts,
+            #[inline(always)]
+            |cells| cells << step,
+            L::bitor,
+        )
+    }
+
+    /// Where a line along `step` would have to begin to pass through `cells`.
+    #[inline(always)]
+    fn starts_through<L: Lanes>(self, cells: L, step: u32) -> L {
+        self.along_line(
+            cells,
+            #[inline(always)]
+            |cells| cells >> step,
+            L::bitor,
+        )
+    }
+
+    /// The lines along `step` that avoid `blockers`, by how many of `discs` they lack: three, two, one and none.
+    #[inline(always)]
+    fn open_lines(self, discs: Self::Bits, blockers: Self::Bits, step: u32) -> [Self::Bits; 4] {
+        let open = self.line_starts(self.board() ^ blockers, step);
+        if Self::IS_FOUR {
+            let (one_of_pair, both_of_pair) = (discs ^ (discs >> step), discs & (discs >> step));
+            let (one_of_next, both_of_next) = (one_of_pair >> step >> step, both_of_pair >> step >> step);
+            let odd = open & (one_of_pair ^ one_of_next);
+            let two_or_three = open & ((both_of_pair ^ both_of_next) | (one_of_pair & one_of_next));
+            return [odd & !two_or_three, two_or_three & !odd, two_or_three & odd, both_of_pair & both_of_next];
+        }
+        let ([mut three, mut two, mut one, mut none], mut next) = ([open; 4], discs);
+        for _ in 0..self.connect() {
+            [three, two, one, none] = [(three & next) | two, (two & next) | one, (one & next) | none, none & next];
+            next = next >> step;
+        }
+        [three ^ two, two ^ one, one ^ none, none]
     }
 
     /// The bit steps of the horizontal and the two diagonals. The vertical step is 1.
@@ -93,9 +142,33 @@ pub(crate) trait Geometry: Copy + Send + Sync + 'static {
         stops ^ stops.minus(marks.splat(self.bottom()))
     }
 
-    /// The empty cells that would complete a four for the owner of `discs`.
+    /// The empty cells that would complete a line for the owner of `discs`.
     #[inline(always)]
     fn threats<L: Lanes<Bits = Self::Bits>>(self, discs: L, filled: L) -> L {
+        let threats = if Self::IS_FOUR { self.gaps_in_fours(discs) } else { self.gaps_in_lines(discs) };
+        threats & (filled.splat(self.board()) ^ filled)
+    }
+
+    /// The cells of the lines that lack at most one of `discs`. Where a line leaves the board, its gap is there.
+    #[inline(always)]
+    fn gaps_in_lines<L: Lanes<Bits = Self::Bits>>(self, discs: L) -> L {
+        let mut gaps = discs << 1;
+        for _ in 2..self.connect() {
+            gaps = (gaps & discs) << 1;
+        }
+        for step in self.sideways_steps() {
+            let (mut whole, mut nearly, mut next) = (discs, !discs.splat(Self::Bits::ZERO), discs);
+            for _ in 1..self.connect() {
+                next = next >> step;
+                (whole, nearly) = (whole & next, (nearly & next) | whole);
+            }
+            gaps = gaps | self.line_cells(nearly, step);
+        }
+        gaps
+    }
+
+    #[inline(always)]
+    fn gaps_in_fours<L: Lanes<Bits = Self::Bits>>(self, discs: L) -> L {
         let mut threats = (discs << 1) & (discs << 2) & (discs << 3);
         for step in self.sideways_steps() {
             let (before, after) = (discs << step, discs >> step);
@@ -104,7 +177,7 @@ pub(crate) trait Geometry: Copy + Send + Sync + 'static {
                 | (before & far_before & (after | (far_before << step)))
                 | (after & far_after & (before | (far_after >> step)));
         }
-        threats & (filled.splat(self.board()) ^ filled)
+        threats
     }
 
     /// The moves after which the opponent, who has `threats`, cannot win at once.
@@ -115,11 +188,11 @@ pub(crate) trait Geometry: Copy + Send + Sync + 'static {
         (blocks | (playable & blocks.where_empty())) & blocks.without_lowest().where_empty() & !(threats >> 1)
     }
 
-    /// The cells of every four in `discs`.
-    fn fours(self, discs: Self::Bits) -> Self::Bits {
+    /// The cells of every line in `discs`.
+    fn lines(self, discs: Self::Bits) -> Self::Bits {
         self.steps()
             .into_iter()
-            .fold(Self::Bits::ZERO, |cells, step| cells | line_cells(line_starts(discs, step), step))
+            .fold(Self::Bits::ZERO, |cells, step| cells | self.line_cells(self.line_starts(discs, step), step))
     }
 
     /// A number that no other position on this board has: each column's `mover` discs under a marker bit.
@@ -146,6 +219,8 @@ impl Geometry for Standard {
     type Bits = u64;
     type Words = [u64; 2];
 
+    const IS_FOUR: bool = true;
+
     #[inline(always)]
     fn size(self) -> BoardSize {
         BoardSize::STANDARD
@@ -164,9 +239,9 @@ impl Geometry for Standard {
     }
 }
 
-/// A board whose size is known at run time and fits in `B`.
+/// A board whose size is known at run time and fits in `B`. Without `IS_FOUR`, lines may have any length.
 #[derive(Clone, Copy)]
-pub(crate) struct Runtime<B> {
+pub(crate) struct Runtime<B, const IS_FOUR: bool = false> {
     size: BoardSize,
     bottom: B,
     board: B,
@@ -175,9 +250,9 @@ pub(crate) struct Runtime<B> {
     reciprocal: u32,
 }
 
-impl<B: Bits> Runtime<B> {
+impl<B: Bits, const IS_FOUR: bool> Runtime<B, IS_FOUR> {
     #[inline]
-    pub fn new(size: BoardSize) -> Runtime<B> {
+    pub fn new(size: BoardSize) -> Self {
         let height = size.height();
         let bottom = (0..size.width()).fold(0_u128, |row, _| (row << (height + 1)) | 1);
         Runtime {
@@ -190,9 +265,11 @@ impl<B: Bits> Runtime<B> {
     }
 }
 
-impl<B: Bits> Geometry for Runtime<B> {
+impl<B: Bits, const IS_FOUR: bool> Geometry for Runtime<B, IS_FOUR> {
     type Bits = B;
     type Words = B::Words;
+
+    const IS_FOUR: bool = IS_FOUR;
 
     #[inline(always)]
     fn size(self) -> BoardSize {
@@ -222,6 +299,12 @@ macro_rules! with_geometry {
         let size: $crate::rules::BoardSize = $size;
         if size == $crate::rules::BoardSize::STANDARD {
             let $geometry = $crate::rules::Standard;
+            $body
+        } else if size.connect() == 4 && size.bits() <= 64 {
+            let $geometry = $crate::rules::Runtime::<u64, true>::new(size);
+            $body
+        } else if size.connect() == 4 {
+            let $geometry = $crate::rules::Runtime::<u128, true>::new(size);
             $body
         } else if size.bits() <= 64 {
             let $geometry = $crate::rules::Runtime::<u64>::new(size);

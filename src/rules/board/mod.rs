@@ -23,7 +23,7 @@ mod size;
 mod tests;
 
 pub(crate) use bits::{Bits, Lanes, Word};
-pub(crate) use geometry::{Geometry, Runtime, Standard, line_cells, line_starts, open_lines, with_geometry};
+pub(crate) use geometry::{Geometry, Runtime, Standard, with_geometry};
 pub use position::{MoveError, Position};
-pub(crate) use size::MAX_WIDTH;
 pub use size::{BoardSize, SizeError};
+pub(crate) use size::{LINE_LENGTHS, MAX_WIDTH};

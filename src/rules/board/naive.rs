@@ -9,13 +9,18 @@ use crate::rules::{Outcome, Player};
 pub struct NaiveBoard {
     pub columns: Vec<Vec<Player>>,
     pub height: usize,
+    connect: i32,
 }
 
 impl NaiveBoard {
     pub fn of(position: &Position) -> NaiveBoard {
         let size = position.size();
         let column = |x| (0..size.height()).filter_map(|y| position.disc(x, y)).collect();
-        NaiveBoard { columns: (0..size.width()).map(column).collect(), height: size.height() }
+        NaiveBoard {
+            columns: (0..size.width()).map(column).collect(),
+            height: size.height(),
+            connect: size.connect() as i32,
+        }
     }
 
     pub fn plies(&self) -> usize {
@@ -32,15 +37,15 @@ impl NaiveBoard {
         next
     }
 
-    /// The contents of every line of four cells.
-    pub fn lines(&self) -> Vec<[Option<Player>; 4]> {
-        let (width, height) = (self.columns.len() as i32, self.height as i32);
+    /// The contents of every line.
+    pub fn lines(&self) -> Vec<Vec<Option<Player>>> {
+        let (width, height, reach) = (self.columns.len() as i32, self.height as i32, self.connect - 1);
         let mut lines = Vec::new();
         for (dx, dy) in [(1, 0), (0, 1), (1, 1), (1, -1)] {
-            for x in 0..width - 3 * dx {
-                for y in (0..height).filter(|y| (0..height).contains(&(y + 3 * dy))) {
+            for x in 0..width - reach * dx {
+                for y in (0..height).filter(|y| (0..height).contains(&(y + reach * dy))) {
                     let cell = |i: i32| self.columns[(x + i * dx) as usize].get((y + i * dy) as usize).copied();
-                    lines.push([0, 1, 2, 3].map(cell));
+                    lines.push((0..=reach).map(cell).collect());
                 }
             }
         }
@@ -48,7 +53,8 @@ impl NaiveBoard {
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
-        let winner = self.lines().into_iter().find_map(|line| line[0].filter(|_| line == [line[0]; 4]));
+        let winner =
+            self.lines().into_iter().find_map(|line| line[0].filter(|_| line.iter().all(|cell| *cell == line[0])));
         winner.map(Outcome::Win).or(self.moves().is_empty().then_some(Outcome::Draw))
     }
 }
@@ -67,6 +73,26 @@ pub fn minimax(position: &Position, known: &mut HashMap<Position, i32>) -> i32 {
     score
 }
 
+/// Every board with lines of four, and every third with each other length that fits.
 pub fn all_sizes() -> impl Iterator<Item = BoardSize> {
-    (0..40).flat_map(|width| (0..40).filter_map(move |height| BoardSize::new(width, height).ok()))
+    let boards = || (0..40).flat_map(|width| (0..40).filter_map(move |height| BoardSize::new(width, height).ok()));
+    let others =
+        move |length| boards().skip(length % 3).step_by(3).filter_map(move |size| size.with_connect(length).ok());
+    boards().chain([3, 5, 6, 7, 8].into_iter().flat_map(others))
+}
+
+/// Those that random play can nearly fill without making a line.
+pub fn sizes_with_endings() -> impl Iterator<Item = BoardSize> {
+    all_sizes().filter(|size| size.connect() > 3 || size.cells() <= 25)
+}
+
+/// Whether the side to move can force a line within `plies`.
+pub fn wins_within(position: &Position, plies: u32) -> bool {
+    let wins = |(_, child): (usize, Position)| match child.outcome() {
+        Some(outcome) => outcome != Outcome::Draw,
+        None => {
+            plies >= 3 && child.children().all(|(_, reply)| reply.outcome().is_none() && wins_within(&reply, plies - 2))
+        }
+    };
+    position.children().any(wins)
 }

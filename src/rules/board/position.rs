@@ -16,7 +16,7 @@ pub struct Position {
     mover: u128,
     filled: u128,
     size: BoardSize,
-    /// Whether the last move made a four.
+    /// Whether the last move made a line.
     won: bool,
 }
 
@@ -102,7 +102,7 @@ impl Position {
         if !cell.any() {
             return Err(MoveError::ColumnFull);
         }
-        let won = geometry.fours(mover | cell).any();
+        let won = geometry.lines(mover | cell).any();
         Ok(Position { mover: (mover ^ filled).into(), filled: (filled | cell).into(), size: self.size, won })
     }
 
@@ -116,8 +116,8 @@ impl Position {
         if filled != 0 && last_moves.peek().is_none() {
             return Err("the player who moved last has no disc on top of a column");
         }
-        let won = geometry.fours(last) != 0;
-        if won && last_moves.all(|cell| geometry.fours(last ^ cell) != 0) {
+        let won = geometry.lines(last) != 0;
+        if won && last_moves.all(|cell| geometry.lines(last ^ cell) != 0) {
             return Err("play went on after the game was won");
         }
         Ok(Position { mover, filled, size, won })
@@ -165,8 +165,8 @@ impl Position {
             filled |= ((1 << height) - 1) << (column * stride);
         }
         let mover = key & filled;
-        let is_legal = mover.count_ones() == filled.count_ones() / 2 && geometry.fours(mover) == 0;
-        is_legal.then(|| Position { mover, filled, size, won: geometry.fours(mover ^ filled) != 0 })
+        let is_legal = mover.count_ones() == filled.count_ones() / 2 && geometry.lines(mover) == 0;
+        is_legal.then(|| Position { mover, filled, size, won: geometry.lines(mover ^ filled) != 0 })
     }
 
     /// The key that this position shares with its mirror image, and with no other position.

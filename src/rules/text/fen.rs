@@ -33,13 +33,18 @@ fn read_side(field: &str) -> Option<Player> {
     }
 }
 
-fn read_fen(fields: &[&str]) -> Result<State, String> {
+fn read_fen(fields: &[&str], mut connect: usize) -> Result<State, String> {
     let (board, mut rest) = fields.split_first().ok_or("it is missing")?;
     let board = board.split_once('[').map_or(*board, |(board, _reserve)| board);
     let rows = board.split('/').map(read_row).collect::<Result<Vec<_>, _>>()?;
     let side = rest.first().and_then(|field| read_side(field));
     if side.is_some() {
         rest = &rest[1..];
+    }
+    if let [others @ .., last] = rest
+        && let Some(length) = last.strip_prefix('c').and_then(|length| length.parse().ok())
+    {
+        (rest, connect) = (others, length);
     }
     if let Some(field) = rest.iter().find(|field| **field != "-" && !field.bytes().all(|byte| byte.is_ascii_digit())) {
         return Err(format!("{} is neither a side to move nor a counter", quoted(field)));
@@ -50,15 +55,19 @@ fn read_fen(fields: &[&str]) -> Result<State, String> {
     }
     let rules = match (width, height) {
         (3, 3) => Rules::TIC_TAC_TOE,
-        _ => BoardSize::new(width, height).map_err(|error| error.to_string())?.into(),
+        _ => BoardSize::new(width, height)
+            .and_then(|size| size.with_connect(connect))
+            .map_err(|error| error.to_string())?
+            .into(),
     };
     validate(rules, &rows.concat(), side)
 }
 
 impl State {
-    /// Reads the fields of a FEN. Its shape decides the game and the board.
-    pub(crate) fn from_fen(fields: &[&str]) -> Result<State, ParseError> {
-        read_fen(fields).map_err(|cause| ParseError(format!("bad FEN: {cause}")))
+    /// Reads the fields of a FEN. Its shape decides the game and the board, and lines are as long as in `rules`
+    /// unless a last field such as `c5` says otherwise.
+    pub(crate) fn from_fen(rules: Rules, fields: &[&str]) -> Result<State, ParseError> {
+        read_fen(fields, rules.board().connect()).map_err(|cause| ParseError(format!("bad FEN: {cause}")))
     }
 
     /// Reads one digit a cell from the top left (0 empty, 1 and 2 the players), then the side to move.
@@ -86,6 +95,12 @@ impl State {
         let (discs, sides) =
             if self.position().is_some() { (['r', 'y'], ['r', 'y']) } else { (['X', 'O'], ['x', 'o']) };
         format!("{} {}", self.fen_rows(discs), sides[self.side_to_move().index()])
+    }
+
+    /// The FEN, and the length of a line if that is not the one of `rules`.
+    pub(super) fn fen_for(&self, rules: Rules) -> String {
+        let other = self.rules().size().map(BoardSize::connect).filter(|&length| length != rules.board().connect());
+        self.fen() + &other.map_or(String::new(), |length| format!(" c{length}"))
     }
 
     /// The FEN that chess-variant programs read: pawns, with the unplayed ones in reserve.

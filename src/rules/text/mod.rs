@@ -58,7 +58,7 @@ impl FromStr for Position {
     }
 }
 
-/// The FEN; or with `{:#}`, a diagram.
+/// The FEN, followed by a field such as `c5` if lines are not four long; or with `{:#}`, a diagram.
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         State::from(self).fmt(f)
@@ -81,10 +81,14 @@ impl FromStr for State {
     }
 }
 
-/// The FEN; or with `{:#}`, a diagram.
+/// The FEN, followed by a field such as `c5` if lines are not four long; or with `{:#}`, a diagram.
 impl fmt::Display for State {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if f.alternate() { f.write_str(self.plain_diagram(Numbering::FromOne).trim_end()) } else { f.pad(&self.fen()) }
+        if f.alternate() {
+            f.write_str(self.plain_diagram(Numbering::FromOne).trim_end())
+        } else {
+            f.pad(&self.fen_for(Rules::STANDARD))
+        }
     }
 }
 

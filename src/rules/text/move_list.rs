@@ -6,7 +6,7 @@ use crate::rules::{Game, Rules, State};
 
 impl Game {
     /// Reads `startpos`, a FEN, or a move list such as `4453`, `4 4 5 3` or `ddec`. The first two may be followed by
-    /// `moves` and a list. A FEN brings its own rules.
+    /// `moves` and a list. A FEN brings its own game and board.
     pub fn parse(rules: Rules, text: &str) -> Result<Game, ParseError> {
         Game::read(rules, text, Numbering::FromOne)
     }
@@ -18,7 +18,7 @@ impl Game {
         let is_moves = |word: &&str| word.eq_ignore_ascii_case("moves");
         let mut game = if !is_start && (is_fen || words.peek().is_some_and(|word| word.contains('/'))) {
             let fields: Vec<&str> = words.by_ref().take_while(|word| !is_moves(word)).collect();
-            Game::from_state(State::from_fen(&fields)?)
+            Game::from_state(State::from_fen(rules, &fields)?)
         } else {
             Game::new(rules)
         };
@@ -61,8 +61,8 @@ impl Game {
         let moves = pack_moves(start.rules(), self.moves().iter().copied());
         match (*start == rules.start(), self.moves().is_empty()) {
             (true, _) => moves,
-            (false, true) => start.fen(),
-            (false, false) => format!("{} moves {moves}", start.fen()),
+            (false, true) => start.fen_for(rules),
+            (false, false) => format!("{} moves {moves}", start.fen_for(rules)),
         }
     }
 }
