@@ -77,7 +77,7 @@ impl<'a, G: Geometry> Lemmas<'a, G> {
         lemmas
     }
 
-    /// Takes a step towards the size that suits `nodes`, counted since the table was empty.
+    /// Takes a step towards the size that suits a search of `nodes`.
     pub fn grow(&mut self, nodes: u64) {
         let wanted = buckets_for(nodes).min(self.room).min(u64::from(self.buckets) + GROWTH_STEP) as u32;
         if wanted > self.buckets

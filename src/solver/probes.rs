@@ -7,19 +7,23 @@ use crate::score::{Bounds, Question};
 use crate::sys::Cpu;
 use crate::tactics::{LinedNode, Node};
 
-/// Wins that score more than this come soon enough to look for first, at little cost if there is none.
-const QUICK_WIN: i32 = 12;
+/// Wins are looked for first, at little cost if there is none, if they score more than this or come within so many plies.
+const QUICK_SCORE: i32 = 9;
+const QUICK_PLIES: i32 = 13;
+/// Up to this score, going outwards from a draw is the shorter way.
+const CLOSE_SCORE: i32 = 4;
 /// How many moves further each look for a quick win goes.
-const QUICK_STEP: i32 = 3;
+const QUICK_STEP: i32 = 4;
 
 /// The next target, when the score is within `known` and only its place in `question` matters.
 fn next_target(known: Bounds, question: Question, empty: i32) -> i32 {
     let Bounds { lower, upper } = known;
     let open = question.within(known);
-    if upper > QUICK_WIN && (upper >= -lower || open.lower >= 0) {
-        (upper - QUICK_STEP).max(QUICK_WIN).max(open.lower) + 1
-    } else if lower < -QUICK_WIN {
-        (lower + QUICK_STEP).min(-QUICK_WIN).min(open.upper)
+    let quick = ((empty - QUICK_PLIES) / 2).clamp(CLOSE_SCORE, QUICK_SCORE);
+    if upper > quick && (upper >= -lower || open.lower >= 0) {
+        (upper - QUICK_STEP).max(quick).max(open.lower) + 1
+    } else if lower < -quick {
+        (lower + QUICK_STEP).min(-quick).min(open.upper)
     } else {
         known.next_target(question, empty)
     }
@@ -32,6 +36,7 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
             return score.into();
         }
         self.limit = self.team.share.capped_by(self.team.share.per_position, self.nodes);
+        self.started_at = self.nodes;
         let node = Node::new(self.geometry, position);
         let at = LinedNode::new(self.geometry, self.lines, node);
         let (key, place) = (Key::of_node(self.geometry, &node), self.lemmas.place(self.geometry, node.filled));

@@ -40,6 +40,8 @@ pub(super) struct Search<'a, G: Geometry, C> {
     pub team: &'a Team<'a>,
     /// Where the work on the present position must end.
     pub limit: Allowance,
+    /// The count of nodes when the work on that position began.
+    pub started_at: u64,
     pub last_poll: u64,
     pub next_poll: u64,
     /// Is given the table of positions at each poll.
@@ -71,6 +73,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
             nodes: 0,
             team,
             limit: team.share.clone(),
+            started_at: 0,
             last_poll: 0,
             next_poll: 0,
             on_poll,

@@ -62,7 +62,8 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         let team = self.team;
         let own_nodes = self.nodes - std::mem::replace(&mut self.last_poll, self.nodes);
         let nodes = team.nodes.fetch_add(own_nodes, Ordering::Relaxed) + own_nodes;
-        self.lemmas.grow(nodes - team.cleared_at);
+        // Earlier positions count for less, so that a list of easy ones stays in the cache.
+        self.lemmas.grow((self.nodes - self.started_at) * team.threads as u64 + (nodes - team.cleared_at) / 8);
         if nodes >= team.positions_from {
             self.positions = team.positions;
         }
