@@ -14,6 +14,12 @@ impl StopToken {
         self.0.store(true, Ordering::Relaxed);
     }
 
+    /// For a signal handler to raise.
+    #[cfg(feature = "cli")]
+    pub(crate) fn flag(&self) -> Arc<AtomicBool> {
+        self.0.clone()
+    }
+
     /// Whether [`stop`](Self::stop) has been called.
     pub fn is_stopped(&self) -> bool {
         self.0.load(Ordering::Relaxed)

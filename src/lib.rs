@@ -55,7 +55,7 @@ mod tactics;
 mod train;
 
 pub use analysis::{
-    Analysis, Analyzer, MoveReview, OpeningChoice, Openings, OpeningsError, Progress, Split, SplitError,
+    Analysis, Analyzer, Grade, MoveReview, OpeningChoice, Openings, OpeningsError, Progress, Split, SplitError,
 };
 pub use book::{Book, BookError};
 pub use book_builder::{BookBuilder, BuildError};

@@ -3,18 +3,20 @@
 use std::fmt;
 use std::io::{self, BufRead};
 
+/// For commands and replies.
 const MAX_LINE_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum LineFault {
-    TooLong,
+    /// With the limit.
+    TooLong(usize),
     NotUtf8,
 }
 
 impl fmt::Display for LineFault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            LineFault::TooLong => write!(f, "the line is longer than {} KiB", MAX_LINE_BYTES >> 10),
+            LineFault::TooLong(limit) => write!(f, "the line is longer than {} KiB", limit >> 10),
             LineFault::NotUtf8 => f.write_str("the line is not valid UTF-8"),
         }
     }
@@ -24,6 +26,7 @@ impl fmt::Display for LineFault {
 /// as it passes the limit, and the rest of it is skipped.
 pub(crate) struct LineReader<R> {
     reader: R,
+    limit: usize,
     is_skipping: bool,
     after_carriage_return: bool,
     /// Bytes that the reader holds and that are not yet consumed.
@@ -32,7 +35,11 @@ pub(crate) struct LineReader<R> {
 
 impl<R: BufRead> LineReader<R> {
     pub fn new(reader: R) -> LineReader<R> {
-        LineReader { reader, is_skipping: false, after_carriage_return: false, buffered: 0 }
+        LineReader::with_limit(reader, MAX_LINE_BYTES)
+    }
+
+    pub fn with_limit(reader: R, limit: usize) -> LineReader<R> {
+        LineReader { reader, limit, is_skipping: false, after_carriage_return: false, buffered: 0 }
     }
 
     /// Whether the next line is already there, so that asking for it will not wait.
@@ -61,7 +68,7 @@ impl<R: BufRead> LineReader<R> {
             self.reader.consume(used);
             if self.is_skipping {
                 self.is_skipping = end.is_none();
-            } else if end.is_some() || line.len() > MAX_LINE_BYTES {
+            } else if end.is_some() || line.len() > self.limit {
                 self.is_skipping = end.is_none();
                 return Ok(Some(line));
             }
@@ -77,13 +84,14 @@ impl<R: BufRead> Iterator for LineReader<R> {
     type Item = io::Result<(String, Option<LineFault>)>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let decode = |bytes: Vec<u8>| match String::from_utf8(bytes) {
-            Ok(text) if text.len() <= MAX_LINE_BYTES => (text, None),
-            Ok(text) => (text, Some(LineFault::TooLong)),
-            Err(error) => {
-                let fault =
-                    if error.as_bytes().len() > MAX_LINE_BYTES { LineFault::TooLong } else { LineFault::NotUtf8 };
-                (String::from_utf8_lossy(error.as_bytes()).into_owned(), Some(fault))
+        let limit = self.limit;
+        let decode = |bytes: Vec<u8>| {
+            let too_long = (bytes.len() > limit).then_some(LineFault::TooLong(limit));
+            match String::from_utf8(bytes) {
+                Ok(text) => (text, too_long),
+                Err(error) => {
+                    (String::from_utf8_lossy(error.as_bytes()).into_owned(), too_long.or(Some(LineFault::NotUtf8)))
+                }
             }
         };
         self.read_line().transpose().map(|line| line.map(decode))
@@ -109,7 +117,7 @@ mod tests {
                     text("c"),
                     text(""),
                     Err(LineFault::NotUtf8),
-                    Err(LineFault::TooLong),
+                    Err(LineFault::TooLong(MAX_LINE_BYTES)),
                     text("end")
                 ]
             );

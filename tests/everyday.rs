@@ -93,6 +93,46 @@ fn review_reads_every_kind_of_game_file() {
 }
 
 #[test]
+fn review_grades_every_move_and_counts_as_it_is_told() {
+    let review = |arguments: &str| {
+        serde_json::from_str::<Value>(&run(&format!("review --format json {arguments}"), "").ok()).unwrap()
+    };
+    let grades: Vec<Value> =
+        review("4544141474")["moves"].as_array().unwrap().iter().map(|row| row["grade"].clone()).collect();
+    assert_eq!([&grades[0], &grades[2], &grades[8], &grades[9]], ["best", "blunder", "mistake", "best"]);
+    assert_eq!(review("1212127")["moves"][6]["grade"], "blunder");
+    let from_zero = review("--zero-based 3342");
+    assert_eq!([&from_zero["position"], &from_zero["moves"][2]["best_moves"]], [&json!("3342"), &json!([3])]);
+    run("review -", "4\n4\n5\n").fails(1, "each line has one move");
+    assert_eq!(run("review - --format json", "1. 4453\n2. 3344\n3. 4455\n").ok().lines().count(), 3);
+}
+
+#[test]
+fn a_summary_totals_games_or_an_agents_choices() {
+    let totals = |input: &str| {
+        let counts = |line: &str| {
+            let object: Value = serde_json::from_str(line).unwrap();
+            json!([
+                object["player"],
+                object["moves"],
+                object["best"],
+                object["threw_away"],
+                object["phases"]["early"]["moves"]
+            ])
+        };
+        run("review - --summary --format json", input).ok().lines().map(counts).collect::<Vec<_>>()
+    };
+    assert_eq!(totals("4453\n44\n"), [json!(["first", 3, 2, 1, 3]), json!(["second", 3, 3, 0, 3])]);
+    assert_eq!(totals("agent,position,move\nmine,44,4\nmine,44,5\n"), [json!(["mine", 2, 1, 1, 2])]);
+    assert_eq!(totals("{\"position\": \"44\", \"action\": 3}\n"), [json!(["agent", 1, 1, 0, 1])]);
+    assert!(
+        run("review 4453 --summary", "")
+            .ok()
+            .contains("first   all          2       1       0        0          1       0    50.0%")
+    );
+}
+
+#[test]
 fn openings_are_distinct_mirror_free_and_of_the_wanted_value() {
     assert_eq!(run("openings --plies 1", "").ok(), "3\n");
     assert_eq!(run("openings --plies 1 --format cutegames", "").ok(), "startpos moves c\n");

@@ -54,6 +54,18 @@ fn gnu_parallel_solves_one_position_as_the_docs_say() {
 
 #[test]
 #[ignore = "needs Python 3"]
+fn the_first_bot_does_what_its_page_says() {
+    let page = include_str!("../docs/first-bot.md").split("```sh\n").skip(1);
+    let script: String = page.map(|block| block.split("```").next().unwrap()).collect();
+    let output = shell(&Folder::new(), &format!("ln -s $SCRIPTS scripts\n{script}")).ok();
+    assert!(
+        output.contains("It can play a match.") && output.contains("First bot  all") && !output.contains("forfeited"),
+        "{output}"
+    );
+}
+
+#[test]
+#[ignore = "needs Python 3"]
 fn the_example_referee_plays_both_games_and_reports_a_failure() {
     let folder = Folder::new();
     assert!(

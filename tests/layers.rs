@@ -19,7 +19,7 @@ fn code(module: &str) -> Vec<(PathBuf, String)> {
         let lines = text.lines().take_while(|line| !line.ends_with("mod tests {"));
         (path, lines.filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n"))
     };
-    files.filter(|path| !path.ends_with("tests.rs")).map(read).collect()
+    files.filter(|path| !path.to_string_lossy().ends_with("tests.rs")).map(read).collect()
 }
 
 fn names_after<'a>(code: &'a str, prefix: &'a str) -> impl Iterator<Item = &'a str> {

@@ -238,3 +238,47 @@ fn logs_stay_off_standard_output() {
     assert_eq!(folder.run("--log-file engine.log", "isready\n").err, "");
     assert!(folder.read("engine.log").contains("> readyok"));
 }
+
+#[test]
+fn pondering_waits_for_a_hit_or_a_stop() {
+    let mut engine = Live::start("");
+    engine.until("uci;setoption name Ponder value true;position startpos moves 4 4", "uciok");
+    let waiting = engine.until("go ponder wtime 1000 btime 1000", "wdl");
+    assert!(!waiting.iter().chain(&engine.until("isready", "readyok")).any(|line| line.starts_with("bestmove")));
+    assert_eq!(engine.ask("ponderhit", "bestmove"), "P@d3 ponder P@d4");
+    engine.until("setoption name Board value 9x7;go ponder movetime 1", "info depth 5");
+    assert!(engine.ask("stop", "bestmove").contains(" ponder "));
+    assert_eq!(engine.ask("setoption name Ponder value false;ponderhit;go depth 2", "bestmove").len(), 4);
+}
+
+#[test]
+fn go_mate_finds_the_soonest_win_with_its_whole_line() {
+    let found =
+        replies("setoption name OwnBook value false;setoption name Clear Hash;position startpos moves 4455;go mate 3");
+    assert!(matches!(&found[..], [only] if only == "bestmove 3" || only == "bestmove 6"), "{found:?}");
+    let line = |go: &str| common::run("", format!("position startpos moves 226744515337\n{go}\n")).ok();
+    for go in ["go mate 9", "go mate 2", "go nodes 10000000"] {
+        let output = line(go);
+        let last = output.lines().rev().nth(1).unwrap();
+        assert!(
+            last.contains(" mate 17 wdl") && last.split(" pv ").nth(1).unwrap().split(' ').count() == 17,
+            "{output}"
+        );
+    }
+}
+
+#[test]
+fn uci_and_cfp_skip_unknown_words() {
+    for handshake in ["uci", "cfp"] {
+        let lines = replies(&format!("{handshake};joho isready;isready foo;stop now"));
+        assert_eq!(lines[lines.len() - 3..], [&format!("{handshake}ok"), "readyok", "readyok"]);
+    }
+    assert!(replies("ugi;joho isready").last().unwrap().contains("unknown command"));
+    assert_eq!(replies("cfp;setoption name Notation value digit;go movetime 0.1").last().unwrap(), "bestmove 3");
+}
+
+#[test]
+fn stop_is_heard_behind_many_waiting_commands() {
+    let mut engine = Live::start("--board 9x7");
+    engine.ask(&format!("go movetime 100000000;{}stop", "query result;".repeat(50_000)), "bestmove");
+}

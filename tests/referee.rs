@@ -153,7 +153,7 @@ fn twenty_kills_lose_no_game_and_repeat_none() {
         child.wait().unwrap();
         assert!(folder.read("games").starts_with(whole));
         // A real kill seldom tears a line, so tear what a next game would have written.
-        let torn = "{\"version\":1,\"match\":\"0123\",\"game\":7,\"moves\":[4,4";
+        let torn = folder.read("games")[..60].to_owned();
         folder.write("games", folder.read("games") + &torn[..random.usize(..torn.len())]);
         let pgn = folder.read("games.pgn");
         folder.write("games.pgn", &pgn[..pgn.len().saturating_sub(random.usize(..300))]);
@@ -286,4 +286,159 @@ fn fourline_passes_every_item_of_its_own_check() {
         }
         assert_eq!(never_passed, Some(HashSet::new()), "{proto}");
     }
+}
+
+#[test]
+fn a_resume_loses_nothing_that_it_did_not_write() {
+    let (folder, command) = (Folder::new(), format!("{QUICK} --games 4 --out games --pgnout games.pgn --resume"));
+    folder.run(&command, "").ok();
+    let (record, pgn) = (folder.read("games"), folder.read("games.pgn"));
+    let appended = format!("{}\n[Event \"mine\"]\n\n1. P@d1 *", &pgn[..pgn.len() - 60]);
+    folder.write("games.pgn", &appended);
+    folder.run(&command, "").ok();
+    assert_eq!(folder.read("games.pgn"), format!("{appended}\n\n{}", &pgn[pgn.rfind("[Event").unwrap()..]));
+
+    let changed = format!("{}\n", &record[..record.len() - 40]);
+    folder.write("games", &changed);
+    folder.run(&command, "").fails(1, "delete that line");
+    assert_eq!(folder.read("games"), changed);
+}
+
+#[test]
+fn a_match_survives_a_hang_up_under_nohup() {
+    let folder = Folder::new();
+    let mut nohup = Command::new("nohup");
+    nohup.arg(PROGRAM).args(format!("{QUICK} --games 100000000 --out games").split(' ')).current_dir(folder.path(""));
+    let mut child = nohup.stdout(std::process::Stdio::null()).spawn().unwrap();
+    let games = || folder.read("games").lines().count();
+    wait_until(|| games() > 0);
+    assert!(Command::new("kill").args(["-HUP", &child.id().to_string()]).status().unwrap().success());
+    let before = games();
+    wait_until(|| games() > before + 100);
+    child.kill().unwrap();
+    child.wait().unwrap();
+}
+
+#[test]
+fn engines_end_when_the_referee_is_killed() {
+    let folder = with_mock();
+    let mut child = folder.command(&format!("match {} proto=ugi depth=1 --engine", mock("hangs"))).spawn().unwrap();
+    wait_until(|| folder.read("pids").lines().count() == 3);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_none_alive(&folder);
+}
+
+#[test]
+fn the_referees_own_failure_is_no_engines_loss() {
+    let folder = Folder::new();
+    let script = format!("ulimit -n 24; exec \"$0\" {QUICK} --games 400 --concurrency 12 --out games");
+    let output = Command::new("sh").args(["-c", &script, PROGRAM]).current_dir(folder.path("")).output().unwrap();
+    let error = String::from_utf8_lossy(&output.stderr);
+    assert!(!output.status.success() && error.contains("Too many open files"), "{error}");
+    assert!(records(&folder, "games").iter().all(|game| game.get("detail").is_none()));
+}
+
+#[test]
+fn settings_that_an_engine_rules_out_stop_the_match_before_it_begins() {
+    let folder = with_mock();
+    for (engine, cause) in [
+        ("--engine option.Level=80".to_owned(), "Level takes a number from 1 to 10, not '80'"),
+        ("--engine option.Strategy=clasic".to_owned(), "one of 'best, classic, random'"),
+        ("--engine option.Levle=3".to_owned(), "no option 'Levle'"),
+        ("--engine option.BookFile=missing".to_owned(), "it refused its settings: error: BookFile"),
+        (mock("lists") + " option.Max~Depth=10", "from 1 to 9"),
+        (mock("lists"), "does not play cfour"),
+    ] {
+        assert_eq!(folder.run(&format!("match --engine {engine} --out games"), "").fails(1, cause), "");
+        assert!(!folder.path("games").exists());
+    }
+    let played = folder
+        .run(
+            "match --engine cmd=sh arg=mock.sh arg=lists option.UGI_Variant=chess tc=0+0.01 --engine option.Clear~Hash",
+            "",
+        )
+        .ok();
+    assert!(played.contains("\nMock [2J ") && !played.contains('\x1b'), "{played}");
+}
+
+#[test]
+fn a_forfeit_says_how_the_engine_ended_and_what_it_wrote() {
+    let folder = with_mock();
+    let standings = folder
+        .run(
+            &format!("match {} stderr=errors --engine --each depth=1 --out games --pgnout games.pgn", mock("panics")),
+            "",
+        )
+        .ok();
+    let detail = "it exited when asked for a move; exit status: 3; its standard error ends:\n    Traceback\n    ValueError:  [31mno move";
+    assert!(standings.contains(&format!("mock in game 1: {detail}")), "{standings}");
+    assert_eq!(records(&folder, "games")[1]["detail"], detail);
+    assert_eq!(folder.read("errors").matches("Traceback").count(), 2);
+    assert!(
+        folder.read("games.pgn").contains("[Termination \"abandoned\"]") && !folder.read("games.pgn").contains("??")
+    );
+    assert!(folder.run("review games --number 2", "").ok().contains("X won: crash."));
+    assert!(
+        folder.run("check sh mock.sh panics", "").fails(1, "").contains("exit status: 3; its standard error ends:")
+    );
+
+    folder.run(&format!("match {} st=60 --engine depth=1 --out orphaned", mock("orphans")), "").ok();
+    assert_eq!(records(&folder, "orphaned")[0]["reason"], "crash");
+    assert_none_alive(&folder);
+}
+
+#[test]
+fn each_move_keeps_what_its_engine_said() {
+    let folder = Folder::new();
+    folder.write("openings", "4453\n4455\n1212121\n");
+    let flags =
+        "--each depth=3 --games 6 --openings openings --opening-plies 2 --out games --pgnout games.pgn --log-file log";
+    folder.run(&format!("match --engine name=a --engine name=b {flags}"), "").ok();
+    let games = records(&folder, "games");
+    let (moves, info) = (games[0]["moves"].as_array().unwrap(), games[0]["move_info"].as_array().unwrap());
+    assert_eq!([&games[0]["moves"][1], &games[2]["moves"][1], &games[4]["moves"][1]], [4, 2, 4]);
+    assert!(moves.len() == info.len() && info[1].is_null() && info[2]["ms"].is_f64() && info[2]["nodes"].is_u64());
+    assert!(info[2]["depth"] == 3 && info[2]["score"].as_str().unwrap().starts_with("cp "));
+    assert!(
+        folder.read("games.pgn").contains("1. P@d1 {book} P@d2 {book}\n2. ")
+            && folder.read("log").contains("game 2, b > bestmove")
+    );
+    for file in ["games", "games.pgn"] {
+        let review: Value =
+            serde_json::from_str(&folder.run(&format!("review {file} --number 1 --format json"), "").ok()).unwrap();
+        assert_eq!([&review["moves"][1]["grade"], &review["engine_scores"][2]], [&json!("opening"), &info[2]["score"]]);
+    }
+}
+
+#[test]
+fn repeats_give_no_verdict_and_no_margin() {
+    let (folder, command) =
+        (Folder::new(), "match --engine depth=4 --engine depth=1 --each option.Hash=1 --sprt elo0=0 elo1=50");
+    let standings = folder.run(&format!("{command} --out games"), "").fails(1, "the games only repeat");
+    assert!(
+        standings.contains("no verdict yet") && standings.contains("only 2 of 202 games are distinct"),
+        "{standings}"
+    );
+    let report: Value = serde_json::from_str(&folder.run("report games --format json", "").ok()).unwrap();
+    assert_eq!(
+        [&report["distinct_games"], &report["engines"][0]["elo_margin"], &report["engines"][0]["los"]],
+        [&json!(2), &Value::Null, &Value::Null]
+    );
+    folder.write("huge", folder.read("games").replace("\"game\":1,", "\"game\":4000000000,"));
+    folder.run("report huge", "").fails(1, "at most 1000000000 games");
+}
+
+#[test]
+fn three_engines_get_joint_ratings() {
+    let folder = Folder::new();
+    assert!(
+        folder
+            .run(&format!("{QUICK} --engine name=c option.Level=1 --games 60 --out games"), "")
+            .ok()
+            .contains("joint ratings: a +")
+    );
+    let report: Value = serde_json::from_str(&folder.run("report games --format json", "").ok()).unwrap();
+    let ratings = [0, 1, 2].map(|engine| report["engines"][engine]["rating"].as_f64().unwrap());
+    assert!(ratings.is_sorted_by(|a, b| a > b) && ratings.iter().sum::<f64>().abs() < 1e-6);
 }

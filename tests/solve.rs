@@ -49,10 +49,47 @@ fn check_compares_with_the_score_in_the_file() {
 }
 
 #[test]
+fn check_takes_our_own_output_and_compares_every_column() {
+    for flags in ["-a", "-a -w", "-a --format csv", "-a --format json", "-a --keep", "--format json"] {
+        let output = run(&format!("solve {flags}"), "4\n444444\nstartpos\n1212121\n7/7/7/7/3y3/3r3 r\n").ok();
+        run(&format!("solve {flags} --check"), output).ok();
+    }
+    run("solve -a --check", "4453 -2 9 9 9 9 9 9\n").fails(1, "for move 1 the file says -2, but the score is -5");
+    let tromps = "b,b,b,b,b,b,b,b,b,b,b,b,x,o,b,b,b,b,x,o,x,o,x,o,b,b,b,b,b,b,b,b,b,b,b,b,b,b,b,b,b,b";
+    run("solve --check", format!("{tromps},win\n")).ok();
+    run("solve --check", format!("{tromps},draw\n")).fails(1, "says a draw for the side to move, but it is a win");
+}
+
+#[test]
+fn keep_carries_the_other_fields_as_text() {
+    let table = "id;moves;score;note\n7;4453;-1;=1+1\n8;48;;\"a;b\"\n";
+    assert_eq!(
+        run("solve --keep -a -w --format csv", table).fails(1, "line 3"),
+        "position,score,move1,move2,move3,move4,move5,move6,move7,id,input_score,note\n4453,-1,-1,-1,-1,-1,-1,-1,-1,7,-1,'=1+1\n48,error,,,,,,,,8,,a;b\n"
+    );
+    let objects = "{\"pos\": 4453, \"tags\": [1]}\n{\"pos\": 4, \"other\": 1}\n";
+    assert!(
+        run("solve --keep --format json", objects)
+            .ok()
+            .starts_with("{\"position\":\"4453\",\"score\":-2,\"tags\":[1]}\n")
+    );
+    run("solve --keep", objects).fails(1, "no field \"other\"");
+    run("solve --keep --format text", "").fails(2, "--keep needs");
+}
+
+#[test]
+fn an_unknown_format_gives_a_few_causes_and_a_count() {
+    let unknown = run("solve", "9zz;1\n".repeat(5000));
+    assert!(unknown.err.lines().count() == 11 && unknown.fails(1, "5000 errors in all").lines().count() == 5000);
+    run("solve", format!("{{\n{}", "\"a\": 1,\n".repeat(200_000))).fails(1, "longer than 1024 KiB");
+}
+
+#[test]
 fn each_line_is_answered_before_the_next_is_sent() {
     let mut solver = Live::start("solve");
     assert_eq!(solver.ask("4", "4"), "-1");
     assert_eq!(solver.ask("226744515337\r", "226744515337"), "7");
+    assert_eq!(Live::start("solve").ask("id,position;1,44", "44"), "1");
 }
 
 /// A change of this number is a change of the search: measure it, and then update the number.
@@ -61,7 +98,7 @@ fn every_cpu_tier_searches_the_pinned_tree() {
     for tier in ["portable", "avx2", "avx512"] {
         let bench = run(&format!("bench --tier {tier}"), "");
         if tier == "portable" || !bench.err.contains("this processor lacks") {
-            assert!(bench.ok().contains(&format!("\ntier {tier}\nnodes 1272689\n")), "{tier}");
+            assert!(bench.ok().contains(&format!("\ntier {tier}\nnodes 1280902\n")), "{tier}");
         }
     }
 }

@@ -2,10 +2,30 @@
 
 use super::Analysis;
 use crate::rules::{Game, State};
-use crate::score::{Bounds, Question, Wdl};
+use crate::score::{Bounds, Question, Score, Wdl};
 
 /// Once a position is out of reach, the earlier ones get only this many nodes: enough for a quick win.
 const NODES_OUT_OF_REACH: u64 = 20_000;
+
+/// A loss that comes this many moves sooner than it had to is a mistake.
+const MUCH_SOONER: i32 = 3;
+
+/// How good a move was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
+#[non_exhaustive]
+pub enum Grade {
+    /// No move scores more.
+    Best,
+    /// It keeps the result, but wins later or loses a little sooner than it could.
+    Slower,
+    /// It keeps the result, but misses a win in one, or allows a loss at once or at least three moves sooner.
+    Mistake,
+    /// It changes the result.
+    Blunder,
+    /// Too little is proved to say.
+    Unknown,
+}
 
 /// One move of a game, with what is proved about it and about the alternatives, for the side that made it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,6 +62,25 @@ impl MoveReview {
     /// The moves that are proved to be best. They are looked for only under [`Question::SCORE`].
     pub fn best_moves(&self) -> &[usize] {
         &self.best_moves
+    }
+
+    /// How good the move was.
+    pub fn grade(&self) -> Grade {
+        let (win_now, loss_next) =
+            (Score::winning_now(self.before.empty_cells()), -Score::winning_now(self.before.empty_cells() - 1));
+        let least_lost = self.best.lower - self.played.upper;
+        let is_needless_loss = self.played.upper < 0 && (least_lost >= MUCH_SOONER || self.played.upper == loss_next.0);
+        if self.thrown_away().is_some() {
+            Grade::Blunder
+        } else if self.played.lower >= self.best.upper {
+            Grade::Best
+        } else if least_lost <= 0 || self.best.wdl().and(self.played.wdl()).is_none() {
+            Grade::Unknown
+        } else if is_needless_loss || self.best.lower == win_now.0 {
+            Grade::Mistake
+        } else {
+            Grade::Slower
+        }
     }
 
     /// The results before and after the move, if it is proved to have made the result worse.

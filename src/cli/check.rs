@@ -17,6 +17,9 @@ pub(super) struct Arguments {
     /// The longest wait for a handshake or `readyok`
     #[arg(long, value_name = "SECONDS", default_value = "5")]
     timeout: String,
+    /// Try only what a match needs
+    #[arg(long)]
+    needed: bool,
     /// The engine's program and its arguments
     #[arg(required = true, trailing_var_arg = true, value_name = "CMD")]
     command: Vec<String>,
@@ -29,14 +32,19 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     words.extend(arguments.option.iter().map(|option| format!("option.{option}")));
     let spec = EngineSpec::parse(&[], &words).unwrap_or_else(|message| usage_error(message));
 
-    let (mut passed, mut failed) = (0, 0);
-    let dialect = conformance::run(&spec, rules, &interrupt_on_ctrl_c()?, |item, result| {
+    let (mut passed, mut failed, mut can_play, mut part) = (0, 0, true, None);
+    let dialect = conformance::run(&spec, rules, arguments.needed, &interrupt_on_ctrl_c()?, |item, result| {
+        if part.replace(item.is_needed()) != Some(item.is_needed()) {
+            print(if item.is_needed() { "Needed for a match:" } else { "Optional:" })?;
+        }
         *(if result.is_ok() { &mut passed } else { &mut failed }) += 1;
+        can_play &= result.is_ok() || !item.is_needed();
         Ok(match result {
             Ok(()) => print(format_args!("ok      {}", item.name)),
-            Err(error) => print(format_args!("FAILED  {}: {error:#}; expected {}", item.name, item.expected)),
+            Err(error) => print(format_args!("FAILED  {}: {error:#}", item.name)),
         }?)
     })?;
+    print(if can_play { "It can play a match." } else { "It cannot play a match yet." })?;
     print(format_args!("{passed} of {} checks passed, in the {} dialect", passed + failed, dialect.word()))?;
     Ok(Verdict::failed_if(failed > 0))
 }

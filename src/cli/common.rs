@@ -9,9 +9,11 @@ use clap::builder::RangedU64ValueParser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::engine::DEFAULT_MEGABYTES;
+use crate::formats::{CellOrder, ReadOptions};
 use crate::referee::Sprt;
+use crate::rules::Numbering;
 use crate::sys::MAX_MEGABYTES;
-use crate::{Analyzer, Bounds, Progress, Question, Score, StopToken, Wdl};
+use crate::{Analyzer, Bounds, Player, Progress, Question, Rules, Score, StopToken, Wdl};
 
 /// How a command ended that has already said what was wrong, if anything was.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -76,11 +78,12 @@ pub(super) fn proved_number(bounds: Bounds, is_weak: bool) -> Option<i32> {
     if is_weak { bounds.wdl().map(Wdl::value) } else { bounds.exact().map(Score::value) }
 }
 
-/// A token that Ctrl-C, or a request to terminate, raises.
+/// A token that Ctrl-C, or a request to terminate, raises. A hang-up is left alone, so that `nohup` works.
 pub(super) fn interrupt_on_ctrl_c() -> Result<StopToken> {
     let token = StopToken::default();
-    let raised = token.clone();
-    ctrlc::set_handler(move || raised.stop())?;
+    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
+        signal_hook::flag::register(signal, token.flag())?;
+    }
     Ok(token)
 }
 
@@ -129,5 +132,30 @@ impl SolverArguments {
         let mut analyzer = Analyzer::new(self.hash)?;
         analyzer.set_threads(self.threads.unwrap_or(usize::MAX))?;
         Ok(analyzer)
+    }
+}
+
+/// How a file writes its positions, where it does not say so itself.
+#[derive(clap::Args)]
+pub(super) struct ReadArguments {
+    /// Columns count from 0
+    #[arg(long)]
+    zero_based: bool,
+    /// The order of a flat list of cells [default: rows]
+    #[arg(long, value_enum, value_name = "ORDER")]
+    cells: Option<CellOrder>,
+    /// Which digit is the first player's in a list of cells
+    #[arg(long, value_name = "1|2", value_parser = count_from_one::<u8>(2))]
+    first: Option<u8>,
+}
+
+impl ReadArguments {
+    pub fn options(&self, rules: Rules) -> ReadOptions {
+        ReadOptions {
+            numbering: if self.zero_based { Numbering::FromZero } else { Numbering::FromOne },
+            cell_order: self.cells,
+            one: self.first.map(|digit| if digit == 1 { Player::First } else { Player::Second }),
+            ..ReadOptions::plain(rules)
+        }
     }
 }

@@ -3,14 +3,21 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Arg, ArgAction, ArgMatches};
 use serde_json::json;
 
-use super::common::{Verdict, count_from_one, interrupt_on_ctrl_c, note, print, progress_bar, sprt_of, usage_error};
+use super::common::{
+    ReadArguments, Verdict, count_from_one, interrupt_on_ctrl_c, note, print, progress_bar, sprt_of, usage_error,
+};
 use crate::formats::games::read_openings;
-use crate::referee::{EngineSpec, Ledger, Schedule, Shard, Tournament};
+use crate::referee::{EngineSpec, Ledger, MAX_GAMES, Schedule, Shard, Tournament};
 use crate::rules::{Game, Rules};
+
+/// For each pairing.
+const MOST_GAMES: u64 = 100_000_000;
+/// A test with no limit on its games gives up after this many repeats in a row.
+const MOST_REPEATS: u64 = 200;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -19,18 +26,23 @@ pub(super) struct Arguments {
     /// Settings for every engine, in the words of --engine
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
     each: Vec<String>,
-    /// Games in all, for each pairing; colours swap within each pair of games
-    #[arg(long, value_name = "N", default_value_t = 2, value_parser = count_from_one::<u64>(100_000_000))]
-    games: u64,
+    /// Games in all, for each pairing; colours swap within each pair of games [default: 2, or with --sprt until a verdict]
+    #[arg(long, value_name = "N", value_parser = count_from_one::<u64>(MOST_GAMES))]
+    games: Option<u64>,
     /// In a gauntlet, only the first engine meets the others
     #[arg(long, default_value = "round-robin", value_parser = ["round-robin", "gauntlet"])]
     tournament: String,
     /// Games at a time
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = count_from_one::<usize>(1024))]
     concurrency: usize,
-    /// Move lists, FENs or PGN, used in turn
+    /// Positions or games in any format that solve reads, used in turn
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
+    /// Use at most this many moves of each opening
+    #[arg(long, value_name = "N", requires = "openings")]
+    opening_plies: Option<usize>,
+    #[command(flatten)]
+    reading: ReadArguments,
     /// Shuffles the openings, and seeds the engines that have a Seed option
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -57,7 +69,7 @@ struct Engines(Vec<Vec<String>>);
 impl clap::Args for Engines {
     fn augment_args(command: clap::Command) -> clap::Command {
         let help = "An engine; give two or more. Its words: cmd=PATH (default: Fourline) arg=A dir=FOLDER name=N \
-                    proto=ugi|uci|cfp notation=N option.X=V tc=10+0.1 st=SECONDS depth=N nodes=N timemargin=MS timeout=SECONDS";
+                    proto=ugi|uci|cfp notation=N option.X=V tc=10+0.1 st=SECONDS depth=N nodes=N timemargin=MS timeout=SECONDS stderr=FILE";
         command.arg(
             Arg::new("engine")
                 .long("engine")
@@ -96,8 +108,11 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     if sprt.is_some() && arguments.shard.count > 1 {
         usage_error("a shard sees too few games to stop a match: give --sprt to `fourline report` instead");
     }
-    let openings =
-        arguments.openings.as_deref().map_or(Ok(vec![Game::new(rules)]), |path| read_openings(path, rules))?;
+    let openings = arguments.openings.as_deref().map_or(Ok(vec![Game::new(rules)]), |path| {
+        read_openings(path, arguments.reading.options(rules), arguments.opening_plies)
+    })?;
+    let is_open_ended = sprt.is_some() && arguments.games.is_none();
+    let games = arguments.games.unwrap_or(if is_open_ended { MOST_GAMES } else { 2 });
     let interrupt = interrupt_on_ctrl_c()?;
     let tournament = Tournament::new(&specs, rules, interrupt.clone())?;
 
@@ -107,7 +122,7 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
         "names": tournament.names,
         "variant": rules.game_name(),
         "board": rules.board_name(),
-        "games": arguments.games,
+        "games": games,
         "tournament": arguments.tournament,
         "openings": format!("{}, with checksum {:08x}", openings.len(), crc32fast::hash(opening_text.as_bytes())),
         "seed": arguments.seed,
@@ -119,11 +134,14 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     let schedule = Schedule::new(
         specs.len(),
         arguments.tournament == "gauntlet",
-        arguments.games,
+        games,
         openings,
         arguments.seed,
         arguments.shard,
     );
+    if schedule.games() > MAX_GAMES {
+        usage_error(format_args!("a match has at most {MAX_GAMES} games"));
+    }
     ledger.write_to(arguments.out.as_deref(), arguments.pgnout.as_deref(), arguments.resume, &schedule)?;
 
     let test = |ledger: &Ledger| sprt.zip(ledger.standings.duel(Some(&tournament.names[0])).copied());
@@ -132,25 +150,31 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
         ledger.standings.table()
             + &test(ledger).map_or(String::new(), |(sprt, tally)| format!("\n{}", sprt.summary(&tally)))
     };
+    let only_repeats = |ledger: &Ledger| is_open_ended && ledger.standings.repeats_in_a_row >= MOST_REPEATS;
     let mut outcome = Ok(());
     if !is_decided(&ledger) {
-        let (progress, mut shown) =
-            (progress_bar(Some(Tournament::games_left(&schedule, &ledger)), "games"), None::<Instant>);
+        let (progress, mut shown) = (
+            progress_bar((!is_open_ended).then(|| Tournament::games_left(&schedule, &ledger)), "games"),
+            None::<Instant>,
+        );
         outcome = tournament.run(&schedule, arguments.concurrency, &mut ledger, |ledger| {
             progress.inc(1);
             if !progress.is_hidden() && shown.is_none_or(|shown| shown.elapsed() > Duration::from_millis(100)) {
                 progress.set_message(format!("\n{}", standings(ledger)));
                 shown = Some(Instant::now());
             }
-            !is_decided(ledger)
+            !is_decided(ledger) && !only_repeats(ledger)
         });
     }
     print(standings(&ledger))?;
+    ledger.standings.remarks().iter().try_for_each(print)?;
     outcome?;
+    ensure!(!only_repeats(&ledger), "the games only repeat, so no verdict can come; give more --openings");
     let left = if is_decided(&ledger) { 0 } else { Tournament::games_left(&schedule, &ledger) };
     if left > 0 {
         note(format_args!(
-            "interrupted with {left} games to play{}",
+            "interrupted {}{}",
+            if is_open_ended { "before a verdict".to_owned() } else { format!("with {left} games to play") },
             if arguments.out.is_some() { "; add --resume to go on" } else { "" }
         ));
     }

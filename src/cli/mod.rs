@@ -12,6 +12,7 @@ mod report;
 mod review;
 mod serve;
 mod solve;
+mod solve_output;
 mod solve_status;
 mod split;
 mod tune;

@@ -9,8 +9,8 @@ use serde_json::json;
 
 use super::common::{Format, SolverArguments, Verdict, csv_row, note, print, progress_bar, seconds, sprt_of};
 use crate::Budget;
-use crate::formats::record::{GameRecord, next_object};
-use crate::formats::{TextFile, csv_text, one_line};
+use crate::formats::record::Records;
+use crate::formats::{csv_text, one_line};
 use crate::referee::{Accuracies, Accuracy, Blunder, Coverage, Row, Standings};
 
 #[derive(clap::Args)]
@@ -40,8 +40,9 @@ pub(super) fn run(arguments: Arguments) -> Result<Verdict> {
         (Standings::default(), BTreeMap::<String, Coverage>::new(), Accuracies::default());
     let progress = progress_bar(None, "games");
     for path in &arguments.files {
-        let mut file = TextFile::open(path)?;
-        while let Some(record) = next_object::<GameRecord>(&mut file)? {
+        let mut records = Records::open(path)?;
+        while let Some(record) = records.next()? {
+            let file = &records.file;
             if let Some(placement) = &record.placement {
                 let coverage = matches.entry(placement.id.clone()).or_default();
                 coverage.has_sprt |= record.settings.as_ref().is_some_and(|settings| settings["sprt"].is_object());
@@ -66,26 +67,30 @@ pub(super) fn run(arguments: Arguments) -> Result<Verdict> {
     let test = sprt
         .map(|sprt| standings.duel(None).map(|tally| (sprt, tally)).context("--sprt needs exactly two engines"))
         .transpose()?;
+    let mut rated_rows = standings.rows().into_iter().zip(standings.ratings());
     match arguments.format {
         Format::Text => {
             print(standings.table())?;
             test.map_or(Ok(()), |(sprt, tally)| print(sprt.summary(tally)))?;
+            standings.remarks().iter().try_for_each(print)?;
             accuracies.0.iter().try_for_each(|(name, accuracy)| print_accuracy(name, accuracy))?;
         }
         Format::Json => {
             let engines: Vec<_> =
-                standings.rows().into_iter().map(|row| engine_json(row, accuracies.0.get(&row.name))).collect();
+                rated_rows.map(|(row, rating)| engine_json(row, rating, accuracies.0.get(&row.name))).collect();
             let sprt = test.map(|(sprt, tally)| json!({"llr": sprt.ratio(tally), "bounds": sprt.bounds(), "verdict": sprt.verdict(tally)}));
-            print(format_args!("{:#}", json!({"games": standings.games, "engines": engines, "sprt": sprt})))?;
+            print(format_args!(
+                "{:#}",
+                json!({"games": standings.games, "distinct_games": standings.distinct_games, "engines": engines, "sprt": sprt})
+            ))?;
         }
         Format::Csv => {
             print(
-                "name,games,wins,draws,losses,score,elo,elo_margin,los,pairs_0,pairs_0.5,pairs_1,pairs_1.5,pairs_2,forfeits,blunders",
+                "name,games,wins,draws,losses,score,elo,elo_margin,los,pairs_0,pairs_0.5,pairs_1,pairs_1.5,pairs_2,forfeits,blunders,rating,repeats",
             )?;
-            standings
-                .rows()
-                .into_iter()
-                .try_for_each(|row| anyhow::Ok(print(engine_csv(row, accuracies.0.get(&row.name))?)?))?;
+            rated_rows.try_for_each(|(row, rating)| {
+                anyhow::Ok(print(engine_csv(row, rating, accuracies.0.get(&row.name))?)?)
+            })?;
         }
     }
     let faults: Vec<String> = matches.iter().flat_map(|(id, coverage)| coverage.faults(&one_line(id))).collect();
@@ -100,21 +105,30 @@ fn print_accuracy(name: &str, accuracy: &Accuracy) -> std::io::Result<()> {
         one_line(name),
         blunders.len()
     ))?;
-    blunders.iter().try_for_each(|Blunder { game, position, played, from, to }| {
-        print(format_args!("  game {game}: after {position}, {played} turned a {from} into a {to}"))
+    blunders.iter().try_for_each(|Blunder { game, position, played, right, from, to }| {
+        let right = right.as_ref().map_or(String::new(), |right| format!("; {right} was right"));
+        print(format_args!("  game {game}: after {position}, {played} turned a {from} into a {to}{right}"))
     })
 }
 
-fn engine_json(Row { name, tally, forfeits, .. }: &Row, accuracy: Option<&Accuracy>) -> serde_json::Value {
+fn engine_json(
+    Row { name, tally, forfeits, .. }: &Row,
+    rating: Option<f64>,
+    accuracy: Option<&Accuracy>,
+) -> serde_json::Value {
     let ([losses, draws, wins], estimate) = (tally.games, tally.estimate());
     json!({
         "name": name, "games": tally.game_count(), "wins": wins, "draws": draws, "losses": losses, "score": tally.score(),
         "elo": estimate.elo, "elo_margin": estimate.margin, "los": estimate.superiority, "pairs": tally.pairs,
-        "forfeits": forfeits, "accuracy": accuracy,
+        "forfeits": forfeits, "accuracy": accuracy, "rating": rating,
     })
 }
 
-fn engine_csv(Row { name, tally, forfeits, .. }: &Row, accuracy: Option<&Accuracy>) -> Result<String> {
+fn engine_csv(
+    Row { name, tally, forfeits, .. }: &Row,
+    rating: Option<f64>,
+    accuracy: Option<&Accuracy>,
+) -> Result<String> {
     let ([losses, draws, wins], estimate) = (tally.games, tally.estimate());
     let mut cells = vec![csv_text(name)];
     cells.extend([tally.game_count(), wins, draws, losses].map(|count| count.to_string()));
@@ -122,5 +136,6 @@ fn engine_csv(Row { name, tally, forfeits, .. }: &Row, accuracy: Option<&Accurac
     cells.extend([tally.score(), estimate.elo, estimate.margin, estimate.superiority].map(decimal));
     cells.extend(tally.pairs.into_iter().chain([forfeits.values().sum()]).map(|count| count.to_string()));
     cells.push(accuracy.map_or(String::new(), |accuracy| accuracy.blunders.len().to_string()));
+    cells.extend([rating.map_or(String::new(), decimal), tally.repeats.to_string()]);
     csv_row(cells)
 }

@@ -235,8 +235,8 @@ impl Choice<'_, '_> {
     }
 
     fn line(&mut self, index: usize, is_first: bool) -> Line {
-        /// Enough to find a move again that the tables have proved.
-        const NODES_PER_STEP: u64 = 100;
+        /// On a clock, the line is not worth more than finding again what the tables have proved.
+        const NODES_PER_STEP: u64 = 2000;
         let Candidate { column, child, bounds } = self.candidates[index];
         // A proven draw is not the position's result while another move may still win.
         if bounds.wdl().is_none() || (is_first && !self.is_result_proved()) {
@@ -246,7 +246,8 @@ impl Choice<'_, '_> {
             };
             return Line { value: Value::of_guess(root.guess), moves: self.deepening.line(root, &self.engine.guesses) };
         }
-        let allowance = Allowance { per_position: Cap { time: None, nodes: Some(NODES_PER_STEP) }, ..self.allowance() };
+        let nodes = self.task.plan.is_on_clock.then_some(NODES_PER_STEP);
+        let allowance = Allowance { per_position: Cap { time: None, nodes }, ..self.allowance() };
         let mut moves = vec![column];
         if let Some(score) = bounds.exact() {
             moves.extend(Analysis::new(&mut self.engine.analyzer, allowance).line_that_scores(&child.into(), -score));

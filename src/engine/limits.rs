@@ -24,6 +24,7 @@ pub struct Limits {
     increment: Duration,
     moves_to_go: Option<u32>,
     infinite: bool,
+    pub(super) mate: Option<u32>,
     /// The moves to choose from, if not all.
     moves: Option<Vec<usize>>,
     elapsed: Duration,
@@ -73,6 +74,12 @@ impl Limits {
     /// No default second: without another limit, the search goes on until it has nothing left to prove or is stopped.
     pub fn infinite(self) -> Limits {
         Limits { infinite: true, ..self }
+    }
+
+    /// Looks first for a win within this many of the mover's moves, for as long as that takes unless another limit ends
+    /// it. If there is none, the move is chosen as usual.
+    pub fn mate(self, moves: u32) -> Limits {
+        Limits { mate: Some(moves), ..self }
     }
 
     /// Only these moves may be chosen.

@@ -4,6 +4,7 @@ mod best;
 mod depth_limited;
 mod levels;
 mod limits;
+mod mate;
 mod problems;
 mod search_report;
 mod settings;
@@ -169,6 +170,12 @@ impl Engine {
         self.analyzer.prepare(rules);
     }
 
+    /// Forgets everything that was proved or guessed.
+    pub fn clear(&mut self) {
+        self.analyzer.clear();
+        self.guesses.begin(Default::default(), true);
+    }
+
     /// Says that a game begins, so that searches limited by depth or nodes repeat, whatever was played before.
     pub fn new_game(&mut self) {
         self.is_new_game = true;
@@ -211,7 +218,15 @@ impl Engine {
         if moves.is_empty() || self.settings.strategy == Strategy::Random {
             return self.random.choice(moves).map(|choice| SearchReport::of_move(choice, Value::Unknown, 0, 0));
         }
-        let plan = limits.plan(Instant::now(), self.settings.overhead, state.empty_cells(), stop);
+        let (start, overhead) = (Instant::now(), self.settings.overhead);
+        if let Some(distance) = limits.mate {
+            let allowance = limits.clone().infinite().plan(start, overhead, state.empty_cells(), stop).normal;
+            if let Some(report) = self.find_mate(state, &moves, distance, allowance) {
+                watch(&report);
+                return Some(report);
+            }
+        }
+        let plan = limits.plan(start, overhead, state.empty_cells(), stop);
         let task = Task { moves, depth: limits.depth_limit(), plan, watch };
         let Some(position) = &state.position() else { return self.choose_cell(state, task) };
         if self.settings.strategy == Strategy::Classic {

@@ -6,19 +6,19 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Journal, PositionReader, ReadOptions, TextFile, replace_file};
+use super::{Journal, ReadOptions, Reader, Scores, replace_file};
 use crate::{BoardSize, Book, BookBuilder, BookError, BuildError, Position, Score, StopToken};
 
 /// Each later line of a journal has a checksum. Those before it were written by a release that had none.
 const JOURNAL_MARK: &str = "# fourline book journal 2";
 
 pub(crate) fn read_scores(path: &Path, size: BoardSize, builder: &mut BookBuilder) -> Result<()> {
-    let mut reader =
-        PositionReader::new(TextFile::open(path)?, ReadOptions { has_scores: true, ..ReadOptions::plain(size.into()) });
-    while let Some((game, value)) = reader.next_position()? {
-        let inserted =
-            Position::try_from(*game.state()).map(|position| insert(builder, &position, value.unwrap_or_default()));
-        inserted?.with_context(|| reader.file.place())?;
+    let mut reader = Reader::open(path, ReadOptions { scores: Scores::Own, ..ReadOptions::plain(size.into()) })?;
+    while let Some((game, entry)) = reader.next_game()? {
+        let mut add = || {
+            insert(builder, &Position::try_from(*game.state())?, entry.claims.score.context("there is no exact score")?)
+        };
+        add().with_context(|| reader.file().place())?;
     }
     Ok(())
 }

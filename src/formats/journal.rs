@@ -49,8 +49,8 @@ impl Journal {
         Ok(())
     }
 
-    pub fn append(&mut self, text: &str) -> Result<()> {
-        let written: io::Result<()> = self.file.write_all(text.as_bytes());
+    pub fn append(&mut self, text: impl AsRef<[u8]>) -> Result<()> {
+        let written: io::Result<()> = self.file.write_all(text.as_ref());
         written.with_context(|| format!("cannot write {}", self.path.display()))
     }
 }

@@ -11,12 +11,16 @@ use super::fields::is_comment;
 use crate::line_reader::{LineFault, LineReader};
 
 const BUFFER_BYTES: usize = 64 << 10;
+/// The longest line, and the most that one entry may take over several lines.
+pub(super) const MAX_ENTRY_BYTES: usize = 1 << 20;
 
 pub(crate) struct TextFile {
     name: String,
     lines: LineReader<Box<dyn BufRead>>,
     line_number: usize,
-    put_back: Option<String>,
+    bytes_read: usize,
+    /// The next line is the last.
+    put_back: Vec<Result<String, LineFault>>,
 }
 
 impl TextFile {
@@ -47,11 +51,26 @@ impl TextFile {
             Some(_) => Box::new(BufReader::new(DecodeReaderBytesBuilder::new().encoding(wide).build(reader))),
             None => Box::new(reader),
         };
-        Ok(TextFile { name: name.to_owned(), lines: LineReader::new(reader), line_number: 0, put_back: None })
+        Ok(TextFile {
+            name: name.to_owned(),
+            lines: LineReader::with_limit(reader, MAX_ENTRY_BYTES),
+            line_number: 0,
+            bytes_read: 0,
+            put_back: Vec::new(),
+        })
     }
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    pub fn bytes_read(&self) -> usize {
+        self.bytes_read
+    }
+
+    /// Of the line that was read last.
+    pub fn line_number(&self) -> usize {
+        self.line_number
     }
 
     /// The file and the line that was read last, for messages.
@@ -61,19 +80,21 @@ impl TextFile {
 
     /// Whether another line can be read without waiting.
     pub fn is_ready(&mut self) -> bool {
-        self.put_back.is_some() || self.lines.is_ready()
+        !self.put_back.is_empty() || self.lines.is_ready()
     }
 
     /// The next line, trimmed. Bytes that are not UTF-8 are replaced, since they do no harm in a title or a comment.
     pub fn next_line(&mut self) -> Result<Option<Result<String, LineFault>>> {
-        if let Some(line) = self.put_back.take() {
-            return Ok(Some(Ok(line)));
+        if let Some(line) = self.put_back.pop() {
+            self.line_number += 1;
+            return Ok(Some(line));
         }
         let line = self.lines.next().transpose().with_context(|| format!("cannot read {}", self.name))?;
         self.line_number += usize::from(line.is_some());
+        self.bytes_read = self.bytes_read.saturating_add(line.as_ref().map_or(0, |(text, _)| text.len()));
         let is_padding = |c: char| (c.is_whitespace() && c != '\t') || matches!(c, '\u{feff}' | '\u{1a}' | '\u{200b}');
         Ok(line.map(|(text, fault)| match fault {
-            Some(LineFault::TooLong) => Err(LineFault::TooLong),
+            Some(fault @ LineFault::TooLong(_)) => Err(fault),
             _ => Ok(text.trim_matches(is_padding).to_owned()),
         }))
     }
@@ -90,9 +111,20 @@ impl TextFile {
         Ok(None)
     }
 
+    /// Takes the next line if `read` makes something of it.
+    pub fn next_if<T>(&mut self, read: impl FnOnce(&str) -> Option<T>) -> Result<Option<(String, T)>> {
+        let Some(line) = self.next_line()? else { return Ok(None) };
+        if let Some(found) = line.as_deref().ok().and_then(read) {
+            return Ok(line.ok().zip(Some(found)));
+        }
+        self.put_back(line);
+        Ok(None)
+    }
+
     /// Makes `line` the next one to be read.
-    pub fn put_back(&mut self, line: String) {
-        self.put_back = Some(line);
+    pub fn put_back(&mut self, line: Result<String, LineFault>) {
+        self.line_number -= 1;
+        self.put_back.push(line);
     }
 }
 

@@ -1,29 +1,30 @@
-//! PGN, as Cute Chess writes and reads it for these games.
+//! A match's games as PGN, in Cute Chess's style, and what the tags and comments of any PGN say.
 
-use std::collections::HashMap;
+use anyhow::Result;
 
-use anyhow::{Context, Result, bail};
+use super::entry::{Details, Entry, ReadOptions};
+use super::one_line;
+use super::record::{GameRecord, GameResult, MoveInfo};
+use crate::rules::pgn::PgnGame;
+use crate::rules::{Notation, Player};
 
-use super::record::{GameRecord, GameResult};
-use super::{TextFile, one_line};
-use crate::rules::Player;
-use crate::rules::{Game, Notation, Numbering, Rules};
+const RESULTS: [(GameResult, &str); 3] =
+    [(GameResult::P1Win, "1-0"), (GameResult::P2Win, "0-1"), (GameResult::Draw, "1/2-1/2")];
+const OPENING_COMMENT: &str = "book";
 
-pub(crate) type Tags = HashMap<String, String>;
+/// The value of the `Event` tag.
+pub(crate) fn event_name(match_id: &str) -> String {
+    format!("Fourline match {match_id}")
+}
 
 pub(crate) fn write_game(record: &GameRecord) -> Result<String> {
     let history = record.moves.history()?;
-    let (start, rules) = (history.start(), history.start().rules());
-    let result = match record.result {
-        GameResult::P1Win => "1-0",
-        GameResult::P2Win => "0-1",
-        GameResult::Draw => "1/2-1/2",
-    };
-    let placement = record.placement.as_ref();
+    let (start, rules, placement) = (history.start(), history.start().rules(), record.placement.as_ref());
+    let result = RESULTS.iter().find(|(result, _)| *result == record.result).map_or("*", |(_, text)| text);
     let mut tags = vec![
-        ("Event", placement.map_or("?".to_owned(), |placement| format!("Fourline match {}", placement.id))),
+        ("Event", placement.map_or("?".to_owned(), |placement| event_name(&placement.id))),
         ("Site", "?".to_owned()),
-        ("Date", "????.??.??".to_owned()),
+        ("Date", record.date.as_ref().map_or("????.??.??".to_owned(), |date| date.replace('-', "."))),
         ("Round", placement.map_or("?".to_owned(), |placement| placement.game.to_string())),
         ("White", record.p1.clone()),
         ("Black", record.p2.clone()),
@@ -34,101 +35,76 @@ pub(crate) fn write_game(record: &GameRecord) -> Result<String> {
         tags.extend([("SetUp", "1".to_owned()), ("FEN", start.reserve_fen())]);
     }
     tags.extend(rules.board().unusual_connect().map(|length| ("Connect", length.to_string())));
-    if record.detail.is_some() {
-        tags.push(("Termination", record.reason.clone()));
-    }
+    tags.extend(record.detail.as_ref().map(|_| ("Termination", termination(&record.reason).to_owned())));
     let escape = |value: &str| one_line(value).replace('\\', "\\\\").replace('"', "\\\"");
     let mut text: String = tags.iter().map(|(name, value)| format!("[{name} \"{}\"]\n", escape(value))).collect();
+    let moves_a_line = if record.move_info.is_empty() { 8 } else { 2 };
     for (index, (state, choice)) in history.played().enumerate() {
         let number = match state.side_to_move() {
             Player::First => format!("{}. ", state.plies() / 2 + 1),
             Player::Second if index == 0 => format!("{}... ", state.plies() / 2 + 1),
             Player::Second => String::new(),
         };
-        text +=
-            &format!("{}{number}{}", if index % 8 == 0 { '\n' } else { ' ' }, state.write_move(choice, Notation::Drop));
+        let comment =
+            record.move_info.get(index).map(|info| info.as_ref().map_or(OPENING_COMMENT.to_owned(), write_comment));
+        let (space, comment) = (
+            if index % moves_a_line == 0 { '\n' } else { ' ' },
+            comment.map_or(String::new(), |text| format!(" {{{text}}}")),
+        );
+        text += &format!("{space}{number}{}{comment}", state.write_move(choice, Notation::Drop));
     }
     Ok(format!("{text}\n{result}\n\n"))
 }
 
-fn read_tag(line: &str) -> Option<(String, String)> {
-    let (name, value) = line.strip_prefix('[')?.strip_suffix(']')?.trim().split_once(char::is_whitespace)?;
-    let value = value.trim().strip_prefix('"')?.strip_suffix('"')?;
-    Some((
-        name.to_ascii_lowercase(),
-        value.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect::<Vec<_>>().join("\\"),
-    ))
-}
-
-/// Takes comments and variations out of move text, across lines.
-#[derive(Default)]
-struct Asides {
-    in_comment: bool,
-    variations: usize,
-}
-
-impl Asides {
-    fn strip(&mut self, line: &str) -> String {
-        let mut kept = String::new();
-        for c in line.chars() {
-            match c {
-                '}' if self.in_comment => self.in_comment = false,
-                _ if self.in_comment => {}
-                '{' => self.in_comment = true,
-                ';' => break,
-                '(' => self.variations += 1,
-                ')' => self.variations = self.variations.saturating_sub(1),
-                _ if self.variations == 0 => {
-                    kept.push(c);
-                    continue;
-                }
-                _ => {}
-            }
-            kept.push(' ');
-        }
-        kept
+/// The standard's word for the reason of a forfeit.
+fn termination(reason: &str) -> &'static str {
+    match reason {
+        "time forfeit" => "time forfeit",
+        "illegal move" => "rules infraction",
+        _ => "abandoned",
     }
 }
 
-/// The next game with its tags, whose names are in lower case. `rules` apply where the tags name none.
-pub(crate) fn read_game(file: &mut TextFile, rules: Rules) -> Result<Option<(Tags, Game)>> {
-    const MAX_TAGS: usize = 256;
-    let mut tags = Tags::new();
-    while let Some(line) = file.next_content()? {
-        match read_tag(&line) {
-            Some(_) if tags.len() == MAX_TAGS => bail!("{}: a game has more than {MAX_TAGS} tags", file.place()),
-            Some((name, value)) => _ = tags.insert(name, value),
-            None => {
-                file.put_back(line);
-                break;
-            }
-        }
-    }
-    let rules = match tags.get("variant") {
-        Some(name) => Rules::named(name, Default::default())
-            .with_context(|| format!("{}: the variant {name:?} is not cfour or tictactoe", file.place()))?,
-        None => rules,
+/// Such as `+0.35/9 0.050s` or `-M6/30 0.001s`.
+fn write_comment(info: &MoveInfo) -> String {
+    let score = match info
+        .score
+        .as_ref()
+        .and_then(|score| score.split_once(' '))
+        .map(|(kind, number)| (kind, number.parse::<i64>()))
+    {
+        Some(("cp", Ok(points))) => format!("{:+.2}", points as f64 / 100.0),
+        Some(("mate", Ok(distance))) => format!("{}M{}", if distance > 0 { '+' } else { '-' }, distance.unsigned_abs()),
+        _ => return format!("{:.3}s", info.ms / 1e3),
     };
-    let fen = tags.get("fen").cloned().unwrap_or_else(|| rules.start().fen());
-    let start = format!("fen {fen}{}", tags.get("connect").map_or(String::new(), |length| format!(" c{length}")));
-    let mut history = Game::parse(rules, &start).with_context(|| file.place())?;
-    let mut asides = Asides::default();
-    while let Some(line) = file.next_content()? {
-        if !asides.in_comment && read_tag(&line).is_some() {
-            file.put_back(line);
-            break;
-        }
-        for word in asides.strip(&line).split_whitespace() {
-            if matches!(word, "1-0" | "0-1" | "1/2-1/2" | "*") {
-                return Ok(Some((tags, history)));
-            }
-            let written = word.rsplit('.').next().unwrap_or(word).trim_end_matches(['+', '#', '!', '?']);
-            if !written.starts_with('$') {
-                history
-                    .play_text(written.strip_prefix('@').unwrap_or(written), Numbering::FromOne)
-                    .with_context(|| file.place())?;
-            }
-        }
-    }
-    Ok((!tags.is_empty() || !history.moves().is_empty()).then_some((tags, history)))
+    format!("{score}/{} {:.3}s", info.depth.unwrap_or(0), info.ms / 1e3)
+}
+
+fn read_comment(comment: &str) -> Option<MoveInfo> {
+    let (score, rest) = comment.split_once('/')?;
+    let (depth, time) = rest.split_once(' ')?;
+    let score = match score.split_once('M') {
+        Some((sign, distance)) => format!("mate {}", format!("{sign}{distance}").parse::<i64>().ok()?),
+        None => format!("cp {}", (score.parse::<f64>().ok()? * 100.0).round() as i64),
+    };
+    let seconds: f64 = time.split_once('s')?.0.parse().ok()?;
+    Some(MoveInfo { ms: seconds * 1e3, score: Some(score), depth: depth.parse().ok(), nodes: None })
+}
+
+pub(super) fn read_entry(read: Result<PgnGame, String>, options: ReadOptions) -> Entry {
+    let PgnGame { tags, game, comments } = match read {
+        Ok(read) => read,
+        Err(cause) => return Entry::failed(cause),
+    };
+    let name = |tag: &str| tags.get(tag).filter(|name| *name != "?").cloned();
+    let result = RESULTS.iter().find(|(_, text)| tags.get("result").is_some_and(|result| result == text));
+    let details = Details {
+        players: name("white").zip(name("black")).map(Into::into),
+        ending: result.map(|&(result, _)| (result.into(), name("termination").unwrap_or_default())),
+        opening_plies: comments.iter().take_while(|comment| *comment == OPENING_COMMENT).count(),
+        move_info: comments.iter().map(|comment| read_comment(comment)).collect(),
+        saved: None,
+    };
+    let fields = tags.into_iter().filter(|_| options.keeps_fields).map(|(name, value)| (name, value.into())).collect();
+    Entry { details, fields, ..Entry::of_game(Ok(game), options) }.claiming(options, |_| Ok(Default::default()))
 }

@@ -1,17 +1,20 @@
 //! The JSON forms of a game: a line of a match record, and a saved game. `docs/files.md` describes both.
 
+use std::path::Path;
+
 use anyhow::{Context, Result, bail, ensure};
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Map, Value};
 
 use super::TextFile;
+use super::json::{Broken, read_object};
 use crate::rules::{BoardSize, Game, Rules};
 use crate::rules::{Outcome, Player};
 
 pub(crate) const VERSION: u32 = 1;
 
 /// The moves of a game, and what they were played on.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub(crate) struct Moves {
     #[serde(default = "standard_game")]
     variant: String,
@@ -47,6 +50,10 @@ impl Moves {
         }
     }
 
+    pub fn len(&self) -> usize {
+        self.moves.len()
+    }
+
     pub fn history(&self) -> Result<Game> {
         let rules = match Rules::named(&self.variant, Default::default()) {
             Some(Rules::STANDARD) => self.board.parse::<BoardSize>()?.with_connect(self.connect.unwrap_or(4))?.into(),
@@ -78,6 +85,30 @@ impl From<Outcome> for GameResult {
     }
 }
 
+impl From<GameResult> for Outcome {
+    fn from(result: GameResult) -> Outcome {
+        match result {
+            GameResult::P1Win => Outcome::Win(Player::First),
+            GameResult::P2Win => Outcome::Win(Player::Second),
+            GameResult::Draw => Outcome::Draw,
+        }
+    }
+}
+
+/// What an engine's move took, and what the engine said about it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct MoveInfo {
+    /// As the referee measured it.
+    pub ms: f64,
+    /// As the engine wrote it: `cp 35` or `mate -3`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub depth: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub nodes: Option<u64>,
+}
+
 /// A game's place in a match.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Placement {
@@ -107,20 +138,26 @@ pub(crate) struct GameRecord {
     /// How many of the moves came from the opening file.
     #[serde(default)]
     pub opening_plies: usize,
+    /// As long as the moves, with `None` for those of the opening. Older records have none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub move_info: Vec<Option<MoveInfo>>,
     pub result: GameResult,
     #[serde(default)]
     pub reason: String,
     /// What a forfeiting engine did.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
+    /// Such as `2026-01-31`, in UTC.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub date: Option<String>,
     /// On the first line of a file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub settings: Option<serde_json::Value>,
+    pub settings: Option<Value>,
 }
 
 /// Left to itself, serde would take a damaged placement for none.
 fn placement_if_any<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Placement>, D::Error> {
-    let fields = serde_json::Value::deserialize(deserializer)?;
+    let fields = Value::deserialize(deserializer)?;
     let is_ours = fields.get("match").and(fields.get("shard")).is_some();
     is_ours.then(|| serde_json::from_value(fields).map_err(serde::de::Error::custom)).transpose()
 }
@@ -141,32 +178,40 @@ pub(crate) struct SavedGame {
     pub strategy: Option<String>,
 }
 
-/// Reads the next JSON object, which may be spread over lines. One that the end of the file cuts short is left out with
-/// a warning, since that is what a killed match leaves.
-pub(crate) fn next_object<T: DeserializeOwned>(file: &mut TextFile) -> Result<Option<T>> {
-    const MAX_BYTES: usize = 128 << 10;
-    let mut text = String::new();
-    let value: serde_json::Value = loop {
-        let Some(line) = file.next_content()? else {
-            if !text.is_empty() {
-                log::warn!("{}: the last game is cut short, and is left out", file.place());
+/// Whether a line is, or is the beginning of, one that a match writes.
+pub(crate) fn begins_record(line: &str) -> bool {
+    line.bytes().zip(br#"{"version":"#).all(|(found, wanted)| found == *wanted)
+}
+
+pub(super) fn check_version(object: &Map<String, Value>) -> Result<()> {
+    let version = object.get("version").and_then(Value::as_u64).unwrap_or(0);
+    ensure!(version <= VERSION.into(), "the game has format version {version}, and this program reads up to {VERSION}");
+    Ok(())
+}
+
+/// The games of a match's record.
+pub(crate) struct Records {
+    pub file: TextFile,
+    /// Whether the file ended within a game, as it may when a match is killed. That game is left out, with a warning.
+    pub is_cut_short: bool,
+}
+
+impl Records {
+    pub fn open(path: &Path) -> Result<Records> {
+        Ok(Records { file: TextFile::open(path)?, is_cut_short: false })
+    }
+
+    pub fn next(&mut self) -> Result<Option<GameRecord>> {
+        let Some(line) = self.file.next_content()? else { return Ok(None) };
+        let read = |object| check_version(&object).and_then(|()| Ok(GameRecord::deserialize(&object)?));
+        match read_object(line, &mut self.file)? {
+            Ok(object) => read(object).map(Some).with_context(|| format!("{}: this is not a game", self.file.place())),
+            Err(Broken::CutShort) => {
+                log::warn!("{}: the last game is cut short, and is left out", self.file.place());
+                self.is_cut_short = true;
+                Ok(None)
             }
-            return Ok(None);
-        };
-        text += &line;
-        ensure!(text.len() <= MAX_BYTES, "{}: a game is longer than {} KiB", file.place(), MAX_BYTES >> 10);
-        match serde_json::from_str(&text) {
-            Ok(value) => break value,
-            Err(error) if error.is_eof() && text.starts_with('{') => {}
-            _ if text.starts_with('[') => bail!("{}: give one game a line, not an array or PGN", file.place()),
-            Err(error) => bail!("{}: this is not a game in JSON: {error}", file.place()),
+            Err(broken) => bail!("{}: this is not a game: {broken}", self.file.place()),
         }
-    };
-    let version = value["version"].as_u64().unwrap_or(0);
-    ensure!(
-        version <= VERSION.into(),
-        "{}: the game has format version {version}, and this program reads up to {VERSION}",
-        file.place()
-    );
-    serde_json::from_value(value).map(Some).with_context(|| format!("{}: this is not a game", file.place()))
+    }
 }

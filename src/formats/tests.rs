@@ -1,20 +1,40 @@
 use std::io::Cursor;
 
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
-
 use super::*;
-use crate::rules::Rules;
+use crate::rules::{Numbering, Player, Rules};
+
+pub(super) fn entries(bytes: impl Into<Vec<u8>>, options: ReadOptions) -> Vec<Result<Entry, String>> {
+    let mut reader = match Reader::new(TextFile::new("test", Cursor::new(bytes.into())).unwrap(), options) {
+        Ok(reader) => reader,
+        Err(error) => return vec![Err(error.to_string())],
+    };
+    let mut entries = Vec::new();
+    while let Some(step) = reader.step().transpose() {
+        match step {
+            Ok(Some(Entry { game: Err(cause), .. })) => {
+                entries.push(Err(format!("{}: {cause}", reader.file().place())))
+            }
+            Ok(entry) => entries.extend(entry.map(Ok)),
+            Err(error) => return entries.into_iter().chain([Err(error.to_string())]).collect(),
+        }
+    }
+    entries
+}
+
+const PLAIN: ReadOptions = ReadOptions::plain(Rules::STANDARD);
 
 /// Each line's moves and score, or its error.
 fn read(bytes: impl Into<Vec<u8>>, has_scores: bool) -> Vec<String> {
-    let file = TextFile::new("test", Cursor::new(bytes.into())).unwrap();
-    let mut reader = PositionReader::new(file, ReadOptions { has_scores, ..ReadOptions::plain(Rules::STANDARD) });
-    let lines = std::iter::from_fn(|| reader.read_line().ok().flatten()).flatten();
-    lines
-        .map(|line| {
-            line.parsed.map_or_else(|error| error, |(history, score)| format!("{} {score:?}", history.packed()))
-        })
+    let show = |entry: Entry| format!("{} {:?}", entry.game.unwrap().packed(), entry.claims.score);
+    let options = ReadOptions { scores: if has_scores { Scores::Own } else { Scores::None }, ..PLAIN };
+    entries(bytes, options).into_iter().map(|entry| entry.map_or_else(|error| error, show)).collect()
+}
+
+/// Each entry's moves, or FEN, or error.
+fn games(text: &str, options: ReadOptions) -> Vec<String> {
+    entries(text, options)
+        .into_iter()
+        .map(|entry| entry.map_or_else(|error| error, |entry| entry.game.unwrap().to_string()))
         .collect()
 }
 
@@ -74,6 +94,15 @@ fn what_is_ambiguous_gets_a_message_with_the_cause() {
         ("2,25E+36;1", "spreadsheet"),
         ("4,453", "thousands"),
         ("4 4 5 12", "more moves, or a score"),
+        ("1,4453", "put a header"),
+        ("7 4453", "put a header"),
+        ("1,44", "put a header"),
+        ("1,alice,4453", "put a header"),
+        ("round 1,4453", "put a header"),
+        ("startpos 4", "moves, or a score"),
+        ("ddez -2\nddec -2", "'ddez'"),
+        ("startpso\n44", "'startpso'"),
+        ("x4453\n44", "'x4453'"),
     ] {
         let error = &read(line, false)[0];
         assert!(error.starts_with("test, line 1: ") && error.contains(cause), "{line}: {error}");
@@ -90,31 +119,162 @@ fn a_spoiled_first_row_is_an_error_and_not_a_title() {
 }
 
 #[test]
+fn a_header_places_the_columns_whatever_else_is_in_it() {
+    for text in [
+        "name,position\nround 1,4453\n",
+        "id,moves,p1,p2\n1,4453,a,b\n",
+        "Results of 2024\n\n#;Opening;Position\n1;44;4453\n",
+        ",position\n0,4453\n",
+        "name\tFen\tposition\n#1\t\t4 4 5 3\n",
+        "note,position\n\"two\nlines, \"\"quoted\"\"\",\"4,4,5,3\"\nnote,position\n",
+        "| id | position |\n|---|---|\n| 1 | 4453 |\n",
+        "id position\n1 4453\n",
+        "position\n4,4,5,3\n",
+        "1. 4453\n",
+        "7) 4453\n",
+        "startpos 4 4 5 3\n",
+        "startpos 4453\n",
+        "1. d1 d2 2. e1 c1\n",
+        "[4, 4, 5, 3]\n",
+        "https://connect4.gamesolver.org/en/?pos=4453\n",
+        "{\"id\": 1, \"position\": \"4453\"}\n",
+        "{\"moves\": [4, 4, 5, 3]}\n",
+    ] {
+        assert_eq!(games(text, PLAIN), ["4453"], "{text}");
+    }
+    for (text, cause) in [
+        ("position,score\n,1\n", "the position is missing"),
+        ("id,position\n1,4,4,5,3\n", "the row has 5 fields"),
+        ("position,name\n4,4,5,3,x\n", "the row has 5 fields"),
+        ("id,position\n1,\"4453\n2,44\n", "line 2: a quote is never closed"),
+    ] {
+        assert!(games(text, PLAIN)[0].contains(cause), "{text}: {:?}", games(text, PLAIN));
+    }
+    assert_eq!(games("1. 4453\n2. 3344\n3. 4\n", PLAIN), ["4453", "3344", "4"]);
+}
+
+#[test]
+fn lists_from_zero_are_read_under_their_flag() {
+    let from_zero = |board: &str| ReadOptions {
+        numbering: Numbering::FromZero,
+        ..ReadOptions::plain(Rules::connect_four(board.parse().unwrap()))
+    };
+    assert_eq!(games("[3, 3, 4]\n0101010\n?pos=4453", from_zero("7x6")), ["445", "1212121", "4453"]);
+    assert_eq!(
+        games("0101010\n9", from_zero("10x6")),
+        ["10/10/10/10/10/10 r moves abababa", "10/10/10/10/10/10 r moves j"]
+    );
+    assert!(games("[3, 0]", PLAIN)[0].contains("--zero-based"));
+}
+
+#[test]
+fn boards_are_read_as_others_write_them() {
+    let fen = "7/7/7/7/3y3/2yrr2 r";
+    let rows = format!("{}00020000021100", "0".repeat(28));
+    let columns = "bbbbbbbbbbbbobbbbbxobbbbxbbbbbbbbbbbbbbbbb";
+    let joined = |cells: &str, separator: &str| cells.chars().map(String::from).collect::<Vec<_>>().join(separator);
+    let grid =
+        |draw: &dyn Fn(&str) -> String| (0..6).map(|row| draw(&rows[7 * row..][..7])).collect::<Vec<_>>().join("\n");
+    let squares: Vec<String> =
+        ('a'..='g').flat_map(|column| (1..=6).map(move |row| format!("{column}{row}"))).collect();
+    let numbered: Vec<String> = (1..=42).map(|cell| format!("pos_{cell:02}")).collect();
+    let digits = format!(
+        "{}\ttarget\n{}\t1\n",
+        squares.join("\t"),
+        joined(&columns.replace('b', "0").replace('o', "1").replace('x', "2"), "\t")
+    );
+    let letters = |row: &str| row.replace('0', ".").replace('1', "x").replace('2', "o");
+    for text in [
+        rows.clone(),
+        format!("{rows}1"),
+        joined(&rows, ","),
+        format!("[{}]", joined(&rows, ", ")),
+        format!("{{\"board\": [{}], \"mark\": 1}}", joined(&rows, ",")),
+        format!("{{\n\"board\": [\n{}\n]}}", grid(&|row| format!("[{}]", joined(row, ","))).replace('\n', ",\n")),
+        format!("id,board\n7,\"[{}]\"", joined(&rows, ", ")),
+        format!("{},winner\n{},0", numbered.join(","), joined(&rows, ",").replace('2', "-1")),
+        format!("{},loss", joined(columns, ",")),
+        format!("{},Class\n{},loss", squares.join(","), joined(columns, ",")),
+        grid(&letters),
+        format!("1 2 3 4 5 6 7\n{}\n+-------------+\n", grid(&|row| format!("|{}|", joined(&letters(row), "|")))),
+        format!("[{}]", grid(&|row| format!("[{}.]", joined(row, ". ")))),
+        format!("{:#}", fen.parse::<crate::State>().unwrap()),
+    ] {
+        assert_eq!(games(&text, PLAIN), [fen], "{text}");
+    }
+    assert!(games(&digits, PLAIN)[0].contains("--first"));
+    assert_eq!(games(&digits, ReadOptions { one: Some(Player::Second), ..PLAIN }), [fen]);
+    assert!(games(&joined(columns, ","), PLAIN)[0].contains("--cells columns"));
+    assert_eq!(games(&joined(columns, ","), ReadOptions { cell_order: Some(CellOrder::Columns), ..PLAIN }), [fen]);
+    assert!(games(&joined(&rows[1..], ","), PLAIN)[0].contains("there are 41 cells"));
+    assert_eq!(games(&format!("{0}\n\n{0}\n44", grid(&letters)), PLAIN), [fen, fen, "44"]);
+}
+
+#[test]
+fn a_kaggle_episode_has_its_players_rules_and_ending() {
+    let step = |cells: &str| {
+        format!("[{{\"action\": 0, \"observation\": {{\"board\": [{}{cells}]}}}}, {{}}]", "0,".repeat(15))
+    };
+    let steps = ["0,0,0,0,0", "0,0,1,0,0", "2,0,1,0,0", "2,0,1,0,0"].map(step).join(",\n");
+    let text = format!(
+        "{{\"configuration\": {{\"rows\": 4, \"columns\": 5, \"inarow\": 3}}, \"info\": {{\"TeamNames\": [\"a\", \"b\"]}},\n\"statuses\": [\"TIMEOUT\", \"DONE\"], \"steps\": [{steps}]}}"
+    );
+    let Entry { game, details, .. } = entries(text, PLAIN).remove(0).unwrap();
+    assert_eq!(
+        (game.unwrap().to_string().as_str(), details.players),
+        ("5/5/5/5 r c3 moves 31", Some(["a".into(), "b".into()]))
+    );
+    assert_eq!(details.ending, Some((crate::Outcome::Win(Player::Second), "timeout".to_owned())));
+}
+
+#[test]
+fn every_form_of_the_moves_scores_is_read() {
+    let options = ReadOptions { scores: Scores::OfMoves, ..PLAIN };
+    for text in [
+        "444444 -1 0 1 - 1 0 -1",
+        "4 4 4 4 4 4 -1 0 1 - 1 0 -1",
+        "444444,-1,0,1,,1,0,-1",
+        "position,move1,move2,move3,move4,move5,move6,move7\n444444,-1,0,1,,1,0,-1",
+        "{\"position\": \"444444\", \"scores\": [-1, 0, 1, null, 1, 0, -1]}",
+        "{\"moves\": \"444444\", \"move score\": [-1, 0, 1, -99, 1, 0, -1]}",
+    ] {
+        let moves = entries(text, options).remove(0).unwrap().claims.moves.unwrap();
+        assert_eq!(moves, [Some(-1), Some(0), Some(1), None, Some(1), Some(0), Some(-1)], "{text}");
+    }
+    assert_eq!(games("4 1 2 3 4 5 6 7", options), ["4"]);
+    assert!(games("4453 -2 9 9", options)[0].contains("3 scores for 7 moves"));
+}
+
+#[test]
 fn a_damaged_game_number_is_an_error() {
     let line = include_str!("../../tests/samples/match-v1.jsonl").lines().next().unwrap();
     let read = |text: String| {
-        record::next_object::<record::GameRecord>(&mut TextFile::new("test", Cursor::new(text)).unwrap())
+        record::Records { file: TextFile::new("test", Cursor::new(text)).unwrap(), is_cut_short: false }.next()
     };
     assert!(read(line.to_owned()).unwrap().unwrap().placement.is_some());
     assert!(read(line.replacen("\"game\":1", "\"game\":null", 1)).is_err());
 }
 
 #[test]
-fn pgn_comments_variations_and_escapes_are_read() {
-    let text = "[White \"a \\\"b\\\" \\\\\"]\n[Variant \"cfour\"]\n\n1. P@d1 {x (\n[y \"z\"]\n} @d2 $1 (2. a (b)) 2.P@e1! ; c\n1/2-1/2\n1. a *";
-    let mut file = TextFile::new("test", Cursor::new(text)).unwrap();
-    let mut next = || pgn::read_game(&mut file, Rules::STANDARD).unwrap();
-    let (tags, history) = next().unwrap();
-    assert_eq!((tags["white"].as_str(), history.packed().as_str()), ("a \"b\" \\", "445"));
-    assert_eq!(next().unwrap().1.packed(), "1");
-    assert!(next().is_none());
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(12), failure_persistence: None, ..ProptestConfig::default() })]
-
-    #[test]
-    fn any_line_gives_at_most_one_answer(line in "x?(([0-9]{1,3}|[a-hP@/é=.#\"'“-]|moves|fen|startpos|position|7/7)[ ,;\t]{0,2}){0,9}", has_scores: bool) {
-        prop_assert!(read(line, has_scores).len() <= 1);
+fn pgn_is_read_by_its_standard() {
+    let text = "[White \"a \\\"b\\\" \\\\\"][Black \"c\"]\n[Variant \"cfour\"]\n\n1. P@d1 {x (\n[y \"z\"]\n} @d2 $1 (2. a (b)) 2.P@e1! ; c\n1/2-1/2\n1. a *";
+    assert_eq!(games(text, PLAIN), ["445", "1"]);
+    assert_eq!(entries(text, PLAIN).remove(0).unwrap().details.players.unwrap()[0], "a \"b\" \\");
+    for (text, expected) in [
+        ("1 P@d1 P@d2 2 P@e1", &["445"][..]),
+        ("1. 4 4\n2. 5 3\n1. 1 2", &["4453", "12"]),
+        ("% note\n{before}\n[Event \"a\"]\n1.P@d1$1 P@d2*\n{between}\n[Event \"b\"]\n1.P@a1 1-0", &["44", "1"]),
+        ("[SetUp \"1\"] [FEN \"7/7/7/7/7/3P3[Pp] b - - 0 1\"]\n1... P@d2 *", &["7/7/7/7/7/3r3 y moves 4"]),
+    ] {
+        assert_eq!(games(text, PLAIN), expected, "{text}");
+    }
+    for (text, cause) in [
+        ("[Event \"a\"]\n1. d1 {open\n\n[Event \"b\"]\n1. a1 {closed} *", "a comment is never closed"),
+        ("[Event \"a\"]\n1. d1 {open", "a comment is never closed"),
+        ("[Event \"a\"]\n1. d1 (1. a1 *\n[Event \"b\"] *", "a variation is never closed"),
+        ("[Event \"a\"]\n1 4 4 2 5 3 *", "give each a full stop"),
+        ("1. 4\n2. 5", "move number 2 comes where 1 is due"),
+    ] {
+        assert!(games(text, PLAIN)[0].contains(cause), "{text}: {:?}", games(text, PLAIN));
     }
 }

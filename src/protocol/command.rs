@@ -7,7 +7,7 @@ use crate::rules::quoted;
 pub(super) const HELP: &str = "\
 position startpos|fen FEN [moves ...]   set up a position
 move MOVE...                            play moves; undo [N] takes them back
-go [depth N] [nodes N] [movetime MS]    choose a move; also clock words, searchmoves and infinite
+go [depth N] [nodes N] [movetime MS]    choose a move; also clock words, searchmoves, mate, ponder and infinite
 stop, wait, quit                        end the search; let it finish; leave
 solve, analyze                          the exact score of the position; of each move
 eval, forbidden                         the classic player's view
@@ -30,7 +30,8 @@ pub(super) enum Command {
     Position(Result<String, String>),
     Moves(String),
     Undo(usize),
-    Go(Go),
+    Go(Box<Go>),
+    PonderHit,
     Stop,
     Wait,
     Quit,
@@ -61,7 +62,7 @@ impl Command {
         let arguments: Vec<&str> = words.collect();
         Some(match (name.as_str(), fault) {
             ("position", Some(fault)) => Command::Position(Err(fault)),
-            ("go", Some(fault)) => Command::Go(Go::faulty(fault)),
+            ("go", Some(fault)) => Command::Go(Go::faulty(fault).into()),
             (_, Some(fault)) => Command::Bad(fault),
             (_, None) if name.is_empty() || name.starts_with('#') => return None,
             (_, None) => Command::from_words(&name, &arguments, dialect).unwrap_or_else(Command::Bad),
@@ -81,7 +82,7 @@ impl Command {
             "move" | "moves" => Command::Moves(arguments.join(" ")),
             "undo" if arguments.is_empty() => Command::Undo(1),
             "undo" => Command::Undo(only.parse().map_err(|_| needs("a number of moves, or nothing"))?),
-            "go" => Command::Go(Go::parse(arguments, dialect)),
+            "go" => Command::Go(Go::parse(arguments, dialect).into()),
             "perft" => Command::Perft(only.parse().map_err(|_| needs("a depth"))?),
             "setoption" => set_option(arguments).ok_or_else(|| needs("name NAME value VALUE"))?,
             "query" => Command::Query(match only.as_str() {
@@ -94,7 +95,14 @@ impl Command {
             "debug" => return Err(needs("on or off")),
             _ => match (Command::without_arguments(name), arguments.first()) {
                 (Some(command), None) => command,
+                (Some(command), Some(_)) if dialect.skips_unknown_words() => command,
                 (Some(_), Some(word)) => return Err(format!("{name} takes no arguments, but got {}", quoted(word))),
+                (None, _)
+                    if dialect.skips_unknown_words()
+                        && let Some(at) = arguments.iter().position(|word| is_command(word)) =>
+                {
+                    return Command::from_words(&arguments[at].to_ascii_lowercase(), &arguments[at + 1..], dialect);
+                }
                 (None, _) => return Err(format!("unknown command {}; help lists the commands", quoted(name))),
             },
         })
@@ -104,6 +112,7 @@ impl Command {
         Some(match name {
             "isready" => Command::IsReady,
             "newgame" | "uginewgame" | "ucinewgame" | "cfpnewgame" => Command::NewGame,
+            "ponderhit" => Command::PonderHit,
             "stop" => Command::Stop,
             "wait" => Command::Wait,
             "quit" => Command::Quit,
@@ -116,6 +125,13 @@ impl Command {
             _ => Command::Handshake(Dialect::named(name)?),
         })
     }
+}
+
+/// Whether a word begins one of the commands that UCI and CFP have.
+fn is_command(word: &str) -> bool {
+    let word = word.to_ascii_lowercase();
+    ["position", "go", "setoption", "debug"].contains(&word.as_str())
+        || (word.len() > 2 && Command::without_arguments(&word).is_some())
 }
 
 fn set_option(arguments: &[&str]) -> Option<Command> {

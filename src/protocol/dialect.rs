@@ -31,6 +31,11 @@ impl Dialect {
         }
     }
 
+    /// As these two specifications ask.
+    pub fn skips_unknown_words(self) -> bool {
+        matches!(self, Dialect::Uci | Dialect::Cfp)
+    }
+
     pub fn numbering(self) -> Numbering {
         if self == Dialect::Cfp { Numbering::FromZero } else { Numbering::FromOne }
     }

@@ -16,6 +16,8 @@ pub(super) struct Go {
     increments: [Duration; 2],
     pub search_moves: Option<Vec<String>>,
     pub is_infinite: bool,
+    /// Whether the limits apply only from `ponderhit` on.
+    pub ponders: bool,
     /// Whether `bestmove` waits for `stop`, even if the search is over.
     pub holds_answer: bool,
     /// The first thing that was wrong with the line.
@@ -32,6 +34,8 @@ enum Keyword {
     Increment(Player),
     SearchMoves,
     Infinite,
+    Ponder,
+    Mate,
 }
 
 fn keyword(word: &str) -> Option<Keyword> {
@@ -46,6 +50,8 @@ fn keyword(word: &str) -> Option<Keyword> {
         "p2inc" | "binc" => Keyword::Increment(Player::Second),
         "searchmoves" => Keyword::SearchMoves,
         "infinite" => Keyword::Infinite,
+        "ponder" => Keyword::Ponder,
+        "mate" => Keyword::Mate,
         _ => return None,
     })
 }
@@ -88,6 +94,9 @@ impl Go {
                     go.search_moves = Some(std::iter::from_fn(value).map(str::to_owned).collect())
                 }
                 Some(Keyword::Infinite) => go.is_infinite = true,
+                Some(Keyword::Ponder) => go.ponders = true,
+                Some(Keyword::Mate) => go.limits = go.limits.mate(number() as u32),
+                None if dialect.skips_unknown_words() && word.parse::<f64>().is_err() => {}
                 None => _ = go.fault.get_or_insert_with(|| format!("go does not know {}", quoted(word))),
             }
         }

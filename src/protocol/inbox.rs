@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -11,7 +12,9 @@ use crate::StopToken;
 use crate::line_reader::LineReader;
 
 /// With commands of this many bytes waiting, the reader waits too, so that memory stays bounded.
-const MAX_WAITING_BYTES: usize = 4 << 20;
+const MAX_WAITING_BYTES: usize = 8 << 20;
+/// A client is told when that has gone on for this long.
+const LONG_WAIT: Duration = Duration::from_secs(3);
 /// After `quit`, the time that `solve`, `analyze` and `perft` get to finish.
 const GRACE: Duration = Duration::from_millis(500);
 
@@ -42,6 +45,7 @@ impl Queue {
 pub(super) struct Inbox<'a> {
     queue: Mutex<Queue>,
     changed: Condvar,
+    has_warned: AtomicBool,
     pub output: Output<'a>,
 }
 
@@ -74,7 +78,7 @@ impl Drop for Leaving<'_, '_> {
 
 impl<'a> Inbox<'a> {
     pub fn new(output: Output<'a>) -> Inbox<'a> {
-        Inbox { queue: Mutex::default(), changed: Condvar::new(), output }
+        Inbox { queue: Mutex::default(), changed: Condvar::new(), has_warned: false.into(), output }
     }
 
     /// The interpreter holds this while it runs.
@@ -94,8 +98,10 @@ impl<'a> Inbox<'a> {
             let mut stop = tokens.exact.clone();
             match &command {
                 Command::Handshake(chosen) => dialect = *chosen,
-                Command::Go(go) if go.is_infinite => stop = tokens.infinite.insert(StopToken::default()).clone(),
-                Command::Go(_) => stop = tokens.go.clone(),
+                Command::Go(go) if go.is_infinite || go.ponders => {
+                    stop = tokens.infinite.insert(StopToken::default()).clone()
+                }
+                Command::Go(_) | Command::PonderHit => stop = tokens.go.clone(),
                 Command::Wait => tokens = Tokens::default(),
                 Command::Stop => {
                     [&mut tokens.go, &mut tokens.exact].into_iter().for_each(|token| std::mem::take(token).stop())
@@ -116,7 +122,16 @@ impl<'a> Inbox<'a> {
 
     /// Returns false if nobody is left to take the request.
     fn push(&self, request: Request) -> bool {
-        let mut queue = self.wait_while(|queue| queue.bytes >= MAX_WAITING_BYTES && !queue.is_abandoned);
+        let is_full = |queue: &mut Queue| queue.bytes >= MAX_WAITING_BYTES && !queue.is_abandoned;
+        let waited =
+            self.changed.wait_timeout_while(self.lock(), LONG_WAIT, is_full).unwrap_or_else(PoisonError::into_inner).1;
+        if waited.timed_out() && !self.has_warned.swap(true, Ordering::Relaxed) {
+            let limit = MAX_WAITING_BYTES >> 20;
+            let _ = self.output.error(format_args!(
+                "{limit} MB of commands are waiting; no more are read, not even stop, until the search ends"
+            ));
+        }
+        let mut queue = self.wait_while(is_full);
         if queue.is_abandoned {
             return false;
         }
@@ -151,6 +166,11 @@ impl<'a> Inbox<'a> {
     /// Within [`during`](Self::during), waits for `stop`, for a command that must wait its turn, or for the end.
     pub fn hold(&self) {
         drop(self.wait_for_request());
+    }
+
+    /// Holds likewise, and takes the command that came if it is `ponderhit`.
+    pub fn ponder_hit(&self) -> Option<Request> {
+        self.wait_for_request().pop_if(|command| matches!(command, Command::PonderHit))
     }
 
     fn answer_harmless(&self, queue: &mut Queue) -> io::Result<()> {

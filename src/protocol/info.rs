@@ -23,7 +23,14 @@ impl InfoStyle<'_> {
             }
             let (score, moves) =
                 (self.value(line.value()), self.state.write_moves(line.moves(), self.notation).join(" "));
-            format!("{text} score {score} nodes {} time {} nps {speed} pv {moves}", report.nodes(), elapsed.as_millis())
+            let line = format!(
+                "{text} score {score} nodes {} time {} nps {speed} pv {moves}",
+                report.nodes(),
+                elapsed.as_millis()
+            );
+            // Cute Chess drops a score that is a bound, and would keep an earlier guess in place of a proven result.
+            let unbounded = line.replace(" lowerbound", "").replace(" upperbound", "");
+            if self.dialect == Dialect::Uci && unbounded != line { format!("{line}\n{unbounded}") } else { line }
         };
         report.lines().iter().enumerate().map(write_line).collect::<Vec<_>>().join("\n")
     }

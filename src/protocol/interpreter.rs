@@ -11,7 +11,8 @@ use super::{Dialect, options};
 use crate::classic::{ForbiddenTable, pattern_score};
 use crate::rules::quoted;
 use crate::{
-    BoardSize, Bounds, Budget, Engine, Game, Notation, Outcome, Player, Position, Question, Rules, State, StopToken,
+    BoardSize, Bounds, Budget, Engine, Game, Limits, Notation, Outcome, Player, Position, Question, Rules, State,
+    StopToken,
 };
 
 /// Why a command gave no reply.
@@ -43,6 +44,8 @@ pub(super) struct Setup {
     /// `None` follows the dialect.
     pub notation: Option<Notation>,
     pub dialect: Dialect,
+    /// Whether `bestmove` names the reply that it expects.
+    pub ponders: bool,
     /// `None` after a refused position.
     game: Option<Game>,
 }
@@ -55,6 +58,7 @@ impl Setup {
             board: rules.board(),
             notation: None,
             dialect: Dialect::Plain,
+            ponders: false,
             game: Some(Game::new(rules)),
         }
     }
@@ -177,7 +181,8 @@ impl<'a, 'b> Interpreter<'a, 'b> {
     }
 
     fn notation(&self, state: &State) -> Notation {
-        self.setup.notation.unwrap_or(self.setup.dialect.notation(state.rules()))
+        let (usual, is_cfp) = (self.setup.dialect.notation(state.rules()), self.setup.dialect == Dialect::Cfp);
+        self.setup.notation.filter(|&chosen| !(is_cfp && chosen == Notation::Digit)).unwrap_or(usual)
     }
 
     fn handshake(&mut self, dialect: Dialect) -> String {
@@ -197,7 +202,13 @@ impl<'a, 'b> Interpreter<'a, 'b> {
 
     fn go(&mut self, go: &Go, start: Instant, stop: &StopToken) -> io::Result<String> {
         let choice = self.inbox.during(|| {
-            let choice = self.search(go, start, stop)?;
+            let mut choice = self.search(go, go.ponders, start, stop)?;
+            if go.ponders {
+                let Some(hit) = self.inbox.ponder_hit() else { return Ok(choice) };
+                // What was found is still in the tables.
+                let stop = if go.is_infinite { stop } else { &hit.stop };
+                choice = self.search(go, false, hit.read_at, stop)?;
+            }
             if go.holds_answer {
                 self.inbox.hold();
             }
@@ -207,9 +218,11 @@ impl<'a, 'b> Interpreter<'a, 'b> {
         Ok(format!("bestmove {}", choice.as_deref().unwrap_or("0000")))
     }
 
-    fn search(&mut self, go: &Go, start: Instant, stop: &StopToken) -> io::Result<Option<String>> {
+    /// Gives what follows `bestmove`.
+    fn search(&mut self, go: &Go, is_pondering: bool, start: Instant, stop: &StopToken) -> io::Result<Option<String>> {
         let Ok(state) = self.state() else { return Ok(None) };
-        let (mut limits, mut fault) = (go.limits(state.side_to_move()), go.fault.clone());
+        let mut limits = if is_pondering { Limits::default().infinite() } else { go.limits(state.side_to_move()) };
+        let mut fault = go.fault.clone();
         let read_move = |word: &String| {
             let complain =
                 |cause: &String| _ = fault.get_or_insert_with(|| format!("searchmoves {}: {cause}", quoted(word)));
@@ -218,7 +231,7 @@ impl<'a, 'b> Interpreter<'a, 'b> {
         if let Some(words) = &go.search_moves {
             limits = limits.search_moves(words.iter().filter_map(read_move));
         }
-        fault.map_or(Ok(()), |fault| self.inbox.output.error(fault))?;
+        fault.filter(|_| is_pondering == go.ponders).map_or(Ok(()), |fault| self.inbox.output.error(fault))?;
         self.inbox.output.debug(format_args!("searching {} with {limits:?}", state.fen()))?;
 
         let notation = self.notation(&state);
@@ -235,7 +248,9 @@ impl<'a, 'b> Interpreter<'a, 'b> {
                 stop.stop();
             }
         });
-        written.map(|()| report.map(|report| state.write_move(report.best_move(), notation)))
+        let shown = if self.setup.ponders { 2 } else { 1 };
+        let write = |moves: &[usize]| state.write_moves(&moves[..moves.len().min(shown)], notation).join(" ponder ");
+        written.map(|()| report.map(|report| write(report.lines()[0].moves())))
     }
 
     /// Runs a command that gives an exact answer, or none if it is stopped.

@@ -17,7 +17,11 @@ enum Kind {
         max: i64,
         apply: fn(&mut Setup, i64) -> Applied,
     },
+    Button {
+        press: fn(&mut Setup),
+    },
     Check {
+        default: bool,
         apply: fn(&mut Setup, bool),
     },
     /// `apply` gets the index of the choice.
@@ -59,10 +63,11 @@ const fn variant(name: &'static str) -> EngineOption {
     EngineOption { name, kind: Kind::Combo { choices: &Rules::GAME_NAMES, default, apply } }
 }
 
-pub(super) const OPTIONS: [EngineOption; 15] = [
+pub(super) const OPTIONS: [EngineOption; 17] = [
     spin("Hash", [DEFAULT_MEGABYTES as i64, 1, MAX_MEGABYTES as i64], |setup, megabytes| {
         Ok(setup.engine.set_hash(megabytes as usize)?)
     }),
+    EngineOption { name: "Clear Hash", kind: Kind::Button { press: |setup| setup.engine.clear() } },
     spin("Threads", [1, 1, 1024], |setup, threads| Ok(setup.engine.set_threads(threads as usize)?)),
     EngineOption {
         name: "Strategy",
@@ -82,9 +87,16 @@ pub(super) const OPTIONS: [EngineOption; 15] = [
         setup.engine.set_seed(u64::try_from(seed).unwrap_or_else(|_| fastrand::u64(..)));
         Ok(())
     }),
-    EngineOption { name: "OwnBook", kind: Kind::Check { apply: |setup, is_on| setup.engine.set_uses_books(is_on) } },
+    EngineOption {
+        name: "OwnBook",
+        kind: Kind::Check { default: true, apply: |setup, is_on| setup.engine.set_uses_books(is_on) },
+    },
     EngineOption { name: "BookFile", kind: Kind::Text { default: |_| EMPTY.to_owned(), apply: set_book_file } },
-    EngineOption { name: "Problems", kind: Kind::Check { apply: |setup, is_on| setup.engine.set_problems(is_on) } },
+    EngineOption {
+        name: "Problems",
+        kind: Kind::Check { default: true, apply: |setup, is_on| setup.engine.set_problems(is_on) },
+    },
+    EngineOption { name: "Ponder", kind: Kind::Check { default: false, apply: |setup, is_on| setup.ponders = is_on } },
     spin("MoveOverhead", [DEFAULT_OVERHEAD.as_millis() as i64, 0, 60_000], |setup, millis| {
         setup.engine.set_move_overhead(Duration::from_millis(millis as u64));
         Ok(())
@@ -148,7 +160,8 @@ pub(super) fn listing(setup: &Setup, dialect: Dialect) -> Vec<String> {
                 let default = if option.name == CONNECT { setup.board.connect() as i64 } else { default };
                 format!("spin default {default} min {min} max {max}")
             }
-            Kind::Check { .. } => "check default true".to_owned(),
+            Kind::Button { .. } => "button".to_owned(),
+            Kind::Check { default, .. } => format!("check default {default}"),
             Kind::Combo { choices, default, .. } => {
                 format!("combo default {} var {}", choices[default(setup)], choices.join(" var "))
             }
@@ -162,7 +175,7 @@ pub(super) fn listing(setup: &Setup, dialect: Dialect) -> Vec<String> {
 /// On failure nothing has changed.
 pub(super) fn set(setup: &mut Setup, name: &str, value: &str) -> Result<(), String> {
     let joined = name.replace(' ', "");
-    let option = OPTIONS.iter().find(|option| option.name.eq_ignore_ascii_case(&joined));
+    let option = OPTIONS.iter().find(|option| option.name.replace(' ', "").eq_ignore_ascii_case(&joined));
     let option = option.ok_or_else(|| format!("unknown option {}", quoted(name)))?;
     let refusal = |wanted: String| format!("{} must be {wanted}, not {}", option.name, quoted(value));
     let choose = |choices: &[&str]| {
@@ -175,7 +188,11 @@ pub(super) fn set(setup: &mut Setup, name: &str, value: &str) -> Result<(), Stri
             apply(setup, number.ok_or_else(|| refusal(format!("a whole number from {min} to {max}")))?)
         }
         Kind::Text { apply, .. } => apply(setup, value),
-        Kind::Check { apply } => return choose(&["true", "false"]).map(|index| apply(setup, index == 0)),
+        Kind::Button { press } => {
+            press(setup);
+            Ok(())
+        }
+        Kind::Check { apply, .. } => return choose(&["true", "false"]).map(|index| apply(setup, index == 0)),
         Kind::Combo { choices, apply, .. } => return choose(choices).map(|index| apply(setup, index)),
     };
     applied.map_err(|error| format!("{}: {error}", option.name))

@@ -6,13 +6,15 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::formats::record::GameRecord;
-use crate::{Analysis, Game, Notation, Question, Wdl};
+use crate::{Analysis, Bounds, Game, Notation, Question, Wdl};
 
 #[derive(Serialize)]
 pub(crate) struct Blunder {
     pub game: u64,
     pub position: String,
     pub played: String,
+    /// A move that keeps the result, if one was found in time.
+    pub right: Option<String>,
     pub from: Wdl,
     pub to: Wdl,
 }
@@ -42,8 +44,12 @@ impl Accuracies {
             accuracy.moves += 1;
             accuracy.unproven += u64::from(review.best().wdl().and(review.played().wdl()).is_none());
             if let Some((from, to)) = review.thrown_away() {
-                let played = before.write_move(review.choice(), Notation::plain(before.rules()));
-                accuracy.blunders.push(Blunder { game: number, position: game.packed(), played, from, to });
+                let write = |choice| before.write_move(choice, Notation::plain(before.rules()));
+                let moves = analysis.move_bounds(before, Question::WDL);
+                let keeps_result = moves.iter().position(|bounds| bounds.and_then(Bounds::wdl) == Some(from));
+                let (played, right) =
+                    (write(review.choice()), analysis.best_moves(before).first().copied().or(keeps_result).map(write));
+                accuracy.blunders.push(Blunder { game: number, position: game.packed(), played, right, from, to });
             }
         }
         Ok(())

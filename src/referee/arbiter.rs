@@ -3,16 +3,18 @@
 use std::time::Duration;
 
 use super::EngineSpec;
-use super::client::{Client, Clocks};
+use super::client::{Client, Clocks, NotReady};
 use super::process::Silence;
 use crate::budget::StopToken;
+use crate::formats::one_line;
+use crate::formats::record::MoveInfo;
 use crate::protocol::Dialect;
-use crate::rules::{Game, Rules, quoted};
-use crate::rules::{Outcome, Player};
+use crate::rules::{Game, Outcome, Player, Rules, quoted};
 
 /// A place for one engine. Its process lasts from game to game, until it misbehaves.
 pub(super) struct Seat<'a> {
     pub spec: &'a EngineSpec,
+    pub name: &'a str,
     pub dialect: Dialect,
     pub client: Option<Client<'a>>,
 }
@@ -23,14 +25,25 @@ pub(super) struct Forfeit {
     pub detail: String,
 }
 
-impl Forfeit {
-    fn of_silence(player: Player, silence: &Silence, was_timed: bool, task: &str) -> Forfeit {
-        let reason = match silence {
-            Silence::Exited => "crash",
-            _ if was_timed => "time forfeit",
-            _ => "hang",
-        };
-        Forfeit { player, reason, detail: format!("{silence} when asked {task}") }
+/// Why a game did not reach its end.
+pub(super) enum Halt {
+    Forfeit(Forfeit),
+    /// Not the fault of either engine, so the game has no result.
+    Referee(anyhow::Error),
+}
+
+/// A game under way.
+pub(super) struct Scoresheet {
+    pub number: u64,
+    pub history: Game,
+    pub move_info: Vec<Option<MoveInfo>>,
+}
+
+fn reason_for(silence: &Silence, was_timed: bool) -> &'static str {
+    match silence {
+        Silence::Exited => "crash",
+        _ if was_timed => "time forfeit",
+        _ => "hang",
     }
 }
 
@@ -38,72 +51,79 @@ impl Seat<'_> {
     fn prepare(
         &mut self,
         player: Player,
-        rules: Rules,
+        (number, rules): (u64, Rules),
         seed: Option<u32>,
         interrupt: &StopToken,
-    ) -> Result<(), Forfeit> {
+    ) -> Result<(), Halt> {
+        let label = format!("game {number}, {}", one_line(self.name));
+        let begin = |client: &mut Client| {
+            client.process.label.clone_from(&label);
+            client.new_game(seed)
+        };
         // An engine that failed after its last game had ended has not yet failed in this one.
-        if self.client.as_mut().is_some_and(|client| client.new_game(seed).is_ok()) {
+        if self.client.as_mut().is_some_and(|client| begin(client).is_ok()) {
             return Ok(());
         }
         self.client = None;
-        let started = Client::start(self.spec, self.dialect, rules, interrupt).map_err(|error| Forfeit {
-            detail: format!("{error:#}"),
-            ..Forfeit::of_silence(player, error.downcast_ref().unwrap_or(&Silence::Exited), false, "")
+        let client = Client::start(self.spec, self.dialect, rules, interrupt).map_err(|error| match error.downcast() {
+            Ok(NotReady { silence, detail }) => {
+                Halt::Forfeit(Forfeit { player, reason: reason_for(&silence, false), detail })
+            }
+            Err(error) => Halt::Referee(error),
         });
-        self.client
-            .insert(started?)
-            .new_game(seed)
-            .map_err(|silence| Forfeit::of_silence(player, &silence, false, "for a new game"))
+        begin(self.client.insert(client?)).map_err(|silence| self.silent(player, &silence, false, "for a new game"))
+    }
+
+    fn silent(&mut self, player: Player, silence: &Silence, was_timed: bool, task: &str) -> Halt {
+        self.forfeit(player, reason_for(silence, was_timed), &format!("{silence} when asked {task}"), Some(silence))
+    }
+
+    /// Also ends the engine.
+    fn forfeit(&mut self, player: Player, reason: &'static str, cause: &str, silence: Option<&Silence>) -> Halt {
+        let last_words = self.client.take().map_or(String::new(), |mut client| client.process.last_words(silence));
+        Halt::Forfeit(Forfeit { player, reason, detail: format!("{cause}{last_words}") })
     }
 }
 
-/// Plays on from `history`. After an interruption the result means nothing.
+/// Plays on from the sheet's moves. After an interruption the result means nothing.
 pub(super) fn play(
-    history: &mut Game,
-    mut seats: [&mut Seat; 2],
+    sheet: &mut Scoresheet,
+    seats: [&mut Seat; 2],
     seed: Option<u32>,
     interrupt: &StopToken,
-) -> Result<Outcome, Forfeit> {
-    play_moves(history, &mut seats, seed, interrupt).inspect_err(|forfeit| seats[forfeit.player.index()].client = None)
-}
-
-fn play_moves(
-    history: &mut Game,
-    seats: &mut [&mut Seat; 2],
-    seed: Option<u32>,
-    interrupt: &StopToken,
-) -> Result<Outcome, Forfeit> {
+) -> Result<Outcome, Halt> {
+    let Scoresheet { number, history, move_info } = sheet;
     for player in [Player::First, Player::Second] {
         let seed = seed.map(|seed| seed ^ player.index() as u32);
-        seats[player.index()].prepare(player, history.state().rules(), seed, interrupt)?;
+        seats[player.index()].prepare(player, (*number, history.state().rules()), seed, interrupt)?;
     }
     let controls = [seats[0].spec.tc, seats[1].spec.tc];
     // An engine with a clock is told the same time for an opponent that has none.
     let told = [controls[0].or(controls[1]), controls[1].or(controls[0])];
     let period = told.map(|clock| Duration::from_secs_f64(clock.map_or(0.0, |clock| clock.seconds)));
     let increments = told.map(|clock| Duration::from_secs_f64(clock.map_or(0.0, |clock| clock.increment)));
-    let (mut clocks, mut moves_made) = (Clocks { left: period, increments, moves_to_go: None }, [0, 0]);
+    // With no time at the start, the first move has its increment.
+    let left = [0, 1].map(|side| if period[side].is_zero() { increments[side] } else { period[side] });
+    let (mut clocks, mut moves_made) = (Clocks { left, increments, moves_to_go: None }, [0, 0]);
     loop {
         let state = *history.state();
         if let Some(outcome) = state.outcome() {
             return Ok(outcome);
         }
         let (player, side) = (state.side_to_move(), state.side_to_move().index());
-        let Seat { spec, dialect, client } = &mut *seats[side];
+        let seat = &mut *seats[side];
         clocks.moves_to_go = controls[side].and_then(|clock| clock.moves).map(|moves| moves - moves_made[side] % moves);
-        let was_timed = spec.tc.is_some() || spec.move_time().is_some();
-        let answer = client.as_mut().ok_or(Silence::Exited).and_then(|client| client.ask(history, spec, &clocks));
-        let (word, used) = answer.map_err(|silence| Forfeit::of_silence(player, &silence, was_timed, "for a move"))?;
+        let was_timed = seat.spec.tc.is_some() || seat.spec.move_time().is_some();
+        let answer =
+            seat.client.as_mut().ok_or(Silence::Exited).and_then(|client| client.ask(history, seat.spec, &clocks));
+        let (word, info) = answer.map_err(|silence| seat.silent(player, &silence, was_timed, "for a move"))?;
         let played = state
-            .read_move(&word, dialect.numbering())
+            .read_move(&word, seat.dialect.numbering())
             .and_then(|(choice, _)| history.play(choice).map_err(|error| error.to_string()));
-        played.map_err(|cause| Forfeit {
-            player,
-            reason: "illegal move",
-            detail: format!("{}: {cause}", quoted(&word)),
-        })?;
+        played.map_err(|cause| seat.forfeit(player, "illegal move", &format!("{}: {cause}", quoted(&word)), None))?;
 
+        let used = Duration::from_secs_f64(info.ms / 1e3);
+        move_info.push(Some(info));
         moves_made[side] += 1;
         if controls[side].is_some() {
             let new_period = if clocks.moves_to_go == Some(1) { period[side] } else { Duration::ZERO };

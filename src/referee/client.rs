@@ -2,24 +2,21 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::EngineSpec;
+use super::listing::{Listing, after_words};
 use super::process::{Process, Silence};
 use crate::budget::StopToken;
+use crate::formats::record::MoveInfo;
 use crate::protocol::Dialect;
-use crate::rules::{Game, Notation, Rules};
+use crate::rules::{Game, Notation, Rules, quoted};
 
 pub(super) struct Client<'a> {
     pub spec: &'a EngineSpec,
     pub dialect: Dialect,
     pub process: Process,
-    /// From `id name`.
-    pub name: Option<String>,
-    /// The `option` lines of the handshake, after `option name `.
-    pub options: Vec<String>,
-    /// The errors that the engine reported while its options were set.
-    pub complaints: Vec<String>,
+    pub listing: Listing,
     rules: Rules,
 }
 
@@ -31,14 +28,37 @@ pub(super) struct Clocks {
     pub moves_to_go: Option<u32>,
 }
 
-/// The rest of a line that begins with `word`.
-pub(super) fn after_word<'a>(line: &'a str, word: &str) -> Option<&'a str> {
-    line.strip_prefix(word).filter(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace)).map(str::trim)
+const VARIANT_OPTIONS: [&str; 2] = ["UCI_Variant", "UGI_Variant"];
+
+/// An engine that was started, and did not get ready.
+#[derive(Debug, thiserror::Error)]
+#[error("{detail}")]
+pub(super) struct NotReady {
+    pub silence: Silence,
+    pub detail: String,
+}
+
+/// Adds what an `info` line says about the best line.
+fn read_info(line: &str, info: &mut MoveInfo) {
+    let words = after_words(line, "info").unwrap_or_default().split_whitespace();
+    let words: Vec<&str> = words.take_while(|word| !["pv", "string"].contains(word)).collect();
+    let after = |key: &str| words.iter().position(|word| *word == key).map(|at| &words[at + 1..]);
+    let number = |key: &str| after(key)?.first()?.parse::<u64>().ok();
+    if number("multipv").is_none_or(|line| line == 1) {
+        let score = match after("score") {
+            Some([kind @ ("cp" | "mate"), value, ..]) => {
+                value.parse::<i64>().ok().map(|value| format!("{kind} {value}"))
+            }
+            Some([value, ..]) => value.parse::<i64>().ok().map(|value| format!("cp {value}")),
+            _ => None,
+        };
+        (info.score, info.depth, info.nodes) =
+            (score.or(info.score.take()), number("depth").or(info.depth), number("nodes").or(info.nodes));
+    }
 }
 
 fn start_process(spec: &EngineSpec, interrupt: &StopToken) -> Result<Process> {
-    Process::start(spec, interrupt)
-        .with_context(|| format!("cannot start {}", spec.cmd.as_deref().unwrap_or("fourline")))
+    Process::start(spec, interrupt).with_context(|| format!("cannot start {}", spec.program()))
 }
 
 /// The engine's dialect: the one that was given, or else the first handshake that it answers.
@@ -48,7 +68,7 @@ pub(super) fn find_dialect(spec: &EngineSpec, interrupt: &StopToken) -> Result<D
     if let Some(dialect) = spec.dialect() {
         return Ok(dialect);
     }
-    let (mut untried, mut silence) = (&Dialect::WITH_HANDSHAKE[..], Silence::Exited);
+    let (mut untried, mut silence, mut last_words) = (&Dialect::WITH_HANDSHAKE[..], Silence::Exited, String::new());
     // One that exits on a word that it does not know is started again without that word.
     while !untried.is_empty() && silence == Silence::Exited {
         let mut process = start_process(spec, interrupt)?;
@@ -60,51 +80,48 @@ pub(super) fn find_dialect(spec: &EngineSpec, interrupt: &StopToken) -> Result<D
                 Err(cause) => silence = cause,
             }
         }
-        untried = &untried[1..];
+        (untried, last_words) = (&untried[1..], process.last_words(Some(&silence)));
     }
-    bail!("{} gave no handshake to ugi, uci or cfp: {silence}", spec.cmd.as_deref().unwrap_or("fourline"))
+    bail!("{} gave no handshake to ugi, uci or cfp: {silence}{last_words}", spec.program())
 }
 
 impl<'a> Client<'a> {
-    /// Starts the engine, shakes hands and sets it up for `rules`.
+    /// Starts the engine, shakes hands and sets it up for `rules`. Only a [`NotReady`] is the engine's own failure.
     pub fn start(spec: &'a EngineSpec, dialect: Dialect, rules: Rules, interrupt: &StopToken) -> Result<Client<'a>> {
-        let process = start_process(spec, interrupt)?;
         let mut client =
-            Client { spec, dialect, process, name: None, options: Vec::new(), complaints: Vec::new(), rules };
-        let program = spec.cmd.as_deref().unwrap_or("fourline");
-        client.shake_hands().with_context(|| format!("{program} gave no handshake to {}", dialect.word()))?;
-        client.configure().with_context(|| format!("{program} did not get ready"))?;
+            Client { spec, dialect, process: start_process(spec, interrupt)?, listing: Listing::default(), rules };
+        let greeted =
+            client.shake_hands().map_err(|silence| (silence, format!("gave no handshake to {}", dialect.word())));
+        match greeted.and_then(|()| client.configure().map_err(|silence| (silence, "did not get ready".to_owned()))) {
+            Ok(complaint) => client.check_settings(complaint).with_context(|| client.process.label.clone())?,
+            Err((silence, what)) => {
+                let detail =
+                    format!("{} {what}: {silence}{}", spec.program(), client.process.last_words(Some(&silence)));
+                return Err(NotReady { silence, detail }.into());
+            }
+        }
         Ok(client)
     }
 
     fn shake_hands(&mut self) -> Result<(), Silence> {
-        const MAX_OPTIONS: usize = 256;
         self.process.send(self.dialect.word())?;
         let note = |line: &str| {
-            if let Some(name) = after_word(line, "id name").filter(|name| !name.is_empty()) {
-                self.name = Some(name.chars().take(200).collect());
-            }
-            self.options.extend(
-                after_word(line, "option name").filter(|_| self.options.len() < MAX_OPTIONS).map(str::to_owned),
-            );
+            self.listing.read(line);
             (line.strip_suffix("ok") == Some(self.dialect.word())).then_some(())
         };
         self.process.wait_for(Instant::now() + self.spec.reply_timeout(), note).map(drop)
     }
 
-    pub fn has_option(&self, name: &str) -> bool {
-        self.options.iter().any(|line| line.split(" type ").next().is_some_and(|own| own.eq_ignore_ascii_case(name)))
-    }
-
     /// Sets an option that the engine has and the user has not set.
     fn offer_option(&mut self, name: &str, value: &str) -> Result<(), Silence> {
-        if self.has_option(name) && !self.spec.sets_option(name) {
+        if self.listing.has(name) && !self.spec.sets_option(name) {
             self.process.send(&format!("setoption name {name} value {value}"))?;
         }
         Ok(())
     }
 
-    fn configure(&mut self) -> Result<(), Silence> {
+    /// Returns the first option that the engine says it refuses.
+    fn configure(&mut self) -> Result<Option<String>, Silence> {
         // A book needs the board first, and a variant may need the file that the user's options name.
         if !self.rules.is_usual_board() {
             self.offer_option("Board", &self.rules.board_name())?;
@@ -113,19 +130,65 @@ impl<'a> Client<'a> {
             self.offer_option("Connect", &length.to_string())?;
         }
         for (name, value) in &self.spec.options {
-            self.process.send(&format!("setoption name {name} value {value}"))?;
+            let value = if self.listing.is_button(name) { String::new() } else { format!(" value {value}") };
+            self.process.send(&format!("setoption name {name}{value}"))?;
         }
-        self.offer_option("UCI_Variant", self.rules.game_name())?;
-        self.offer_option("UGI_Variant", self.rules.game_name())?;
-        let mut complaints = Vec::new();
+        let mut complaint = self.complaint()?;
+        if !self.spec.options.is_empty() && self.objection().is_some() {
+            // Those options may have changed the choices.
+            self.shake_hands()?;
+        }
+        if self.objection().is_none() && VARIANT_OPTIONS.iter().any(|name| self.listing.has(name)) {
+            VARIANT_OPTIONS.iter().try_for_each(|name| self.offer_option(name, self.rules.game_name()))?;
+            complaint = complaint.or(self.complaint()?);
+        }
+        Ok(complaint)
+    }
+
+    fn complaint(&mut self) -> Result<Option<String>, Silence> {
+        let mut complaint = None;
         self.synchronize(|line| {
-            complaints.extend(
-                line.strip_prefix("info string error:")
-                    .filter(|_| complaints.len() < 8)
-                    .map(|cause| cause.trim().to_owned()),
-            )
+            let said = after_words(line, "info string").unwrap_or(line);
+            if complaint.is_none()
+                && ["error", "no such option"].iter().any(|start| said.to_ascii_lowercase().starts_with(start))
+            {
+                complaint = Some(crate::formats::one_line(said));
+            }
         })?;
-        self.complaints = complaints;
+        Ok(complaint)
+    }
+
+    /// What the engine's listing has against the user's options, or against the game.
+    fn objection(&self) -> Option<String> {
+        let against_option = |(name, value): &(String, String)| match self.listing.objection(name, value) {
+            Some(wanted) => Some(format!("its option {name} takes {wanted}, not {}", quoted(value))),
+            None => (!self.listing.has(name) && !self.listing.is_empty() && !self.is_variant(name))
+                .then(|| format!("it has no option {}", quoted(name))),
+        };
+        let against_game = || {
+            let (game, length) = (self.rules.game_name(), self.rules.board().unusual_connect());
+            let lacks_length = length.filter(|length| {
+                self.listing.objection("Connect", &length.to_string()).is_some()
+                    || !self.listing.has("Connect") && !self.listing.is_empty()
+            });
+            let wanted = VARIANT_OPTIONS.iter().find_map(|name| self.listing.objection(name, game));
+            let by_variant = wanted.map(|wanted| format!("it does not play {game}: its variant must be {wanted}"));
+            by_variant
+                .or(lacks_length
+                    .map(|length| format!("it does not play lines of {length}: no option Connect allows them")))
+        };
+        let chooses_variant = VARIANT_OPTIONS.iter().any(|name| self.spec.sets_option(name));
+        self.spec.options.iter().find_map(against_option).or_else(|| against_game().filter(|_| !chooses_variant))
+    }
+
+    /// An engine lists only its own dialect's name for it.
+    fn is_variant(&self, option: &str) -> bool {
+        VARIANT_OPTIONS.iter().any(|name| name.eq_ignore_ascii_case(option))
+    }
+
+    fn check_settings(&self, complaint: Option<String>) -> Result<()> {
+        self.objection().map_or(Ok(()), |objection| Err(anyhow::Error::msg(objection)))?;
+        ensure!(complaint.is_none(), "it refused its settings: {}", complaint.unwrap_or_default());
         Ok(())
     }
 
@@ -153,7 +216,7 @@ impl<'a> Client<'a> {
 
     pub fn position_command(&self, history: &Game) -> String {
         let start = history.start();
-        let knows_start = start.plies() == 0 && (self.rules.is_usual_board() || self.has_option("Board"));
+        let knows_start = start.plies() == 0 && (self.rules.is_usual_board() || self.listing.has("Board"));
         let start = match self.dialect {
             Dialect::Cfp => return format!("position {}", history.state().cell_string()),
             _ if knows_start => "startpos".to_owned(),
@@ -180,15 +243,16 @@ impl<'a> Client<'a> {
         words.join(" ")
     }
 
-    /// The word after `bestmove`, and when it came.
-    pub fn best_move(&mut self, deadline: Instant) -> Result<(String, Instant), Silence> {
+    /// The word after `bestmove`, and when it came. `info` gets what the engine says meanwhile.
+    pub fn best_move(&mut self, deadline: Instant, info: &mut MoveInfo) -> Result<(String, Instant), Silence> {
         self.process.wait_for(deadline, |line| {
-            Some(after_word(line, "bestmove")?.split_whitespace().next().unwrap_or_default().to_owned())
+            read_info(line, info);
+            Some(after_words(line, "bestmove")?.split_whitespace().next().unwrap_or_default().to_owned())
         })
     }
 
-    /// Asks for a move under the limits of `spec`, and gives it with the time that it took.
-    pub fn ask(&mut self, history: &Game, spec: &EngineSpec, clocks: &Clocks) -> Result<(String, Duration), Silence> {
+    /// Asks for a move under the limits of `spec`.
+    pub fn ask(&mut self, history: &Game, spec: &EngineSpec, clocks: &Clocks) -> Result<(String, MoveInfo), Silence> {
         let (mover, is_cfp) = (history.state().side_to_move().index(), self.dialect == Dialect::Cfp);
         let clock = spec.tc.map(|_| clocks.left[mover]);
         // CFP has neither clocks nor depths: the referee says how long to think, and when to stop.
@@ -205,12 +269,14 @@ impl<'a> Client<'a> {
         let request = format!("{}\n{go}", self.position_command(history));
         self.process.discard_lines();
         self.process.send(&request)?;
-        let start = Instant::now();
-        let mut answer = self.best_move(start + if is_cfp { thinking } else { allowed });
+        let (start, mut info) = (Instant::now(), MoveInfo::default());
+        let mut answer = self.best_move(start + if is_cfp { thinking } else { allowed }, &mut info);
         if is_cfp && answer == Err(Silence::TimedOut) {
             self.process.send("stop")?;
-            answer = self.best_move(start + allowed);
+            answer = self.best_move(start + allowed, &mut info);
         }
-        answer.map(|(word, came)| (word, came.saturating_duration_since(start)))
+        answer.map(|(word, came)| {
+            (word, MoveInfo { ms: came.saturating_duration_since(start).as_micros() as f64 / 1e3, ..info })
+        })
     }
 }

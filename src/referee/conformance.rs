@@ -5,9 +5,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::EngineSpec;
-use super::client::{Client, Clocks, after_word, find_dialect};
+use super::client::{Client, Clocks, find_dialect};
+use super::listing::after_words;
 use super::process::Silence;
 use crate::budget::StopToken;
+use crate::formats::record::MoveInfo;
 use crate::protocol::Dialect;
 use crate::rules::Player;
 use crate::rules::{Game, Rules, quoted};
@@ -19,7 +21,7 @@ const WITH_LIMITS: &[Dialect] = &[Dialect::Ugi, Dialect::Uci];
 
 pub(crate) struct Item {
     pub name: &'static str,
-    pub expected: &'static str,
+    expected: &'static str,
     dialects: &'static [Dialect],
     run: fn(&mut Trial) -> Result<()>,
 }
@@ -33,9 +35,16 @@ const fn item(
     Item { name, expected, dialects, run }
 }
 
+impl Item {
+    /// Whether a match on a clock or with a move time fails without it. The others serve other limits, and GUIs.
+    pub fn is_needed(&self) -> bool {
+        ["new game", "move time", "clock", "one answer", "only move", "whole game"].contains(&self.name)
+    }
+}
+
 const ITEMS: [Item; 16] = [
     item("identity", "an `id name` line in the handshake", ALL, |trial| {
-        trial.client.name.as_ref().map(drop).context("there was none")
+        trial.client.listing.name.as_ref().map(drop).context("there was none")
     }),
     item("variant", "a UCI_Variant option that lists the game", &[Dialect::Uci], |trial| trial.lists_variant()),
     item("new game", "`readyok` after a new game", ALL, |trial| Ok(trial.client.new_game(None)?)),
@@ -67,12 +76,19 @@ const ITEMS: [Item; 16] = [
 pub(crate) fn run(
     spec: &EngineSpec,
     rules: Rules,
+    needed_only: bool,
     interrupt: &StopToken,
     mut report: impl FnMut(&Item, Result<()>) -> Result<()>,
 ) -> Result<Dialect> {
     let dialect = find_dialect(spec, interrupt)?;
-    for item in ITEMS.iter().filter(|item| item.dialects.contains(&dialect)) {
-        let result = (item.run)(&mut Trial { client: Client::start(spec, dialect, rules, interrupt)?, rules });
+    let mut items: Vec<&Item> =
+        ITEMS.iter().filter(|item| item.dialects.contains(&dialect) && (item.is_needed() || !needed_only)).collect();
+    items.sort_by_key(|item| !item.is_needed());
+    for item in items {
+        let mut trial = Trial { client: Client::start(spec, dialect, rules, interrupt)?, rules };
+        let result = (item.run)(&mut trial).map_err(|error| {
+            anyhow!("{error:#}; expected {}{}", item.expected, trial.client.process.last_words(error.downcast_ref()))
+        });
         ensure!(!interrupt.is_stopped(), Silence::Interrupted);
         report(item, result)?;
     }
@@ -86,17 +102,15 @@ struct Trial<'a> {
 
 impl Trial<'_> {
     fn lists_variant(&self) -> Result<()> {
-        let game = self.rules.game_name();
-        let lists_game =
-            |line: &String| line.starts_with("UCI_Variant ") && line.split_whitespace().any(|word| word == game);
-        ensure!(self.client.options.iter().any(lists_game), "{game} was not listed");
+        // An engine whose list lacks the game is refused when it starts.
+        ensure!(self.client.listing.has("UCI_Variant"), "{} was not listed", self.rules.game_name());
         Ok(())
     }
 
     fn ignores(&mut self, command: &str) -> Result<()> {
         let mut has_moved = false;
         self.client.process.send(command)?;
-        self.client.synchronize(|line| has_moved |= after_word(line, "bestmove").is_some())?;
+        self.client.synchronize(|line| has_moved |= after_words(line, "bestmove").is_some())?;
         ensure!(!has_moved, "it sent a `bestmove` that was not asked for");
         Ok(())
     }
@@ -154,16 +168,18 @@ impl Trial<'_> {
         let mut history = Game::new(self.rules);
         let go = if self.client.dialect == Dialect::Cfp { "go" } else { "go infinite" };
         self.client.process.send(&format!("{}\n{go}", self.client.position_command(&history)))?;
-        let mut has_moved = self.client.best_move(Instant::now() + Duration::from_millis(200)).is_ok();
+        let mut has_moved =
+            self.client.best_move(Instant::now() + Duration::from_millis(200), &mut MoveInfo::default()).is_ok();
         self.client.process.send("isready")?;
         let is_ready = |line: &str| {
-            has_moved |= after_word(line, "bestmove").is_some();
+            has_moved |= after_words(line, "bestmove").is_some();
             (line == "readyok").then_some(())
         };
         self.client.process.wait_for(Instant::now() + PROMPTLY, is_ready).context("after `isready`")?;
         ensure!(!has_moved, "it moved before `stop`");
         self.client.process.send("stop")?;
-        let (word, _) = self.client.best_move(Instant::now() + PROMPTLY).context("after `stop`")?;
+        let (word, _) =
+            self.client.best_move(Instant::now() + PROMPTLY, &mut MoveInfo::default()).context("after `stop`")?;
         self.play(&mut history, &word)
     }
 
@@ -182,7 +198,7 @@ impl Trial<'_> {
                 let (answer, _) = self
                     .client
                     .process
-                    .wait_for(Instant::now() + PROMPTLY, |line| after_word(line, "response").map(str::to_owned))?;
+                    .wait_for(Instant::now() + PROMPTLY, |line| after_words(line, "response").map(str::to_owned))?;
                 ensure!(
                     answer == right,
                     "after {}, {query} is {right}, but it said {}",

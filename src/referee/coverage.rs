@@ -1,17 +1,18 @@
 //! Whether the records of a match hold each of its games once.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, ensure};
-use bitvec::vec::BitVec;
 
+use super::MAX_GAMES;
 use crate::formats::record::Placement;
 
 /// Which games and shards of one match have been seen.
 #[derive(Default)]
 pub(crate) struct Coverage {
     games: u64,
-    seen: BitVec,
+    /// A bit for each game, in words by their numbers.
+    seen: BTreeMap<u64, u64>,
     shards: BTreeSet<[u64; 2]>,
     doubled: u64,
     pub has_sprt: bool,
@@ -20,18 +21,19 @@ pub(crate) struct Coverage {
 impl Coverage {
     /// Returns false for a game that was seen before.
     pub fn add(&mut self, placement: &Placement) -> Result<bool> {
-        ensure!((1..=placement.games.min(1 << 32)).contains(&placement.game), "there is no game {}", placement.game);
+        ensure!(placement.games.max(placement.game) <= MAX_GAMES, "a match has at most {MAX_GAMES} games");
+        ensure!((1..=placement.games).contains(&placement.game), "there is no game {}", placement.game);
         self.games = placement.games;
         self.shards.insert(placement.shard);
-        self.seen.resize(self.seen.len().max(placement.game as usize + 1), false);
-        let is_new = !self.seen.replace(placement.game as usize, true);
+        let (word, bit) = (self.seen.entry(placement.game / 64).or_default(), 1 << (placement.game % 64));
+        let is_new = std::mem::replace(word, *word | bit) & bit == 0;
         self.doubled += u64::from(!is_new);
         Ok(is_new)
     }
 
     /// What is wrong. An unfinished match is only worth a note, unless it was played in shards.
     pub fn faults(&self, id: &str) -> Vec<String> {
-        let missing = self.games.saturating_sub(self.seen.count_ones() as u64);
+        let missing = self.games.saturating_sub(self.seen.values().map(|word| u64::from(word.count_ones())).sum());
         let count = self.shards.iter().map(|[_, count]| *count).max().unwrap_or(1);
         let mut faults = Vec::new();
         if self.doubled > 0 {

@@ -1,16 +1,15 @@
 //! A match's files. Each game is written whole as it ends, first to the record and then to the PGN.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use bitvec::vec::BitVec;
 use serde_json::Value;
 
+use super::pgn_mender::{complete_pgn, end_last_game};
 use super::{Schedule, Standings};
-use crate::formats::record::{GameRecord, next_object};
-use crate::formats::{Journal, TextFile, pgn};
-use crate::rules::Rules;
+use crate::formats::record::{GameRecord, Records, VERSION};
+use crate::formats::{Journal, pgn};
 
 pub(crate) struct Ledger {
     pub standings: Standings,
@@ -71,8 +70,9 @@ impl Ledger {
         if let Some(path) = pgn {
             let mut journal = Journal::open(path)?;
             if let Some(record) = record.filter(|_| self.standings.games > 0) {
-                self.complete_pgn(record, path, &mut journal)?;
+                complete_pgn(&self.id, record, path, &mut journal)?;
             }
+            end_last_game(&mut journal)?;
             self.pgn = Some(journal);
         }
         Ok(())
@@ -80,8 +80,9 @@ impl Ledger {
 
     /// The file is changed only after all of it has proved to be this match's.
     fn read_back(&mut self, path: &Path, journal: &mut Journal, schedule: &Schedule) -> Result<()> {
-        let mut file = TextFile::open(path)?;
-        while let Some(record) = next_object::<GameRecord>(&mut file)? {
+        let mut records = Records::open(path)?;
+        while let Some(record) = records.next()? {
+            let file = &records.file;
             let Some(placement) = record.placement.as_ref().filter(|placement| placement.id == self.id) else {
                 let changes = record.settings.map(|old| differences(&old, &self.settings, "").join("; "));
                 bail!(
@@ -103,38 +104,16 @@ impl Ledger {
             ensure!(self.count(&record), "{}: game {} is there twice", file.place(), placement.game);
         }
         let tail = journal.tail(b"\n")?;
-        const START: &[u8] = b"{\"version\":";
-        ensure!(tail.iter().zip(START).all(|(a, b)| a == b), "its last line is not a game");
-        if serde_json::from_slice::<Value>(&tail).is_ok() { journal.append("\n") } else { journal.drop_end(tail.len()) }
-    }
-
-    /// Adds the recorded games that the PGN lacks, and mends its last one if that was cut short.
-    fn complete_pgn(&self, record_path: &Path, pgn_path: &Path, journal: &mut Journal) -> Result<()> {
-        const START: &str = "[Event \"Fourline match ";
-        let tail = journal.tail(START.as_bytes())?;
-        let is_whole = ["1-0\n\n", "0-1\n\n", "1/2\n\n"].iter().any(|end| tail.ends_with(end.as_bytes()));
-        if tail.iter().zip(self.id.bytes()).all(|(a, b)| *a == b)
-            && !is_whole
-            && tail.len() as u64 != journal.length()?
-        {
-            journal.drop_end(START.len() + tail.len())?;
+        if !records.is_cut_short {
+            return if tail.is_empty() { Ok(()) } else { journal.append("\n") };
         }
-        let last_line = journal.tail(b"\n")?;
-        if START.as_bytes().starts_with(&last_line) {
-            journal.drop_end(last_line.len())?;
-        }
-        let (mut file, event, mut written) =
-            (TextFile::open(pgn_path)?, format!("Fourline match {}", self.id), HashSet::new());
-        while let Some((mut tags, _)) = pgn::read_game(&mut file, Rules::STANDARD)? {
-            written.extend(tags.remove("round").filter(|_| tags.get("event") == Some(&event)));
-        }
-        let mut file = TextFile::open(record_path)?;
-        while let Some(record) = next_object::<GameRecord>(&mut file)? {
-            if record.placement.as_ref().is_some_and(|placement| !written.contains(&placement.game.to_string())) {
-                journal.append(&pgn::write_game(&record)?)?;
-            }
-        }
-        Ok(())
+        let start = format!("{{\"version\":{VERSION},\"match\":\"{}\",", self.id);
+        let is_own = !tail.is_empty() && tail.iter().zip(start.bytes()).all(|(found, wanted)| *found == wanted);
+        ensure!(
+            is_own,
+            "its last line is not a game of this match, or was changed after it was cut short; delete that line"
+        );
+        journal.drop_end(tail.len())
     }
 
     /// Returns false if the game was already counted.

@@ -6,9 +6,17 @@ use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::{Duration, Instant};
 
+use anyhow::{Context, Result};
+
 use super::EngineSpec;
+use super::family::Family;
+use super::stderr::StandardError;
 use crate::budget::StopToken;
+use crate::formats::one_line;
 use crate::line_reader::LineReader;
+
+/// How often a wait looks up, and how long a dead engine's last lines get to arrive.
+const LOOK_AROUND: Duration = Duration::from_millis(50);
 
 /// Why an engine gave no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,30 +36,34 @@ pub(super) struct Process {
     /// Each line with the moment at which it came, so that the referee's own delays are not charged to the engine.
     lines: Receiver<(String, Instant)>,
     interrupt: StopToken,
+    errors: StandardError,
+    family: Family,
+    /// Names the engine and its game in the log.
+    pub label: String,
 }
 
 impl Process {
-    /// No shell is involved.
-    pub fn start(spec: &EngineSpec, interrupt: &StopToken) -> io::Result<Process> {
+    /// No shell reads its words. Any failure here is the referee's, or the user's, and never the engine's.
+    pub fn start(spec: &EngineSpec, interrupt: &StopToken) -> Result<Process> {
         let program = spec.cmd.as_ref().map_or_else(std::env::current_exe, |cmd| Ok(PathBuf::from(cmd)))?;
         // As in Cute Chess, a relative path starts from the engine's folder.
         let has_folder = program.components().count() > 1;
         let folder = Path::new(spec.dir.as_deref().unwrap_or("."));
         let mut command = Command::new(if has_folder { std::path::absolute(folder.join(program))? } else { program });
-        command.args(&spec.args).current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child = command.spawn()?;
+        let (errors, errors_pipe) = StandardError::open(spec.stderr.as_deref())?;
+        command.args(&spec.args).current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors_pipe);
+        let (family, mut child) = Family::start(command)?;
 
         let (input, output) = (child.stdin.take(), child.stdout.take());
         let (sender, lines) = sync_channel(256);
-        let process = Process { child, input, lines, interrupt: interrupt.clone() };
+        let label = one_line(spec.name.as_deref().unwrap_or(spec.program()));
+        let process = Process { child, input, lines, interrupt: interrupt.clone(), errors, family, label };
         // An engine that stops reading must not block the referee.
         #[cfg(unix)]
         if let Some(input) = &process.input {
             rustix::fs::fcntl_setfl(input, rustix::fs::OFlags::NONBLOCK)?;
         }
-        let output = BufReader::new(output.ok_or(io::ErrorKind::BrokenPipe)?);
+        let output = BufReader::new(output.context("it has no output")?);
         let forward = move || {
             LineReader::new(output).map_while(Result::ok).try_for_each(|(line, _)| sender.send((line, Instant::now())))
         };
@@ -61,7 +73,7 @@ impl Process {
 
     /// Sends one or more lines.
     pub fn send(&mut self, text: &str) -> Result<(), Silence> {
-        log::debug!("engine {} < {text}", self.child.id());
+        text.lines().for_each(|line| log::debug!("{} < {}", self.label, one_line(line)));
         let written = self.input.as_mut().ok_or(Silence::Exited)?.write_all(format!("{text}\n").as_bytes());
         written.map_err(
             |error| if error.kind() == io::ErrorKind::WouldBlock { Silence::TimedOut } else { Silence::Exited },
@@ -83,26 +95,53 @@ impl Process {
         deadline: Instant,
         mut accept: impl FnMut(&str) -> Option<T>,
     ) -> Result<(T, Instant), Silence> {
-        const LOOK_AROUND: Duration = Duration::from_millis(50);
+        let mut has_exited = false;
         while !self.interrupt.is_stopped() {
             let left = deadline.saturating_duration_since(Instant::now());
             match self.lines.recv_timeout(left.min(LOOK_AROUND)) {
-                Ok((_, came)) if came > deadline => return Err(Silence::TimedOut),
+                Ok((_, came)) if came > deadline => {
+                    return Err(if self.has_exited() { Silence::Exited } else { Silence::TimedOut });
+                }
                 Ok((line, came)) => {
-                    log::debug!("engine {} > {line}", self.child.id());
+                    log::debug!("{} > {}", self.label, one_line(&line));
                     if let Some(value) = accept(line.trim()) {
                         return Ok((value, came));
                     }
                 }
-                Err(RecvTimeoutError::Timeout) if left.is_zero() => return Err(Silence::TimedOut),
-                Err(RecvTimeoutError::Timeout) => {}
+                // Its output may stay open in a child of its own.
+                Err(RecvTimeoutError::Timeout) if has_exited => return Err(Silence::Exited),
+                Err(RecvTimeoutError::Timeout) => {
+                    has_exited = self.has_exited();
+                    if left.is_zero() && !has_exited {
+                        return Err(Silence::TimedOut);
+                    }
+                }
                 Err(RecvTimeoutError::Disconnected) => return Err(Silence::Exited),
             }
         }
         Err(Silence::Interrupted)
     }
 
-    /// Whether the engine closes its output within `time`.
+    fn has_exited(&mut self) -> bool {
+        self.child.try_wait().is_ok_and(|status| status.is_some())
+    }
+
+    /// How the engine ended, if it has, and what it last wrote on standard error. Empty if there is neither.
+    pub fn last_words(&mut self, silence: Option<&Silence>) -> String {
+        let start = Instant::now();
+        // A pipe closes a moment before the process is gone.
+        while silence == Some(&Silence::Exited)
+            && !(self.has_exited() && self.errors.is_closed())
+            && start.elapsed() < 10 * LOOK_AROUND
+        {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        let status = self.child.try_wait().ok().flatten().map(|status| format!("; {status}"));
+        let errors = self.errors.last_lines().map(|lines| format!("; its standard error ends:\n{lines}"));
+        status.into_iter().chain(errors).collect()
+    }
+
+    /// Whether the engine ends within `time`.
     pub fn exits_within(&mut self, time: Duration) -> bool {
         self.wait_for(Instant::now() + time, |_| None::<()>) == Err(Silence::Exited)
     }
@@ -115,13 +154,9 @@ impl Drop for Process {
             self.interrupt = StopToken::default();
             self.exits_within(Duration::from_millis(200));
         }
-        // The child has not been waited for, so its number, which names the group, cannot have been reused.
-        #[cfg(unix)]
-        let _ = rustix::process::kill_process_group(
-            rustix::process::Pid::from_child(&self.child),
-            rustix::process::Signal::KILL,
-        );
+        self.family.end();
         let _ = self.child.kill();
         let _ = self.child.wait();
+        self.errors.drain(LOOK_AROUND);
     }
 }

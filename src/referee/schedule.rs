@@ -4,6 +4,9 @@ use std::str::FromStr;
 
 use crate::rules::Game;
 
+/// In all pairings and shards.
+pub(crate) const MAX_GAMES: u64 = 1_000_000_000;
+
 /// One of several parts of a schedule. Both games of a pair are in the same one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shard {

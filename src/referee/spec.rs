@@ -33,6 +33,9 @@ pub(crate) struct EngineSpec {
     pub nodes: Option<u64>,
     timemargin: Option<u32>,
     timeout: Option<f64>,
+    /// It changes no game, so a match may be resumed with another.
+    #[serde(skip)]
+    pub stderr: Option<String>,
 }
 
 fn seconds(text: &str) -> Option<f64> {
@@ -50,7 +53,8 @@ fn clock(text: &str) -> Option<Clock> {
         None => (None, text),
     };
     let (time, increment) = rest.split_once('+').unwrap_or((rest, "0"));
-    Some(Clock { moves, seconds: seconds(time).filter(|&time| time > 0.0)?, increment: seconds(increment)? })
+    Some(Clock { moves, seconds: seconds(time)?, increment: seconds(increment)? })
+        .filter(|clock| clock.seconds + clock.increment > 0.0)
 }
 
 impl EngineSpec {
@@ -71,17 +75,21 @@ impl EngineSpec {
     }
 
     fn set(&mut self, word: &str) -> Result<(), String> {
-        let (key, value) = word.split_once('=').ok_or_else(|| format!("{} is not KEY=VALUE", quoted(word)))?;
+        // A button takes no value.
+        let button = word.starts_with("option.").then_some((word, ""));
+        let (key, value) =
+            word.split_once('=').or(button).ok_or_else(|| format!("{} is not KEY=VALUE", quoted(word)))?;
         let needs = |what: &str| format!("{key}= needs {what}, not {}", quoted(value));
         let text = || Some(value.to_owned());
         let time = || seconds(value).filter(|&time| time > 0.0).ok_or_else(|| needs("seconds above 0"));
         let count =
             || value.parse::<u64>().ok().filter(|&count| count > 0).ok_or_else(|| needs("a whole number above 0"));
         match key {
-            "cmd" | "name" if value.is_empty() => return Err(needs("some text")),
+            "cmd" | "name" | "stderr" if value.is_empty() => return Err(needs("some text")),
             "cmd" => self.cmd = text(),
             "arg" => self.args.push(value.to_owned()),
             "dir" => self.dir = text(),
+            "stderr" => self.stderr = text(),
             "name" => self.name = text(),
             "proto" => self.proto = Dialect::named(value).ok_or_else(|| needs("ugi, uci or cfp")).map(|_| text())?,
             "notation" => {
@@ -102,6 +110,10 @@ impl EngineSpec {
             },
         }
         Ok(())
+    }
+
+    pub fn program(&self) -> &str {
+        self.cmd.as_deref().unwrap_or("fourline")
     }
 
     pub fn dialect(&self) -> Option<Dialect> {

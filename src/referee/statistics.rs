@@ -11,6 +11,8 @@ pub(crate) struct Tally {
     pub games: [u64; 3],
     /// Colour-swapped pairs, by their points: 0, 0.5, 1, 1.5 and 2.
     pub pairs: [u64; 5],
+    /// The games that had the players and the moves of an earlier one. They add no evidence.
+    pub repeats: u64,
 }
 
 pub(crate) struct Estimate {
@@ -73,15 +75,29 @@ impl Tally {
         if 4 * self.pairs.iter().sum::<u64>() > self.game_count() { &self.pairs } else { &self.games }
     }
 
-    /// Parts of it are infinite or NaN when one side has all the points.
+    fn share_of_evidence(&self) -> f64 {
+        1.0 - self.repeats as f64 / self.game_count().max(1) as f64
+    }
+
+    /// Parts of it are infinite or NaN where the games cannot tell: when they are few, or all ended alike.
     pub fn estimate(&self) -> Estimate {
         const Z_95: f64 = 1.959_963_984_540_054;
         let (mean, deviation) = Distribution::observed(self.counts(), 0.0).mean_and_deviation();
-        let error = deviation / (self.counts().iter().sum::<u64>() as f64).sqrt();
+        let samples = self.counts().iter().sum::<u64>() as f64 * self.share_of_evidence();
+        let is_too_few = samples < if deviation > 0.0 { 1.99 } else { 4.99 };
+        let error = if is_too_few { f64::NAN } else { deviation / samples.sqrt() };
         Estimate {
             elo: elo_of(mean),
-            margin: (elo_of(mean + Z_95 * error) - elo_of(mean - Z_95 * error)) / 2.0,
-            superiority: if mean == 0.5 { 0.5 } else { (1.0 + libm::erf((mean - 0.5) / error / SQRT_2)) / 2.0 },
+            margin: if error > 0.0 {
+                (elo_of(mean + Z_95 * error) - elo_of(mean - Z_95 * error)) / 2.0
+            } else {
+                f64::NAN
+            },
+            superiority: if mean == 0.5 && !is_too_few {
+                0.5
+            } else {
+                (1.0 + libm::erf((mean - 0.5) / error / SQRT_2)) / 2.0
+            },
         }
     }
 }
@@ -152,7 +168,7 @@ impl Sprt {
         counts
             .iter()
             .zip(null.0.iter().zip(&alternative.0))
-            .map(|(&count, (p0, p1))| count as f64 * (p1 / p0).ln())
+            .map(|(&count, (p0, p1))| count as f64 * tally.share_of_evidence() * (p1 / p0).ln())
             .sum()
     }
 
@@ -181,7 +197,9 @@ mod tests {
         assert_eq!(show(Tally { games: [96, 111, 136], ..Tally::default() }), "40.70 30.43 99.60");
         assert!(show(pairs([34, 54, 63, 64, 75])).starts_with("55.58 27.65"));
         assert_eq!(show(pairs([332, 433, 498, 333, 334])), "-8.64 10.33 5.05");
-        assert_eq!(show(pairs([0, 0, 9, 0, 0])), "0.00 0.00 50.00");
+        assert_eq!(show(pairs([0, 0, 9, 0, 0])), "0.00 NaN 50.00");
+        assert_eq!(show(pairs([0, 0, 0, 1, 0])), "190.85 NaN NaN");
+        assert_eq!(show(Tally { games: [0, 500, 1500], pairs: [0, 0, 0, 500, 500], repeats: 1998 }), "338.04 NaN NaN");
     }
 
     #[test]

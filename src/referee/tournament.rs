@@ -4,11 +4,12 @@ use std::sync::{Mutex, PoisonError, mpsc};
 
 use anyhow::{Context, Result};
 
-use super::arbiter::{self, Seat};
+use super::arbiter::{self, Halt, Scoresheet, Seat};
 use super::client::{Client, find_dialect};
 use super::schedule::Fixture;
 use super::{EngineSpec, Ledger, Schedule};
 use crate::budget::StopToken;
+use crate::formats::one_line;
 use crate::formats::record::{GameRecord, Moves, Placement, VERSION};
 use crate::protocol::Dialect;
 use crate::rules::Outcome;
@@ -29,11 +30,11 @@ impl<'a> Tournament<'a> {
         let (mut dialects, mut names) = (Vec::new(), Vec::new());
         for spec in specs {
             let client = Client::start(spec, find_dialect(spec, &interrupt)?, rules, &interrupt)?;
-            let name = spec.name.as_ref().or(client.name.as_ref()).or(spec.cmd.as_ref()).cloned().unwrap_or_default();
-            for (option, _) in spec.options.iter().filter(|(option, _)| !client.has_option(option)) {
-                log::warn!("{name} does not list an option {option}");
+            let name =
+                spec.name.as_ref().or(client.listing.name.as_ref()).or(spec.cmd.as_ref()).cloned().unwrap_or_default();
+            if client.listing.is_empty() && !spec.options.is_empty() {
+                log::warn!("{} lists no options, and may ignore those that it is given", one_line(&name));
             }
-            client.complaints.iter().for_each(|complaint| log::warn!("{name} says: {complaint}"));
             let mut spellings = std::iter::once(name.clone()).chain((2..).map(|number| format!("{name} ({number})")));
             names.extend(spellings.find(|spelling| !names.contains(spelling)));
             dialects.push(client.dialect);
@@ -63,12 +64,13 @@ impl<'a> Tournament<'a> {
             for _ in 0..concurrency {
                 let (sender, id, next) = (sender.clone(), &id, &next);
                 let work = move || {
-                    let mut seats: Vec<_> = self
-                        .specs
-                        .iter()
-                        .zip(&self.dialects)
-                        .map(|(spec, &dialect)| Seat { spec, dialect, client: None })
-                        .collect();
+                    let seat = |index: usize| Seat {
+                        spec: &self.specs[index],
+                        name: &self.names[index],
+                        dialect: self.dialects[index],
+                        client: None,
+                    };
+                    let mut seats: Vec<_> = (0..self.specs.len()).map(seat).collect();
                     std::iter::from_fn(next)
                         .map_while(|fixture| self.play(&fixture, &mut seats, schedule, id))
                         .all(|record| sender.send(record).is_ok())
@@ -80,7 +82,7 @@ impl<'a> Tournament<'a> {
             }
             drop(sender);
             for record in records {
-                ledger.add(record).inspect_err(|_| self.interrupt.stop())?;
+                record.and_then(|record| ledger.add(record)).inspect_err(|_| self.interrupt.stop())?;
                 if !goes_on(ledger) {
                     self.interrupt.stop();
                     break;
@@ -90,19 +92,25 @@ impl<'a> Tournament<'a> {
         })
     }
 
-    fn play(&self, fixture: &Fixture, seats: &mut [Seat], schedule: &Schedule, id: &str) -> Option<GameRecord> {
-        let mut history = fixture.opening.clone();
+    fn play(&self, fixture: &Fixture, seats: &mut [Seat], schedule: &Schedule, id: &str) -> Option<Result<GameRecord>> {
+        let (history, opening_plies) = (fixture.opening.clone(), fixture.opening.moves().len());
+        let mut sheet = Scoresheet { number: fixture.game, history, move_info: vec![None; opening_plies] };
         let ending =
-            arbiter::play(&mut history, seats.get_disjoint_mut(fixture.engines).ok()?, fixture.seed, &self.interrupt);
+            arbiter::play(&mut sheet, seats.get_disjoint_mut(fixture.engines).ok()?, fixture.seed, &self.interrupt);
         let (outcome, reason, detail) = match ending {
             Ok(Outcome::Draw) => (Outcome::Draw, "board full", None),
             Ok(win) => (win, "line", None),
             Err(_) if self.interrupt.is_stopped() => return None,
-            Err(forfeit) => (Outcome::Win(forfeit.player.opponent()), forfeit.reason, Some(forfeit.detail)),
+            Err(Halt::Referee(error)) => {
+                return Some(Err(error.context(format!("the match stopped, and game {} has no result", fixture.game))));
+            }
+            Err(Halt::Forfeit(forfeit)) => {
+                (Outcome::Win(forfeit.player.opponent()), forfeit.reason, Some(forfeit.detail))
+            }
         };
         let [p1, p2] = fixture.engines.map(|engine| self.names[engine].clone());
         let shard = [schedule.shard.number, schedule.shard.count];
-        Some(GameRecord {
+        Some(Ok(GameRecord {
             version: VERSION,
             placement: Some(Placement {
                 id: id.to_owned(),
@@ -113,12 +121,14 @@ impl<'a> Tournament<'a> {
             }),
             p1,
             p2,
-            moves: Moves::of(&history),
-            opening_plies: fixture.opening.moves().len(),
+            moves: Moves::of(&sheet.history),
+            opening_plies,
+            move_info: sheet.move_info,
             result: outcome.into(),
             reason: reason.to_owned(),
             detail,
+            date: Some(jiff::Timestamp::now().strftime("%F").to_string()),
             settings: None,
-        })
+        }))
     }
 }

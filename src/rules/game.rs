@@ -85,6 +85,11 @@ impl Game {
         self.states.iter().copied().zip(self.moves.iter().copied())
     }
 
+    pub(super) fn reserve(&mut self, moves: usize) {
+        self.moves.reserve(moves);
+        self.states.reserve(moves);
+    }
+
     pub(super) fn push(&mut self, choice: usize, next: State) {
         self.moves.push(choice);
         self.states.push(next);

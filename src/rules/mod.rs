@@ -25,4 +25,6 @@ pub(crate) use state::Board;
 pub use state::State;
 pub use text::{Notation, ParseError};
 pub(crate) use text::{Numbering, quoted};
+#[cfg(feature = "cli")]
+pub(crate) use text::{is_single_move, pgn};
 pub use variant::Rules;

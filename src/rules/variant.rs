@@ -60,7 +60,6 @@ impl Rules {
 }
 
 /// The names in flags, records and other programs' options.
-#[cfg(feature = "cli")]
 impl Rules {
     pub(crate) fn named(game: &str, size: BoardSize) -> Option<Rules> {
         [Rules::connect_four(size), Rules::TIC_TAC_TOE]
@@ -73,10 +72,12 @@ impl Rules {
     }
 
     /// Whether the game's name is enough to tell another program the board.
+    #[cfg(feature = "cli")]
     pub(crate) fn is_usual_board(self) -> bool {
         self.board().with_connect(4) == Ok(BoardSize::STANDARD)
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn board_name(self) -> String {
         format!("{}x{}", self.shape().0, self.shape().1)
     }

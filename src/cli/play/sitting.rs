@@ -8,9 +8,9 @@ use clap::ValueEnum;
 
 use super::Side;
 use super::console::Console;
-use crate::formats::ReadOptions;
-use crate::formats::games::{GameReader, save_game};
+use crate::formats::games::save_game;
 use crate::formats::record::{Moves, SavedGame, VERSION};
+use crate::formats::{ReadOptions, Reader};
 use crate::rules::{Numbering, quoted};
 use crate::{
     Bounds, Budget, Engine, Game, Limits, Notation, Outcome, Player, Question, Rules, State, StopToken, Strategy,
@@ -251,11 +251,11 @@ impl Sitting {
     /// Takes the first game of any file that `fourline review` reads.
     pub fn load(&mut self, path: &Path) -> Result<()> {
         ensure!(path != Path::new("-"), "a game must be loaded from a file");
-        let game = GameReader::open(path, ReadOptions::plain(self.rules()))?.next_game()?;
-        let game = game.with_context(|| format!("{} has no game", path.display()))?;
-        self.game = game.history;
+        let game = Reader::open(path, ReadOptions::plain(self.rules()))?.next_game()?;
+        let (game, entry) = game.with_context(|| format!("{} has no game", path.display()))?;
+        self.game = game;
         // Settings that make no sense are no reason to lose the moves.
-        if let Some(SavedGame { side, level, strategy, .. }) = game.saved {
+        if let Some(SavedGame { side, level, strategy, .. }) = entry.details.saved {
             side.inspect(|name| _ = self.set_side(name));
             strategy.inspect(|name| _ = self.set_strategy(name));
             level.inspect(|&level| self.engine.set_level(level));

@@ -239,6 +239,17 @@ impl Geometry for Standard {
     }
 }
 
+/// The bottom row of the widest board of each height. Every move that is read makes a geometry, so it must be quick.
+const BOTTOMS: [u128; 32] = {
+    let (mut rows, mut index) = ([0; 32], 0);
+    while index < 32 * 128 {
+        let (height, bit) = (index / 128, index % 128);
+        rows[height] |= ((bit % (height + 1) == 0) as u128) << bit;
+        index += 1;
+    }
+    rows
+};
+
 /// A board whose size is known at run time and fits in `B`. Without `IS_FOUR`, lines may have any length.
 #[derive(Clone, Copy)]
 pub(crate) struct Runtime<B, const IS_FOUR: bool = false> {
@@ -254,7 +265,7 @@ impl<B: Bits, const IS_FOUR: bool> Runtime<B, IS_FOUR> {
     #[inline]
     pub fn new(size: BoardSize) -> Self {
         let height = size.height();
-        let bottom = (0..size.width()).fold(0_u128, |row, _| (row << (height + 1)) | 1);
+        let bottom = BOTTOMS[height % 32] & (u128::MAX >> (128 - size.bits()));
         Runtime {
             size,
             bottom: B::narrow(bottom),

@@ -4,12 +4,14 @@ mod diagram;
 mod fen;
 mod move_list;
 mod notation;
+pub(crate) mod pgn;
+mod pgn_tokens;
 
 use std::fmt;
 use std::str::FromStr;
 
 pub use notation::Notation;
-pub(crate) use notation::Numbering;
+pub(crate) use notation::{Numbering, is_single_move};
 
 use super::{BoardSize, Game, Position, Rules, State};
 
@@ -104,6 +106,6 @@ impl FromStr for Game {
 /// The moves, such as `4453`, after the start's FEN unless that is the empty 7x6 board.
 impl fmt::Display for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.packed_for(Rules::STANDARD))
+        f.pad(&self.packed_as(Rules::STANDARD, Numbering::FromOne))
     }
 }

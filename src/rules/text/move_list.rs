@@ -1,17 +1,58 @@
 //! Reading and writing a game's moves.
 
 use super::notation::{pack_moves, split_moves};
+use super::pgn::{PgnReader, begins_pgn};
 use super::{Numbering, ParseError, quoted};
-use crate::rules::{Game, Rules, State};
+use crate::rules::{BoardSize, Game, Rules, State};
 
 impl Game {
     /// Reads `startpos`, a FEN, or a move list such as `4453`, `4 4 5 3` or `ddec`. The first two may be followed by
     /// `moves` and a list. A FEN brings its own game and board.
+    ///
+    /// It also reads a list in brackets, a link with `?pos=4453`, and one game in PGN.
     pub fn parse(rules: Rules, text: &str) -> Result<Game, ParseError> {
         Game::read(rules, text, Numbering::FromOne)
     }
 
     pub(crate) fn read(rules: Rules, text: &str, numbering: Numbering) -> Result<Game, ParseError> {
+        let text = text.trim();
+        if let Some((_, query)) = text.split_once('?').filter(|(_, query)| query.contains("pos=")) {
+            return Game::read_link(query);
+        }
+        if begins_pgn(text.lines().next().unwrap_or_default(), rules) {
+            return Game::read_pgn(rules, text, numbering);
+        }
+        match text.strip_prefix(['[', '(']).and_then(|rest| rest.strip_suffix([']', ')'])) {
+            Some(list) => Game::read_words(rules, &list.replace(['"', '\''], ""), numbering),
+            None => Game::read_words(rules, text, numbering),
+        }
+    }
+
+    /// A link's columns count from 1, and it names its rules unless they are the usual ones.
+    fn read_link(query: &str) -> Result<Game, ParseError> {
+        let value = |name: &str| query.split(['&', '#']).find_map(|part| part.strip_prefix(name)?.strip_prefix('='));
+        let size = format!("{}c{}", value("board").unwrap_or("7x6"), value("connect").unwrap_or("4"));
+        let size = size.parse::<BoardSize>().map_err(|error| ParseError(error.to_string()))?;
+        Game::read_words(
+            size.into(),
+            value("pos").ok_or(ParseError("the link has no pos".to_owned()))?,
+            Numbering::FromOne,
+        )
+    }
+
+    fn read_pgn(rules: Rules, text: &str, numbering: Numbering) -> Result<Game, ParseError> {
+        let mut reader = PgnReader::new(rules, numbering);
+        text.lines().for_each(|line| reader.read_line(line));
+        reader.finish();
+        match (reader.games.pop_front(), reader.games.len()) {
+            (Some(read), 0) => Ok(read.map_err(ParseError)?.game),
+            (first, others) => {
+                Err(ParseError(format!("the PGN has {} games, not one", first.map_or(0, |_| 1 + others))))
+            }
+        }
+    }
+
+    fn read_words(rules: Rules, text: &str, numbering: Numbering) -> Result<Game, ParseError> {
         let mut words = text.split_whitespace().peekable();
         let is_fen = words.next_if(|word| word.eq_ignore_ascii_case("fen")).is_some();
         let is_start = words.next_if(|word| word.eq_ignore_ascii_case("startpos")).is_some();
@@ -31,7 +72,8 @@ impl Game {
     /// Plays a whole move list, or none of it.
     pub(crate) fn play_text(&mut self, text: &str, numbering: Numbering) -> Result<(), ParseError> {
         let before = self.moves().len();
-        for word in split_moves(text, self.state().rules()) {
+        self.reserve(text.len().min(self.state().empty_cells() as usize));
+        for word in split_moves(text, self.state().rules(), numbering) {
             match self.state().read_move(word, numbering) {
                 Ok((choice, next)) => self.push(choice, next),
                 Err(cause) => {
@@ -52,13 +94,13 @@ impl Game {
     /// The shortest text that reads back under the game's own rules.
     #[cfg(any(feature = "cli", test))]
     pub(crate) fn packed(&self) -> String {
-        self.packed_for(self.state().rules())
+        self.packed_as(self.state().rules(), Numbering::FromOne)
     }
 
     /// The shortest text that reads back under `rules`: one word, unless the start needs a FEN.
-    pub(super) fn packed_for(&self, rules: Rules) -> String {
+    pub(crate) fn packed_as(&self, rules: Rules, numbering: Numbering) -> String {
         let start = self.start();
-        let moves = pack_moves(start.rules(), self.moves().iter().copied());
+        let moves = pack_moves(start.rules(), numbering, self.moves().iter().copied());
         match (*start == rules.start(), self.moves().is_empty()) {
             (true, _) => moves,
             (false, true) => start.fen_for(rules),

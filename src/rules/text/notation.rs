@@ -142,14 +142,30 @@ impl State {
 }
 
 /// A move list as one word: digits, or letters on a board too wide for them.
-pub(super) fn pack_moves(rules: Rules, moves: impl Iterator<Item = usize>) -> String {
-    let symbol = |choice: usize| if rules.move_count() <= 9 { char::from(b'1' + choice as u8) } else { letter(choice) };
+pub(super) fn pack_moves(rules: Rules, numbering: Numbering, moves: impl Iterator<Item = usize>) -> String {
+    let symbol = |choice: usize| {
+        if rules.move_count() + numbering as usize <= 10 {
+            char::from(b'0' + numbering as u8 + choice as u8)
+        } else {
+            letter(choice)
+        }
+    };
     Some(moves.map(symbol).collect::<String>()).filter(|word| !word.is_empty()).unwrap_or_else(|| "startpos".to_owned())
 }
 
+/// Whether a word has the form of one move, legal or not.
+pub(crate) fn is_single_move(word: &str, rules: Rules) -> bool {
+    let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let square = word.strip_prefix(['P', 'p']).and_then(|rest| rest.strip_prefix('@')).unwrap_or(word);
+    match square.strip_prefix(|c: char| c.is_ascii_alphabetic()) {
+        Some(row) => is_number(row),
+        None => is_number(word) && (1..=if rules.move_count() > 9 { 2 } else { 1 }).contains(&word.len()),
+    }
+}
+
 /// Cuts a move list into single moves. A packed word holds several: `4453`, `ddec`, `d1d2`.
-pub(super) fn split_moves(text: &str, rules: Rules) -> impl Iterator<Item = &str> {
-    let digit_is_a_move = rules.move_count() <= 9;
+pub(super) fn split_moves(text: &str, rules: Rules, numbering: Numbering) -> impl Iterator<Item = &str> {
+    let digit_is_a_move = rules.move_count() + numbering as usize <= 10;
     text.split(|c: char| c.is_whitespace() || c == ',' || c == ';').flat_map(move |mut rest| {
         // A word of anything else stays whole, so that the error quotes it as it was typed.
         let width = rules.shape().0;

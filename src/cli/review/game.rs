@@ -1,0 +1,148 @@
+//! The review of one game, as text and as JSON.
+
+use serde_json::{Value, json};
+
+use super::summary::Totals;
+use crate::formats::{Details, one_line};
+use crate::rules::Numbering;
+use crate::{Game, Grade, MoveReview, Notation, Outcome, Player, State};
+
+const SIDES: [&str; 2] = ["X", "O"];
+
+pub(in crate::cli) struct Reviewed {
+    pub game: Game,
+    pub details: Details,
+    pub moves: Vec<MoveReview>,
+    pub numbering: Numbering,
+}
+
+impl Reviewed {
+    /// The moves that the players chose themselves.
+    pub fn own_moves(&self) -> impl Iterator<Item = &MoveReview> {
+        self.moves.iter().skip(self.details.opening_plies)
+    }
+
+    /// `None` for a move that was imposed.
+    fn grade(&self, index: usize) -> Option<Grade> {
+        (index >= self.details.opening_plies).then(|| self.moves[index].grade())
+    }
+
+    fn engine_score(&self, index: usize) -> Option<&str> {
+        self.details.move_info.get(index)?.as_ref()?.score.as_deref()
+    }
+
+    /// The outcome, and its reason if the board does not show it.
+    fn ending(&self) -> Option<(Outcome, Option<&str>)> {
+        let recorded = self.details.ending.as_ref().map(|(outcome, reason)| (*outcome, Some(reason.as_str())));
+        self.game.state().outcome().map(|outcome| (outcome, None)).or(recorded)
+    }
+
+    fn write(&self, state: &State, choice: usize) -> String {
+        state.write_move(
+            choice,
+            if self.numbering == Numbering::FromZero { Notation::ZeroBased } else { Notation::plain(state.rules()) },
+        )
+    }
+
+    pub fn json(&self) -> Value {
+        let number = |choice: usize| choice + self.numbering as usize;
+        let write = |(index, row): (usize, &MoveReview)| {
+            json!({
+                "ply": row.before().plies() + 1,
+                "player": row.before().side_to_move().index() + 1,
+                "move": number(row.choice()),
+                "score": row.played().exact().map(|score| score.value()),
+                "result": row.played().wdl(),
+                "best_moves": row.best_moves().iter().copied().map(number).collect::<Vec<_>>(),
+                "best_score": row.best().exact().map(|score| score.value()),
+                "best_result": row.best().wdl(),
+                "threw_away": self.grade(index).and(row.thrown_away()).map(|(from, _)| from),
+                "grade": self.grade(index).map_or(json!("opening"), |grade| json!(grade)),
+            })
+        };
+        json!({
+            "position": self.game.packed_as(self.game.state().rules(), self.numbering),
+            "players": self.details.players,
+            "result": self.ending().map(|(outcome, _)| outcome.word()),
+            "reason": self.ending().and_then(|(_, reason)| reason).filter(|reason| !reason.is_empty()),
+            "engine_scores": (0..self.moves.len()).map(|index| self.engine_score(index)).collect::<Vec<_>>(),
+            "moves": self.moves.iter().enumerate().map(write).collect::<Vec<_>>(),
+        })
+    }
+
+    pub fn text(&self) -> String {
+        let names =
+            self.details.players.iter().map(|[first, second]| one_line(&format!("{first} (X) against {second} (O)")));
+        let has_scores = (0..self.moves.len()).any(|index| self.engine_score(index).is_some());
+        let heading = format!(
+            "ply  side  move  {:19}{}{:19}best moves",
+            "value",
+            if has_scores { "it said   " } else { "" },
+            "best value"
+        );
+        let rows = (0..self.moves.len()).map(|index| self.row(index, has_scores));
+        let accuracies = [Player::First, Player::Second].into_iter().filter_map(|side| {
+            let totals: Totals = self.own_moves().filter(|row| row.before().side_to_move() == side).collect();
+            totals.sentence().map(|sentence| format!("{}: {sentence}.", SIDES[side.index()]))
+        });
+        let lines = names.chain([heading]).chain(rows).chain([String::new()]).chain(self.course()).chain(accuracies);
+        lines.chain([self.verdict()]).collect::<Vec<_>>().join("\n")
+    }
+
+    fn row(&self, index: usize, has_scores: bool) -> String {
+        let (row, before) = (&self.moves[index], self.moves[index].before());
+        let best_moves =
+            row.best_moves().iter().map(|&choice| self.write(before, choice)).collect::<Vec<_>>().join(" ");
+        let remark = match (self.grade(index), row.thrown_away()) {
+            (None, _) => "opening".to_owned(),
+            (_, Some((from, _))) => format!("?? threw away the {from}"),
+            (Some(Grade::Mistake), _) => "? a mistake".to_owned(),
+            (Some(Grade::Slower), _) => "slower".to_owned(),
+            _ => String::new(),
+        };
+        let said = if has_scores {
+            format!("{:10}", one_line(self.engine_score(index).unwrap_or_default()))
+        } else {
+            String::new()
+        };
+        let (ply, side, played) =
+            (before.plies() + 1, SIDES[before.side_to_move().index()], self.write(before, row.choice()));
+        let [value, best] = [row.played(), row.best()].map(|bounds| bounds.describe(before));
+        format!("{ply:3}  {side:4}  {played:4}  {value:19}{said}{best:19}{best_moves:15}{remark}").trim_end().to_owned()
+    }
+
+    fn verdict(&self) -> String {
+        let Some((outcome, reason)) = self.ending() else { return "The game is not finished.\n".to_owned() };
+        let reason = reason.map_or(String::new(), |reason| {
+            format!(": {}", one_line(if reason.is_empty() { "so the file says" } else { reason }))
+        });
+        match outcome {
+            Outcome::Win(player) => format!("{} won{reason}.\n", SIDES[player.index()]),
+            Outcome::Draw => format!("The game was drawn{reason}.\n"),
+        }
+    }
+
+    /// The result with best play after each move, as a chart. A `!` is a move that changed it.
+    fn course(&self) -> Vec<String> {
+        let rows = &self.moves;
+        let for_first = |row: &MoveReview| {
+            row.played()
+                .wdl()
+                .map(|wdl| wdl.value())
+                .map(|result| if row.before().side_to_move() == Player::First { result } else { -result })
+        };
+        let mark = |level: i32, row: &MoveReview| match for_first(row) {
+            None if level == 0 => '?',
+            result if result != Some(level) => ' ',
+            _ if row.thrown_away().is_some() => '!',
+            _ => '*',
+        };
+        let level_line = |(name, level): (&str, i32)| {
+            format!("{name:>6} |{}", rows.iter().map(|row| mark(level, row)).collect::<String>())
+        };
+        let axis =
+            rows.iter().map(|row| if (row.before().plies() + 1) % 10 == 0 { '+' } else { '-' }).collect::<String>();
+        let chart = [("X wins", 1), ("draw", 0), ("O wins", -1)].map(level_line).map(|line| line.trim_end().to_owned());
+        chart.into_iter().chain([format!("   ply +{axis}")]).collect()
+    }
+}

@@ -1,0 +1,73 @@
+//! `fourline review`
+
+mod game;
+mod summary;
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use super::common::{ReadArguments, SolverArguments, count_from_one, print, seconds, show_steps};
+use crate::formats::{Details, PlayedGames, read_position};
+use crate::{Budget, Game, Question, Rules};
+pub(super) use game::Reviewed;
+use summary::Summary;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A move list; or a file of games, or of positions with the move that was chosen (- is standard input)
+    #[arg(required = true, value_name = "MOVES|FILE")]
+    source: Vec<String>,
+    /// Review only this game of a file, counted from 1
+    #[arg(long, value_name = "N", value_parser = count_from_one::<usize>(u32::MAX.into()))]
+    number: Option<usize>,
+    /// JSON is one object on a line for each game, or with --summary for each player
+    #[arg(long, default_value = "text", value_parser = ["text", "json"])]
+    format: String,
+    /// The longest time to spend on one position
+    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds)]
+    time: Duration,
+    /// Give only totals, by player and by phase of the game
+    #[arg(long)]
+    summary: bool,
+    #[command(flatten)]
+    reading: ReadArguments,
+    #[command(flatten)]
+    solver: SolverArguments,
+}
+
+pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
+    let (options, is_json) = (arguments.reading.options(rules), arguments.format == "json");
+    let (source, mut analyzer) = (arguments.source.join(" "), arguments.solver.analyzer()?);
+    let (budget, mut summary) = (Budget::default().time_per_position(arguments.time), Summary::default());
+    let mut review = |game: Game, details: Details| {
+        let mut analysis = analyzer.within(&budget).watch(show_steps("moves"));
+        let moves = analysis.review(&game, Question::SCORE);
+        let reviewed = Reviewed { game, details, moves, numbering: options.numbering };
+        if arguments.summary {
+            summary.add(&reviewed);
+            return Ok(());
+        }
+        let text = if is_json { reviewed.json().to_string() } else { reviewed.text() };
+        drop(analysis);
+        print(text)
+    };
+    if source != "-" && !Path::new(&source).exists() {
+        let game = read_position(&source, options).game.map_err(anyhow::Error::msg);
+        review(game.context("that is neither a file nor a game")?, Details::default())?;
+    } else {
+        let (mut games, mut count) = (PlayedGames::open(Path::new(&source), options)?, 0);
+        while arguments.number != Some(count)
+            && let Some((game, details)) = games.next()?
+        {
+            count += 1;
+            if arguments.number.is_none_or(|number| number == count) {
+                review(game, details)?;
+            }
+        }
+        ensure!(count >= arguments.number.unwrap_or(1), "{source} has {count} games");
+    }
+    let totals = if is_json { summary.json() } else { summary.text() };
+    Ok(totals.into_iter().filter(|_| arguments.summary).try_for_each(print)?)
+}

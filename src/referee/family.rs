@@ -1,0 +1,51 @@
+//! An engine and whatever it starts, so that all of them can be ended together.
+
+use std::io;
+use std::process::{Child, Command};
+
+/// A process group. Its leader is a keeper that waits for the end of its input, and then ends the group, so that nothing
+/// is left even if the referee is killed outright.
+#[cfg(unix)]
+pub(super) struct Family(Child);
+
+#[cfg(unix)]
+impl Family {
+    pub fn start(mut command: Command) -> io::Result<(Family, Child)> {
+        use std::os::unix::process::CommandExt;
+        use std::process::Stdio;
+
+        let mut keeper = Command::new("/bin/sh");
+        keeper.args(["-c", "trap '' HUP INT TERM; read -r _; kill -s KILL 0"]).process_group(0);
+        let family = Family(keeper.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?);
+        let engine = command.process_group(family.0.id() as i32).spawn()?;
+        Ok((family, engine))
+    }
+
+    pub fn end(&mut self) {
+        // The keeper has not been waited for, so its number, which names the group, cannot have been reused.
+        let _ = rustix::process::kill_process_group(
+            rustix::process::Pid::from_child(&self.0),
+            rustix::process::Signal::KILL,
+        );
+    }
+}
+
+#[cfg(unix)]
+impl Drop for Family {
+    fn drop(&mut self) {
+        self.end();
+        let _ = self.0.wait();
+    }
+}
+
+#[cfg(not(unix))]
+pub(super) struct Family;
+
+#[cfg(not(unix))]
+impl Family {
+    pub fn start(mut command: Command) -> io::Result<(Family, Child)> {
+        Ok((Family, command.spawn()?))
+    }
+
+    pub fn end(&mut self) {}
+}
