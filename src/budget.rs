@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crate::clock::{Instant, give_way};
 
 /// Ends a search from another thread. Clones share one flag, which cannot be lowered again.
 #[derive(Clone, Debug, Default)]
@@ -130,6 +132,7 @@ impl Allowance {
     }
 
     pub fn is_spent(&self, nodes_used: u64) -> bool {
+        give_way();
         self.stop.is_stopped()
             || self.nodes.is_some_and(|limit| nodes_used >= limit)
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)

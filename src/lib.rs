@@ -21,6 +21,7 @@
 //! |---|---|
 //! | Show and play a game | [`Game`], [`Position`]; [`State`] and [`Rules`] for either game |
 //! | Get exact scores, lines, reviews and openings | [`Analyzer`]; [`Analysis`] to limit, cancel and watch |
+//! | Say why a position or a move has its value | [`Analysis::explain`], [`Explanation`] |
 //! | Solve for hours, or on many machines | [`Analyzer::set_checkpoint`], [`Split`] |
 //! | Choose moves at any strength | [`Engine`] |
 //! | Make and use opening books | [`Book`], [`BookBuilder`] |
@@ -35,7 +36,9 @@ mod book_builder;
 mod budget;
 #[cfg(feature = "cli")]
 mod cli;
+mod clock;
 mod engine;
+mod explanation;
 #[cfg(feature = "cli")]
 mod formats;
 mod guide;
@@ -55,15 +58,18 @@ mod tactics;
 mod train;
 
 pub use analysis::{
-    Analysis, Analyzer, Grade, MoveReview, OpeningChoice, Openings, OpeningsError, Progress, Split, SplitError,
+    Analysis, Analyzer, Grade, Grades, MoveReview, OpeningChoice, Openings, OpeningsError, Progress, Split, SplitError,
 };
 pub use book::{Book, BookError};
 pub use book_builder::{BookBuilder, BuildError};
 pub use budget::{Budget, StopToken};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::run_program;
+pub use cli::{run_hosted_program, run_program};
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+pub use clock::set_clock;
 pub use engine::{Engine, Limits, Line, SearchReport, Strategy, Value};
+pub use explanation::{Explanation, Reason, ReasonKind};
 pub use heuristic::classic;
 pub use rules::{
     BoardSize, Cell, Game, MoveError, Notation, Outcome, ParseError, Player, Position, Rules, SizeError, State,

@@ -34,10 +34,7 @@ impl Serialize for Rules {
 
 impl<'de> Deserialize<'de> for Rules {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Rules, D::Error> {
-        match String::deserialize(deserializer)?.as_str() {
-            TIC_TAC_TOE => Ok(Rules::TIC_TAC_TOE),
-            size => size.parse().map(Rules::connect_four).map_err(D::Error::custom),
-        }
+        String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
     }
 }
 

@@ -164,3 +164,52 @@ fn completions_the_manual_and_the_fit_are_generated() {
     };
     assert!(fit(1) == fit(1) && fit(1) != fit(2));
 }
+
+#[test]
+fn a_learner_explores_and_comes_back() {
+    let screen = run("play --side both --ascii 4455", "why\nwhy 7\nwhy 9\nline\n").ok();
+    for text in [
+        "X wins in 2 moves. After c1, X threatens b1 and f1, and O can block only one.",
+        " 1  .   *   X1  X   X   *   .",
+        "With g1, X ",
+        "you cannot ask about that move: '9': it is off the board",
+        "Best play: 3 ",
+    ] {
+        assert!(screen.contains(text), "{text}: {screen}");
+    }
+    let history = |commands: &str| {
+        let screen = run("play --side both --ascii 4453", format!("{commands}history\n")).ok();
+        screen[screen.rfind("Moves: ").unwrap()..].trim_end_matches("move>\n").rsplit_once('\n').unwrap().0.to_owned()
+    };
+    assert_eq!(history("undo 3\n"), "Moves: 4\nWith redo: 4453");
+    assert_eq!(history("undo 5\nundo 0\nundo x\nredo\nposition 48\n"), "Moves: 4453");
+    assert_eq!(history("undo 3\nredo 2\nredo\n"), "Moves: 4453");
+    assert_eq!(history("undo 2\n4\n"), "Moves: 444\nEarlier lines, to go back to with position MOVES:\n  4453");
+    assert_eq!(
+        history("undo\n1\nposition 4453\n"),
+        "Moves: 4453\nEarlier lines, to go back to with position MOVES:\n  4451"
+    );
+    run("play 48", "").fails(1, "off the board");
+}
+
+#[test]
+fn against_the_engine_only_ones_own_moves_count() {
+    let screen = run("play --ascii 445", "1\n1\nundo 2\nhistory\nredo 2\nundo 9\n").ok();
+    assert!(screen.contains("O to move>") && screen.contains("Moves: 445\nWith redo: 4451"), "{screen}");
+    assert_eq!(screen.matches("Fourline (X) plays").count(), 2);
+    assert!(screen.contains("you can take back only 3 of your moves"), "{screen}");
+    assert!(run("play --strategy classic", "level 3\n").ok().contains("no effect under the strategy classic"));
+    assert!(run("play --strategy random --level 2", "").ok().contains("no effect under the strategy random"));
+}
+
+#[test]
+fn the_end_of_a_game_and_its_review_show_the_blunder() {
+    let screen = run("play --side both --ascii 121212", "7\n2\nreview\n").ok();
+    let fault = "ply 7, X turned a win into a loss with 7. The right move";
+    assert!(screen.contains(&format!("Moves: 12121272\nThe turning point: at {fault}")), "{screen}");
+    let review = run("review 12121272", "").ok();
+    for text in [fault, " 4  .   *   .", "It misses the win on a4. It leaves b4 open, and"] {
+        assert!(review.contains(text), "{text}: {review}");
+    }
+    assert!(screen.contains(&review));
+}

@@ -45,7 +45,8 @@ fn a_module_uses_only_those_above_it() {
 
 #[test]
 fn the_commands_and_the_protocol_use_no_private_way_into_the_engine() {
-    let inner = ["analysis", "book", "book_builder", "engine", "guide", "heuristic", "solver", "tactics"];
+    let inner =
+        ["analysis", "book", "book_builder", "engine", "explanation", "guide", "heuristic", "solver", "tactics"];
     let inner_code: Vec<_> = inner.into_iter().flat_map(code).collect();
     let functions = |prefix| inner_code.iter().flat_map(move |(_, code)| names_after(code, prefix)).collect::<Vec<_>>();
     let (public, private) = (functions("pub fn "), functions("pub(crate) fn "));

@@ -1,27 +1,30 @@
 //! `fourline match`, `report` and `check`, against engines that misbehave.
 
-#![cfg(all(unix, feature = "cli"))]
+#![cfg(feature = "cli")]
 
 mod common;
 
 use std::collections::HashSet;
+use std::env::consts::EXE_SUFFIX;
+use std::fs::File;
+use std::path::{MAIN_SEPARATOR, Path};
+#[cfg(unix)]
 use std::process::Command;
 
-use common::{Folder, PROGRAM, finish, wait_until};
+use common::{Folder, PROGRAM, wait_until};
 use serde_json::{Value, json};
 
 const QUICK: &str =
     "match --engine name=a option.Level=3 --engine name=b option.Level=2 --each depth=1 option.Hash=1 --seed 1";
 
-fn with_mock() -> Folder {
-    let folder = Folder::new();
-    folder.copy("mocks/engine.sh", "mock.sh");
-    folder
+fn mock_program() -> String {
+    let path = Path::new(PROGRAM).with_file_name("examples").join(format!("mock_engine{EXE_SUFFIX}"));
+    assert!(path.exists(), "the mock engine is missing: run `cargo test` or `cargo build --examples`");
+    path.to_str().unwrap().replace(' ', "~")
 }
 
-/// Through `sh`, since a file that has just been written may not be runnable while another test is forking.
 fn mock(fault: &str) -> String {
-    format!("--engine name=mock cmd=sh arg=mock.sh arg={fault}")
+    format!("--engine name=mock cmd={} arg={fault}", mock_program())
 }
 
 fn records(folder: &Folder, name: &str) -> Vec<Value> {
@@ -34,12 +37,15 @@ fn games_in_order(folder: &Folder, names: &[&str]) -> Vec<Value> {
     games.iter().map(|game| json!([game["game"], game["p1"], game["moves"], game["result"]])).collect()
 }
 
+fn mocks_started(folder: &Folder) -> usize {
+    folder.path("alive").read_dir().map_or(0, Iterator::count)
+}
+
 fn assert_none_alive(folder: &Folder) {
-    let pids = folder.read("pids");
-    assert!(!pids.is_empty());
-    for pid in pids.lines() {
-        let state = || Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
-        wait_until(|| matches!(state().trim_ascii(), [] | [b'Z', ..]));
+    assert!(mocks_started(folder) > 0);
+    for entry in folder.path("alive").read_dir().unwrap() {
+        let file = File::open(entry.unwrap().path()).unwrap();
+        wait_until(|| file.try_lock().is_ok());
     }
 }
 
@@ -52,20 +58,20 @@ fn a_faulty_engine_forfeits_each_game_and_is_restarted() {
         ("silent", "tc=0.05", "time forfeit"),
         ("floods", "st=0.05", "time forfeit"),
     ] {
-        let folder = with_mock();
+        let folder = Folder::new();
         let standings =
             folder.run(&format!("match {} {limit} --engine depth=1 --games 2 --out games", mock(fault)), "").ok();
         assert!(standings.contains(&format!("mock forfeited 2: {reason}")), "{standings}");
         let games = records(&folder, "games");
         assert_eq!([&games[0]["result"], &games[1]["result"], &games[1]["reason"]], ["p2win", "p1win", reason]);
-        assert_eq!(folder.read("pids").lines().count(), 4, "two starts before the match, and one for each game");
+        assert_eq!(mocks_started(&folder), 4, "two starts before the match, and one for each game");
         assert_none_alive(&folder);
     }
 }
 
 #[test]
 fn the_referees_own_rules_decide() {
-    let folder = with_mock();
+    let folder = Folder::new();
     folder.write("openings", "bgbgb\n");
     folder
         .run(
@@ -86,7 +92,7 @@ fn the_referees_own_rules_decide() {
 #[test]
 fn noise_is_harmless_and_no_process_outlives_the_match() {
     for fault in ["chatty", "immortal", "uci-only"] {
-        let folder = with_mock();
+        let folder = Folder::new();
         folder.run(&format!("match {} --engine --each depth=2 --out games", mock(fault)), "").ok();
         assert!(records(&folder, "games").iter().all(|game| game.get("detail").is_none()), "{fault}");
         assert_none_alive(&folder);
@@ -95,7 +101,7 @@ fn noise_is_harmless_and_no_process_outlives_the_match() {
 
 #[test]
 fn an_engine_that_does_not_start_means_no_results() {
-    let folder = with_mock();
+    let folder = Folder::new();
     for (engine, cause) in [
         ("--engine cmd=./missing".to_owned(), "cannot start ./missing"),
         (mock("mute") + " timeout=0.2", "no handshake"),
@@ -111,10 +117,17 @@ fn an_engine_that_does_not_start_means_no_results() {
 #[test]
 fn every_dialect_meets_every_other_in_every_game() {
     let folder = Folder::new();
-    std::os::unix::fs::symlink(PROGRAM, folder.path("my engine; true")).unwrap();
+    std::fs::create_dir(folder.path("my folder")).unwrap();
+    let copy = folder.path(&format!("my folder/my engine; true{EXE_SUFFIX}"));
+    // A file that has just been written may not be runnable while another test is forking.
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(PROGRAM, copy).unwrap();
+    #[cfg(not(unix))]
+    std::fs::copy(PROGRAM, copy).unwrap();
     for rules in ["--game cfour", "--game tictactoe", "--board 11x4"] {
-        let engines =
-            ["ugi", "uci", "cfp"].map(|proto| format!("--engine cmd=./my~engine;~true proto={proto}")).join(" ");
+        let engines = ["ugi", "uci", "cfp"]
+            .map(|proto| format!("--engine cmd=my~folder{MAIN_SEPARATOR}my~engine;~true proto={proto}"))
+            .join(" ");
         let out = rules.replace([' ', '-'], "");
         folder
             .run(
@@ -168,13 +181,14 @@ fn twenty_kills_lose_no_game_and_repeat_none() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn ctrl_c_prints_the_standings() {
     let folder = Folder::new();
     let child = folder.command(&format!("{QUICK} --games 100000000 --out games")).spawn().unwrap();
     wait_until(|| folder.read("games").lines().count() > 3);
     assert!(Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap().success());
-    let standings = finish(child).fails(1, "add --resume");
+    let standings = common::finish(child).fails(1, "add --resume");
     assert_eq!(
         standings.lines().nth(1).unwrap().split_whitespace().nth(1).unwrap(),
         records(&folder, "games").len().to_string()
@@ -260,8 +274,8 @@ fn a_version_1_record_reports_and_resumes() {
 
 #[test]
 fn check_says_what_failed_and_what_was_expected() {
-    let folder = with_mock();
-    let report = folder.run("check sh mock.sh z9", "").fails(1, "");
+    let folder = Folder::new();
+    let report = folder.run(&format!("check {} z9", mock_program()), "").fails(1, "");
     assert!(report.contains("ok      identity\n"), "{report}");
     assert!(report.contains("FAILED  depth: it played 'z9' after startpos: it is off the board; the columns are 1 to 7, or a to g; expected a legal move"), "{report}");
     assert!(report.contains("FAILED  quit: it kept running; expected an exit"), "{report}");
@@ -304,6 +318,7 @@ fn a_resume_loses_nothing_that_it_did_not_write() {
     assert_eq!(folder.read("games"), changed);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_match_survives_a_hang_up_under_nohup() {
     let folder = Folder::new();
@@ -321,14 +336,15 @@ fn a_match_survives_a_hang_up_under_nohup() {
 
 #[test]
 fn engines_end_when_the_referee_is_killed() {
-    let folder = with_mock();
+    let folder = Folder::new();
     let mut child = folder.command(&format!("match {} proto=ugi depth=1 --engine", mock("hangs"))).spawn().unwrap();
-    wait_until(|| folder.read("pids").lines().count() == 3);
+    wait_until(|| mocks_started(&folder) == 3);
     child.kill().unwrap();
     child.wait().unwrap();
     assert_none_alive(&folder);
 }
 
+#[cfg(unix)]
 #[test]
 fn the_referees_own_failure_is_no_engines_loss() {
     let folder = Folder::new();
@@ -341,7 +357,7 @@ fn the_referees_own_failure_is_no_engines_loss() {
 
 #[test]
 fn settings_that_an_engine_rules_out_stop_the_match_before_it_begins() {
-    let folder = with_mock();
+    let folder = Folder::new();
     for (engine, cause) in [
         ("--engine option.Level=80".to_owned(), "Level takes a number from 1 to 10, not '80'"),
         ("--engine option.Strategy=clasic".to_owned(), "one of 'best, classic, random'"),
@@ -355,7 +371,10 @@ fn settings_that_an_engine_rules_out_stop_the_match_before_it_begins() {
     }
     let played = folder
         .run(
-            "match --engine cmd=sh arg=mock.sh arg=lists option.UGI_Variant=chess tc=0+0.01 --engine option.Clear~Hash",
+            &format!(
+                "match --engine cmd={} arg=lists option.UGI_Variant=chess tc=0+0.01 --engine option.Clear~Hash",
+                mock_program()
+            ),
             "",
         )
         .ok();
@@ -364,14 +383,17 @@ fn settings_that_an_engine_rules_out_stop_the_match_before_it_begins() {
 
 #[test]
 fn a_forfeit_says_how_the_engine_ended_and_what_it_wrote() {
-    let folder = with_mock();
+    let folder = Folder::new();
     let standings = folder
         .run(
             &format!("match {} stderr=errors --engine --each depth=1 --out games --pgnout games.pgn", mock("panics")),
             "",
         )
         .ok();
-    let detail = "it exited when asked for a move; exit status: 3; its standard error ends:\n    Traceback\n    ValueError:  [31mno move";
+    let status = if cfg!(windows) { "exit code: 3" } else { "exit status: 3" };
+    let detail = format!(
+        "it exited when asked for a move; {status}; its standard error ends:\n    Traceback\n    ValueError:  [31mno move"
+    );
     assert!(standings.contains(&format!("mock in game 1: {detail}")), "{standings}");
     assert_eq!(records(&folder, "games")[1]["detail"], detail);
     assert_eq!(folder.read("errors").matches("Traceback").count(), 2);
@@ -380,7 +402,10 @@ fn a_forfeit_says_how_the_engine_ended_and_what_it_wrote() {
     );
     assert!(folder.run("review games --number 2", "").ok().contains("X won: crash."));
     assert!(
-        folder.run("check sh mock.sh panics", "").fails(1, "").contains("exit status: 3; its standard error ends:")
+        folder
+            .run(&format!("check {} panics", mock_program()), "")
+            .fails(1, "")
+            .contains(&format!("{status}; its standard error ends:"))
     );
 
     folder.run(&format!("match {} st=60 --engine depth=1 --out orphaned", mock("orphans")), "").ok();
@@ -441,4 +466,24 @@ fn three_engines_get_joint_ratings() {
     let report: Value = serde_json::from_str(&folder.run("report games --format json", "").ok()).unwrap();
     let ratings = [0, 1, 2].map(|engine| report["engines"][engine]["rating"].as_f64().unwrap());
     assert!(ratings.is_sorted_by(|a, b| a > b) && ratings.iter().sum::<f64>().abs() < 1e-6);
+}
+
+#[test]
+fn a_record_has_one_writer_at_a_time() {
+    let (folder, command) = (Folder::new(), format!("{QUICK} --games 100000000 --out games --resume"));
+    let mut first = folder.command(&command).spawn().unwrap();
+    wait_until(|| folder.read("games").lines().count() > 1);
+    let second = folder.run(&command, "");
+    first.kill().unwrap();
+    first.wait().unwrap();
+    second.fails(1, "another program is writing games");
+}
+
+#[test]
+fn an_engine_that_stops_reading_does_not_block_the_referee() {
+    // Together the options are more than a pipe holds on Windows, and as much as its command lines do.
+    let options: String = (0..30).map(|number| format!(" option.O{number}={}", "x".repeat(1000))).collect();
+    let folder = Folder::new();
+    folder.run(&format!("match {} timeout=3 {options} --engine", mock("deaf")), "").fails(1, "in time");
+    assert_none_alive(&folder);
 }

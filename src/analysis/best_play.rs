@@ -40,7 +40,7 @@ impl Analysis<'_> {
     }
 
     /// Whether the move from `state` to `child` is proved to score at least `score`.
-    fn reaches(&mut self, state: &State, child: &State, score: Score) -> bool {
+    pub(crate) fn reaches(&mut self, state: &State, child: &State, score: Score) -> bool {
         -self.prove_for(state, child, Question::at_least(score).reversed(), u64::MAX).upper() >= score
     }
 }

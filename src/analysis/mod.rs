@@ -14,5 +14,5 @@ pub use analyzer::Analyzer;
 pub use openings::{OpeningChoice, Openings, OpeningsError};
 pub use progress::Progress;
 pub use proofs::Analysis;
-pub use review::{Grade, MoveReview};
+pub use review::{Grade, Grades, MoveReview};
 pub use split::{Split, SplitError};

@@ -1,7 +1,8 @@
 //! What a long call says while it runs.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use crate::clock::Instant;
 use crate::rules::State;
 use crate::score::{Bounds, Question};
 

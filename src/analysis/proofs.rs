@@ -1,10 +1,9 @@
 //! Bounds within a budget. Book, then solver, then "unknown" is decided here and nowhere else.
 
-use std::time::Instant;
-
 use super::Analyzer;
 use super::progress::{Progress, Watcher};
 use crate::budget::Allowance;
+use crate::clock::Instant;
 use crate::rules::{Position, State};
 use crate::score::{Bounds, Question, Score};
 use crate::solver::Event;

@@ -57,7 +57,9 @@ impl Book {
     }
 
     fn new(bytes: Cow<'static, [u8]>, layout: Layout) -> Result<Book, BookError> {
-        let migrate = || layout.keyed_entries(&bytes).map(|entries| layers_of(&layout, entries)).ok_or(NOT_A_POSITION);
+        let migrate = || {
+            layout.keyed_entries(&bytes).map(|entries| layers_of(&layout, Vec::new(), entries)).ok_or(NOT_A_POSITION)
+        };
         let migrated = (layout.version == 1).then(migrate).transpose()?;
         let (mut book, mut start) = (Book { bytes, layout, migrated, layers: Vec::new() }, 0);
         while start < book.layer_bytes().len() {
@@ -152,16 +154,35 @@ impl Book {
 
     /// This book with `entries`, and no others, as its deeper positions.
     pub(crate) fn with_deeper(&self, entries: impl IntoIterator<Item = (Position, Score)>) -> Book {
-        let layers = layers_of(&self.layout, entries);
-        Book::trusted(self.layout.write(self.layout.ranked_part(&self.bytes), &layers).into())
+        self.with_layers(&layers_of(&self.layout, Vec::new(), entries))
+    }
+
+    /// This book with `entries` beside the deeper positions that it has.
+    pub(crate) fn with_more(&self, entries: impl IntoIterator<Item = (Position, Score)>) -> Book {
+        let mut by_ply = vec![Vec::new(); self.last_ply() as usize + 1];
+        self.layers.iter().for_each(|layer| by_ply[layer.ply as usize].extend(layer.entries(self.layer_bytes())));
+        self.with_layers(&layers_of(&self.layout, by_ply, entries))
+    }
+
+    fn with_layers(&self, layers: &[u8]) -> Book {
+        Book::trusted(self.layout.write(self.layout.ranked_part(&self.bytes), layers).into())
+    }
+
+    /// The place of a position among those of its ply, where those with the same column heights are together.
+    pub(crate) fn rank(&self, position: &Position) -> u128 {
+        self.layout.ranking.rank(position)
     }
 }
 
 const NOT_A_POSITION: BookError = BookError::Damaged("a deeper entry is not a position with a score");
 
-/// Leaves out what the complete part has, and what takes no search.
-fn layers_of(layout: &Layout, entries: impl IntoIterator<Item = (Position, Score)>) -> Vec<u8> {
-    let mut by_ply = vec![Vec::new(); layout.size.cells() as usize + 1];
+/// The layers of `by_ply`'s ranks and of `entries`. Leaves out what the complete part has, and what takes no search.
+fn layers_of(
+    layout: &Layout,
+    mut by_ply: Vec<Vec<(u128, Score)>>,
+    entries: impl IntoIterator<Item = (Position, Score)>,
+) -> Vec<u8> {
+    by_ply.resize(layout.size.cells() as usize + 1, Vec::new());
     for (position, score) in entries {
         if position.plies() > layout.plies && position.obvious_score().is_none() {
             by_ply[position.plies() as usize].push((layout.ranking.rank(&position), score));
@@ -169,7 +190,7 @@ fn layers_of(layout: &Layout, entries: impl IntoIterator<Item = (Position, Score
     }
     let mut bytes = Vec::new();
     for (ply, entries) in (0..).zip(&mut by_ply).filter(|(_, entries)| !entries.is_empty()) {
-        entries.sort_unstable();
+        entries.sort();
         entries.dedup_by_key(|(rank, _)| *rank);
         Layer::write(&mut bytes, ply, entries, &layout.ranking);
     }

@@ -50,7 +50,7 @@ impl BookBuilder {
                 round = replies(&played);
             }
         }
-        Ok(book.with_deeper(entries))
+        Ok(book.with_more(entries))
     }
 
     /// The position after a best move, and the score of `position`, which is solved.
@@ -99,13 +99,13 @@ fn select_costly(
     Ok(tried.ok_or(BuildError::Interrupted)?.into_iter().flatten().collect())
 }
 
-/// An engine that has only the complete part of a book, and meets each position with empty tables.
+/// An engine that has only one book, and meets each position with empty tables.
 struct Scout(Engine);
 
 impl Scout {
     fn new(book: &Book) -> Result<Scout, MemoryError> {
         let mut engine = Engine::new(1)?;
-        engine.analyzer().use_only(book.with_deeper([]));
+        engine.analyzer().use_only(book.clone());
         Ok(Scout(engine))
     }
 

@@ -1,6 +1,7 @@
 //! Making books, deepening them and checking them.
 
 mod extend;
+mod fill;
 #[cfg(test)]
 mod tests;
 mod verify;

@@ -53,3 +53,36 @@ fn the_search_reads_a_book_below_its_root_and_forgets_it_with_the_book() {
     assert_eq!(analyzer.score(root), score);
     assert!(analyzer.nodes() - before < unaided / 4, "{} against {unaided}", analyzer.nodes() - before);
 }
+
+#[test]
+fn a_filled_ply_has_all_but_its_quick_wins_however_often_it_is_interrupted() {
+    let (size, mut analyzer) = ("5x4".parse().unwrap(), Analyzer::new(1).unwrap());
+    let shallow = BookBuilder::new(size).build(2, &mut analyzer.within(&Budget::default()), |_, _| {}).unwrap();
+    let whole = shallow.fill(7, 5, &mut analyzer.within(&Budget::default()), |_| {}).unwrap();
+    let (mut stored, mut left_out) = (0, 0);
+    for position in leaves(size, 7).unwrap() {
+        let score = analyzer.score(position);
+        let is_quick = score.0 != 0 && score.plies_to_end(position) <= Some(5);
+        assert_eq!(whole.score(&position), (!is_quick).then_some(score));
+        *if is_quick { &mut left_out } else { &mut stored } += 1;
+    }
+    assert!(left_out > 0 && whole.deeper_positions().len() == stored);
+
+    let (mut book, mut runs) = (shallow.clone(), 1);
+    analyzer.clear();
+    while book
+        .clone()
+        .fill(7, 5, &mut analyzer.within(&Budget::default().nodes(20_000)), |staged| book = staged.clone())
+        .is_err()
+    {
+        runs += 1;
+    }
+    assert!(runs > 1 && book.as_bytes() == whole.as_bytes());
+    assert!(
+        shallow
+            .fill(2, 5, &mut analyzer.within(&Budget::default()), |_| {})
+            .unwrap_err()
+            .to_string()
+            .contains("already")
+    );
+}

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::common::{SolverArguments, print, show_steps};
-use crate::formats::book_scores::{BookInProgress, check_replaceable, read_scores};
+use crate::formats::book_scores::{BookInProgress, check_replaceable, in_stages, read_scores};
 use crate::formats::replace_file;
 use crate::{Analysis, Analyzer, BoardSize, Book, BookBuilder, Budget, Position, Rules, StopToken};
 
@@ -40,6 +40,19 @@ pub(super) enum Command {
         /// Files of positions with exact scores, in any order
         #[arg(default_value = "-")]
         scores: Vec<PathBuf>,
+    },
+    /// Add a whole ply to a book, but for its quick wins. Run it again to go on after an interruption
+    Fill {
+        /// The book to change
+        file: PathBuf,
+        /// Add the positions with this many discs
+        #[arg(long, value_name = "N")]
+        ply: u32,
+        /// Leave out those in which best play wins within this many plies
+        #[arg(long, value_name = "N", default_value_t = 8)]
+        quick: u32,
+        #[command(flatten)]
+        solver: SolverArguments,
     },
     /// Deepen a book along the engine's own lines. Run it again to go on after an interruption
     Extend {
@@ -92,6 +105,10 @@ pub(super) fn run(command: Command, rules: Rules) -> Result<()> {
             let book = builder.pack(plies)?;
             replace_file(&out, book.as_bytes())?;
             describe(&book)
+        }
+        Command::Fill { file, ply, quick, solver } => {
+            let (book, mut analyzer) = (open(Some(&file))?, solver.analyzer()?);
+            describe(&in_stages(&file, |stop, staged| book.fill(ply, quick, &mut shown(&mut analyzer, stop), staged))?)
         }
         Command::Extend { file, nodes, solver } => {
             let (book, mut analyzer) = (open(Some(&file))?, solver.analyzer()?);

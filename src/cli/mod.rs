@@ -10,6 +10,7 @@ mod openings;
 mod play;
 mod report;
 mod review;
+mod screen;
 mod serve;
 mod solve;
 mod solve_output;
@@ -17,6 +18,7 @@ mod solve_status;
 mod split;
 mod tune;
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -26,6 +28,7 @@ use anyhow::{Context, Result};
 use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 use log::{Level, LevelFilter};
 
+use crate::referee::OWN_COMMAND;
 use crate::rules::Notation;
 use crate::{BoardSize, Rules, State, StopToken};
 use common::{Verdict, note, print, usage_error};
@@ -108,18 +111,29 @@ enum Command {
 
 /// Runs the `fourline` program. Not part of the library's interface.
 pub fn run_program() -> ExitCode {
-    match run(Arguments::parse()) {
-        Ok(Verdict::Passed) => ExitCode::SUCCESS,
-        Ok(Verdict::Failed) => ExitCode::FAILURE,
+    exit_status(Arguments::parse()).into()
+}
+
+/// The same within another program, such as Python, which `own_command` makes run it again. Nor is this.
+pub fn run_hosted_program(arguments: Vec<OsString>, own_command: Vec<OsString>) -> u8 {
+    OWN_COMMAND.get_or_init(|| own_command);
+    let status = exit_status(Arguments::parse_from(arguments));
+    let _ = io::stdout().flush();
+    status
+}
+
+fn exit_status(arguments: Arguments) -> u8 {
+    match run(arguments) {
+        Ok(verdict) => u8::from(verdict == Verdict::Failed),
         // Whoever reads the output has had enough.
         Err(error)
             if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
         {
-            ExitCode::SUCCESS
+            0
         }
         Err(error) => {
             note(format_args!("error: {error:#}"));
-            ExitCode::FAILURE
+            1
         }
     }
 }

@@ -2,11 +2,11 @@
 //! moves for the solver, and decides when the proof does not come in time.
 
 use std::cmp::Reverse;
-use std::time::Instant;
 
 use super::{Engine, Line, SearchReport, Task, Value};
 use crate::analysis::Analysis;
 use crate::budget::{Allowance, Cap};
+use crate::clock::Instant;
 use crate::heuristic::Deepening;
 use crate::rules::Position;
 use crate::score::{Bounds, Question, Score};

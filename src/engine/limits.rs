@@ -1,8 +1,9 @@
 //! What a caller allows for one move, and how the engine divides it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::budget::{Allowance, StopToken};
+use crate::clock::Instant;
 
 /// The time for a move when no limit is given.
 const DEFAULT_TIME: Duration = Duration::from_secs(1);

@@ -11,7 +11,7 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use limits::Limits;
 pub use search_report::{Line, SearchReport, Value};
@@ -21,6 +21,7 @@ pub(crate) use settings::{DEFAULT_MEGABYTES, DEFAULT_OVERHEAD};
 use crate::analysis::Analyzer;
 use crate::book::Book;
 use crate::budget::{Allowance, StopToken};
+use crate::clock::Instant;
 use crate::heuristic::{Deepening, GuessTable};
 use crate::rules::{MAX_WIDTH, Position, Rules, State};
 use crate::solver::Solver;

@@ -76,6 +76,22 @@ fn read_entry(line: &str, needs_checksum: bool, size: BoardSize, builder: &mut B
     insert(builder, &Position::parse(size, fen)?, value)
 }
 
+/// Replaces the book at `path` with each stage that `make` reports. Its work must end when the token is raised, as it
+/// is if the disk fails.
+pub(crate) fn in_stages(
+    path: &Path,
+    make: impl FnOnce(&StopToken, &mut dyn FnMut(&Book)) -> Result<Book, BuildError>,
+) -> Result<Book> {
+    let (stop, mut written) = (StopToken::default(), Ok(()));
+    let made = make(&stop, &mut |book| {
+        if written.is_ok() {
+            written = replace_file(path, book.as_bytes()).inspect_err(|_| stop.stop());
+        }
+    });
+    written?;
+    Ok(made?)
+}
+
 /// A book under way. Each score is on disk, beside the book's own file, as soon as it is known.
 pub(crate) struct BookInProgress {
     builder: BookBuilder,
@@ -96,7 +112,7 @@ impl BookInProgress {
             if builder.known() > 0 {
                 log::warn!("{} has no checksums, so damage to it would not show", journal_path.display());
             }
-            journal.append(&format!("{JOURNAL_MARK}\n"))?;
+            journal.append(format!("{JOURNAL_MARK}\n"))?;
         }
         if builder.known() > 0 {
             log::warn!("going on from the {} positions in {}", builder.known(), journal_path.display());
@@ -113,7 +129,7 @@ impl BookInProgress {
         let made = make(&mut self.builder, &stop, &mut |position, score| {
             if written.is_ok() {
                 let entry = format!("{position} {score}");
-                written = self.journal.append(&format!("{entry} #{}\n", checksum(&entry))).inspect_err(|_| stop.stop());
+                written = self.journal.append(format!("{entry} #{}\n", checksum(&entry))).inspect_err(|_| stop.stop());
             }
         });
         if made.is_err() && self.builder.known() == 0 {

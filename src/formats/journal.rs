@@ -1,6 +1,6 @@
 //! A file that grows by whole lines, and can be continued after the program was killed.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
@@ -14,12 +14,9 @@ pub(crate) struct Journal {
 impl Journal {
     /// Opens or creates the file, and keeps other programs from doing so.
     pub fn open(path: &Path) -> Result<Journal> {
-        let file = File::options().read(true).append(true).create(true).open(path);
-        let file = file.with_context(|| format!("cannot write {}", path.display()))?;
-        // A file system without locks is no reason to refuse. On Windows a lock would shut out our own reading too.
-        if cfg!(unix) && file.metadata()?.is_file() && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+        let Some(file) = open_alone(path).with_context(|| format!("cannot write {}", path.display()))? else {
             bail!("another program is writing {}", path.display());
-        }
+        };
         Ok(Journal { file, path: path.to_owned() })
     }
 
@@ -43,8 +40,9 @@ impl Journal {
     /// Removes the last `bytes`, which are the start of an entry that was never finished.
     pub fn drop_end(&mut self, bytes: usize) -> Result<()> {
         if bytes > 0 {
-            // A file that is open for appending cannot be shortened on every system.
-            File::options().write(true).open(&self.path)?.set_len(self.length()? - bytes as u64)?;
+            let length = self.length()? - bytes as u64;
+            self.file.set_len(length)?;
+            self.file.seek(SeekFrom::Start(length))?;
         }
         Ok(())
     }
@@ -52,5 +50,39 @@ impl Journal {
     pub fn append(&mut self, text: impl AsRef<[u8]>) -> Result<()> {
         let written: io::Result<()> = self.file.write_all(text.as_ref());
         written.with_context(|| format!("cannot write {}", self.path.display()))
+    }
+}
+
+/// `None` if another program has the file's lock. A file system without locks is no reason to refuse.
+#[cfg(not(windows))]
+fn open_alone(path: &Path) -> io::Result<Option<File>> {
+    let file = File::options().read(true).append(true).create(true).open(path)?;
+    let is_taken = file.metadata()?.is_file() && matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock));
+    Ok((!is_taken).then_some(file))
+}
+
+/// `None` if another program is writing the file. Here a lock would shut out readers too, and a file that is open for
+/// appending cannot be shortened.
+#[cfg(windows)]
+fn open_alone(path: &Path) -> io::Result<Option<File>> {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    const SHARE_READ_AND_DELETE: u32 = 0x1 | 0x4;
+    const SHARING_VIOLATION: i32 = 32;
+    match File::options()
+        .read(true)
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .share_mode(SHARE_READ_AND_DELETE)
+        .open(path)
+    {
+        Err(error) if error.raw_os_error() == Some(SHARING_VIOLATION) => Ok(None),
+        Err(error) => Err(error),
+        Ok(mut file) => {
+            // A device has no end.
+            let _ = file.seek(SeekFrom::End(0));
+            Ok(Some(file))
+        }
     }
 }

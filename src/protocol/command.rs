@@ -10,6 +10,9 @@ move MOVE...                            play moves; undo [N] takes them back
 go [depth N] [nodes N] [movetime MS]    choose a move; also clock words, searchmoves, mate, ponder and infinite
 stop, wait, quit                        end the search; let it finish; leave
 solve, analyze                          the exact score of the position; of each move
+values [MS]                             each move's value, as it is proved
+why [MOVE]                              explain the position, or a move in it
+review                                  grade each move of the game
 eval, forbidden                         the classic player's view
 d, perft N                              show the board; count move sequences
 query p1turn|gameover|result            ask about the game
@@ -38,6 +41,11 @@ pub(super) enum Command {
     Query(Query),
     Solve,
     Analyze,
+    /// Of a move, if one is given.
+    Why(Option<String>),
+    Review,
+    /// With a limit in milliseconds, if one is given.
+    Values(Option<u64>),
     Eval,
     Forbidden,
     Perft(u32),
@@ -83,6 +91,12 @@ impl Command {
             "undo" if arguments.is_empty() => Command::Undo(1),
             "undo" => Command::Undo(only.parse().map_err(|_| needs("a number of moves, or nothing"))?),
             "go" => Command::Go(Go::parse(arguments, dialect).into()),
+            "why" if arguments.len() > 1 => return Err(needs("one move, or nothing")),
+            "why" => Command::Why(arguments.first().map(|&word| word.to_owned())),
+            "values" if arguments.is_empty() => Command::Values(None),
+            "values" => Command::Values(Some(only.parse().map_err(|_| needs("milliseconds, or nothing"))?)),
+            "review" if arguments.is_empty() => Command::Review,
+            "review" => return Err(format!("review takes no arguments, but got {}", quoted(arguments[0]))),
             "perft" => Command::Perft(only.parse().map_err(|_| needs("a depth"))?),
             "setoption" => set_option(arguments).ok_or_else(|| needs("name NAME value VALUE"))?,
             "query" => Command::Query(match only.as_str() {

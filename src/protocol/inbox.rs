@@ -4,11 +4,12 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::command::Command;
 use super::{Dialect, Output};
 use crate::StopToken;
+use crate::clock::Instant;
 use crate::line_reader::LineReader;
 
 /// With commands of this many bytes waiting, the reader waits too, so that memory stays bounded.
@@ -79,6 +80,13 @@ impl Drop for Leaving<'_, '_> {
 impl<'a> Inbox<'a> {
     pub fn new(output: Output<'a>) -> Inbox<'a> {
         Inbox { queue: Mutex::default(), changed: Condvar::new(), has_warned: false.into(), output }
+    }
+
+    /// An inbox that has no reader, and never waits.
+    pub fn of_one(output: Output<'a>, command: Command, stop: &StopToken) -> Inbox<'a> {
+        let request = Request { command, stop: stop.clone(), read_at: Instant::now(), bytes: 0 };
+        let queue = Queue { requests: [request].into(), is_closed: true, ..Queue::default() };
+        Inbox { queue: queue.into(), ..Inbox::new(output) }
     }
 
     /// The interpreter holds this while it runs.

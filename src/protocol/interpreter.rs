@@ -1,14 +1,14 @@
 //! Runs commands, one at a time.
 
 use std::io;
-use std::time::Instant;
 
 use super::command::{Command, HELP, Query};
 use super::go::Go;
 use super::inbox::{Inbox, Request};
 use super::info::InfoStyle;
-use super::{Dialect, options};
+use super::{Dialect, advice, options};
 use crate::classic::{ForbiddenTable, pattern_score};
+use crate::clock::Instant;
 use crate::rules::quoted;
 use crate::{
     BoardSize, Bounds, Budget, Engine, Game, Limits, Notation, Outcome, Player, Position, Question, Rules, State,
@@ -106,6 +106,22 @@ impl<'a, 'b> Interpreter<'a, 'b> {
             Command::Go(go) => self.go(&go, read_at.max(self.last_search_end), &stop)?,
             Command::Solve => self.exactly(&stop, Self::solve)?,
             Command::Analyze => self.exactly(&stop, Self::analyze)?,
+            Command::Why(word) => {
+                let state = self.state()?;
+                let read = |word: String| {
+                    state.read_move(&word, numbering).map_err(|cause| format!("why {}: {cause}", quoted(&word)))
+                };
+                let choice = word.map(read).transpose()?.map(|(choice, _)| choice);
+                self.exactly(&stop, |this, state, stop| advice::why(this.setup.engine.analyzer(), state, choice, stop))?
+            }
+            Command::Values(time) => self.exactly(&stop, |this, state, stop| {
+                let (notation, output) = (this.notation(state), &this.inbox.output);
+                advice::values(this.setup.engine.analyzer(), state, time, notation, output, stop)
+            })?,
+            Command::Review => self.exactly(&stop, |this, state, stop| {
+                let notation = this.notation(state);
+                advice::review(this.setup.engine.analyzer(), this.setup.game.as_ref()?, notation, stop)
+            })?,
             Command::Perft(depth) => {
                 self.exactly(&stop, |this, state, stop| state.perft_report(depth, this.notation(state), stop))?
             }

@@ -1,5 +1,6 @@
 //! The line protocol, in its UGI, UCI and CFP dialects. `protocol.md` is its reference.
 
+mod advice;
 mod command;
 mod dialect;
 mod go;
@@ -15,7 +16,8 @@ use std::io::{self, BufRead, Write};
 
 pub(crate) use dialect::Dialect;
 
-use crate::{Engine, Rules};
+use crate::{Engine, Rules, StopToken};
+use command::Command;
 use inbox::Inbox;
 use interpreter::{Interpreter, Setup};
 use output::Output;
@@ -54,5 +56,17 @@ impl Session {
             let read = inbox.read_from(input, dialect);
             interpreter.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(read)
         })
+    }
+
+    /// Obeys one line on this thread, for a host that has no other, such as a web worker. Raising `stop` ends its
+    /// search. As at the end of the input, an infinite search answers as soon as it has nothing left to prove.
+    pub fn obey(&mut self, line: &str, output: impl Write + Send, stop: &StopToken) -> io::Result<()> {
+        let Some(command) = Command::parse(line, None, self.0.dialect) else { return Ok(()) };
+        Interpreter::new(&mut self.0, &Inbox::of_one(Output::new(output), command, stop)).run()
+    }
+
+    /// The engine, for what no option can do, such as giving it a book from memory.
+    pub fn engine(&mut self) -> &mut Engine {
+        &mut self.0.engine
     }
 }

@@ -38,14 +38,29 @@ impl Drop for Family {
     }
 }
 
-#[cfg(not(unix))]
-pub(super) struct Family;
+/// A job object, which ends its processes when its handle closes, even if the referee is killed outright.
+#[cfg(windows)]
+pub(super) struct Family(Option<win32job::Job>);
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 impl Family {
     pub fn start(mut command: Command) -> io::Result<(Family, Child)> {
-        Ok((Family, command.spawn()?))
+        use std::os::windows::io::AsRawHandle;
+        use std::os::windows::process::CommandExt;
+
+        /// So that it starts nothing before it is in the job.
+        const SUSPENDED: u32 = 0x4;
+        /// So that Ctrl-C reaches only the referee, and looks like no engine's crash.
+        const NEW_PROCESS_GROUP: u32 = 0x200;
+
+        let job = win32job::Job::create_with_limit_info(win32job::ExtendedLimitInfo::new().limit_kill_on_job_close())?;
+        let mut engine = command.creation_flags(SUSPENDED | NEW_PROCESS_GROUP).spawn()?;
+        let assigned = job.assign_process(engine.as_raw_handle() as isize).map_err(io::Error::from);
+        assigned.and_then(|()| crate::sys::resume(&engine)).inspect_err(|_| _ = engine.kill())?;
+        Ok((Family(Some(job)), engine))
     }
 
-    pub fn end(&mut self) {}
+    pub fn end(&mut self) {
+        self.0 = None;
+    }
 }

@@ -1,8 +1,10 @@
 //! An engine's process. Every wait has a deadline, and dropping it ends the engine and whatever the engine started.
 
-use std::io::{self, BufReader, Write};
+use std::ffi::OsString;
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdin, Command, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::sync::OnceLock;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::{Duration, Instant};
 
@@ -10,10 +12,14 @@ use anyhow::{Context, Result};
 
 use super::EngineSpec;
 use super::family::Family;
+use super::input::Input;
 use super::stderr::StandardError;
 use crate::budget::StopToken;
 use crate::formats::one_line;
 use crate::line_reader::LineReader;
+
+/// What starts Fourline, where that is not the running executable.
+pub(crate) static OWN_COMMAND: OnceLock<Vec<OsString>> = OnceLock::new();
 
 /// How often a wait looks up, and how long a dead engine's last lines get to arrive.
 const LOOK_AROUND: Duration = Duration::from_millis(50);
@@ -32,7 +38,7 @@ pub(crate) enum Silence {
 
 pub(super) struct Process {
     child: Child,
-    input: Option<ChildStdin>,
+    input: Option<Input>,
     /// Each line with the moment at which it came, so that the referee's own delays are not charged to the engine.
     lines: Receiver<(String, Instant)>,
     interrupt: StopToken,
@@ -45,24 +51,25 @@ pub(super) struct Process {
 impl Process {
     /// No shell reads its words. Any failure here is the referee's, or the user's, and never the engine's.
     pub fn start(spec: &EngineSpec, interrupt: &StopToken) -> Result<Process> {
-        let program = spec.cmd.as_ref().map_or_else(std::env::current_exe, |cmd| Ok(PathBuf::from(cmd)))?;
+        let (program, own_words) = match (&spec.cmd, OWN_COMMAND.get().and_then(|words| words.split_first())) {
+            (Some(cmd), _) => (PathBuf::from(cmd), &[][..]),
+            (None, Some((host, words))) => (PathBuf::from(host), words),
+            (None, None) => (std::env::current_exe()?, &[][..]),
+        };
         // As in Cute Chess, a relative path starts from the engine's folder.
         let has_folder = program.components().count() > 1;
         let folder = Path::new(spec.dir.as_deref().unwrap_or("."));
         let mut command = Command::new(if has_folder { std::path::absolute(folder.join(program))? } else { program });
         let (errors, errors_pipe) = StandardError::open(spec.stderr.as_deref())?;
-        command.args(&spec.args).current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors_pipe);
+        command.args(own_words).args(&spec.args).current_dir(folder);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors_pipe);
         let (family, mut child) = Family::start(command)?;
 
         let (input, output) = (child.stdin.take(), child.stdout.take());
         let (sender, lines) = sync_channel(256);
         let label = one_line(spec.name.as_deref().unwrap_or(spec.program()));
-        let process = Process { child, input, lines, interrupt: interrupt.clone(), errors, family, label };
-        // An engine that stops reading must not block the referee.
-        #[cfg(unix)]
-        if let Some(input) = &process.input {
-            rustix::fs::fcntl_setfl(input, rustix::fs::OFlags::NONBLOCK)?;
-        }
+        let mut process = Process { child, input: None, lines, interrupt: interrupt.clone(), errors, family, label };
+        process.input = input.map(Input::new).transpose()?;
         let output = BufReader::new(output.context("it has no output")?);
         let forward = move || {
             LineReader::new(output).map_while(Result::ok).try_for_each(|(line, _)| sender.send((line, Instant::now())))
@@ -74,7 +81,7 @@ impl Process {
     /// Sends one or more lines.
     pub fn send(&mut self, text: &str) -> Result<(), Silence> {
         text.lines().for_each(|line| log::debug!("{} < {}", self.label, one_line(line)));
-        let written = self.input.as_mut().ok_or(Silence::Exited)?.write_all(format!("{text}\n").as_bytes());
+        let written = self.input.as_mut().ok_or(Silence::Exited)?.send(format!("{text}\n"));
         written.map_err(
             |error| if error.kind() == io::ErrorKind::WouldBlock { Silence::TimedOut } else { Silence::Exited },
         )

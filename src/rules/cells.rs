@@ -22,7 +22,7 @@ impl fmt::Display for Cell {
 }
 
 /// The tic-tac-toe move at a column and a row from the bottom left.
-pub(super) fn grid_cell(column: usize, row: usize) -> usize {
+pub(crate) fn grid_cell(column: usize, row: usize) -> usize {
     3 * (2 - row) + column
 }
 

@@ -19,6 +19,7 @@ pub(crate) use board::naive;
 pub(crate) use board::{Bits, Geometry, LINE_LENGTHS, Lanes, MAX_WIDTH, Runtime, Standard, Word, with_geometry};
 pub use board::{BoardSize, MoveError, Position, SizeError};
 pub use cells::Cell;
+pub(crate) use cells::grid_cell;
 pub use game::Game;
 pub use player::{Outcome, Player};
 pub(crate) use state::Board;

@@ -1,9 +1,10 @@
 //! Which game is played, and on what board.
 
 use std::fmt;
+use std::str::FromStr;
 
 use super::tictactoe::{self, Grid};
-use super::{BoardSize, LINE_LENGTHS, Position, State};
+use super::{BoardSize, LINE_LENGTHS, Position, SizeError, State};
 
 /// A game and its board: Connect Four of some size, or tic-tac-toe.
 ///
@@ -92,6 +93,19 @@ impl Default for Rules {
 impl From<BoardSize> for Rules {
     fn from(size: BoardSize) -> Rules {
         Rules::connect_four(size)
+    }
+}
+
+/// Reads a [`BoardSize`], or `tictactoe` or `3x3`.
+impl FromStr for Rules {
+    type Err = SizeError;
+
+    fn from_str(text: &str) -> Result<Rules, SizeError> {
+        if ["tictactoe", "3x3", "3x3c3"].contains(&text) {
+            Ok(Rules::TIC_TAC_TOE)
+        } else {
+            text.parse().map(Rules::connect_four)
+        }
     }
 }
 

@@ -3,9 +3,10 @@
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::positions::{Entry, Key, Positions};
+use crate::clock::Instant;
 use crate::rules::{BoardSize, Position};
 use crate::score::Bounds;
 

@@ -2,6 +2,8 @@
 
 mod batch;
 mod bucket;
+#[cfg(test)]
+mod bucket_tests;
 pub(crate) mod checkpoint;
 mod lemmas;
 mod moves;

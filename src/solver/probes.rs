@@ -12,18 +12,23 @@ const QUICK_SCORE: i32 = 9;
 const QUICK_PLIES: i32 = 13;
 /// Up to this score, going outwards from a draw is the shorter way.
 const CLOSE_SCORE: i32 = 4;
-/// How many moves further each look for a quick win goes.
-const QUICK_STEP: i32 = 4;
+
+/// How many moves further each look for a quick win goes. A look that overshoots costs more on a wide board.
+fn quick_step(width: usize) -> i32 {
+    static S: std::sync::LazyLock<i32> =
+        std::sync::LazyLock::new(|| std::env::var("QS").map_or(2, |s| s.parse().unwrap()));
+    if width < 10 { 4 } else { *S }
+}
 
 /// The next target, when the score is within `known` and only its place in `question` matters.
-fn next_target(known: Bounds, question: Question, empty: i32) -> i32 {
+fn next_target(known: Bounds, question: Question, empty: i32, step: i32) -> i32 {
     let Bounds { lower, upper } = known;
     let open = question.within(known);
     let quick = ((empty - QUICK_PLIES) / 2).clamp(CLOSE_SCORE, QUICK_SCORE);
     if upper > quick && (upper >= -lower || open.lower >= 0) {
-        (upper - QUICK_STEP).max(quick).max(open.lower) + 1
+        (upper - step).max(quick).max(open.lower) + 1
     } else if lower < -quick {
-        (lower + QUICK_STEP).min(-quick).min(open.upper)
+        (lower + step).min(-quick).min(open.upper)
     } else {
         known.next_target(question, empty)
     }
@@ -49,7 +54,7 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
                 self.keep(key, known, nodes_before);
                 return known;
             }
-            let target = next_target(known, question, node.empty);
+            let target = next_target(known, question, node.empty, quick_step(position.size().width()));
             match self.visit(&at, place, target) {
                 Some(score) => known = known.intersect(Bounds::from_answer(score, target)),
                 None => return known,

@@ -14,6 +14,8 @@ pub struct CpuTier(pub(crate) Proof);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Proof {
     Portable,
+    #[cfg(any(target_arch = "aarch64", all(target_arch = "wasm32", target_feature = "simd128")))]
+    Pairs,
     #[cfg(target_arch = "x86_64")]
     Avx2(super::x86::Avx2),
     #[cfg(target_arch = "x86_64")]
@@ -25,6 +27,8 @@ impl CpuTier {
     pub fn available() -> impl Iterator<Item = CpuTier> {
         let tiers = [
             Some(Proof::Portable),
+            #[cfg(any(target_arch = "aarch64", all(target_arch = "wasm32", target_feature = "simd128")))]
+            Some(Proof::Pairs),
             #[cfg(target_arch = "x86_64")]
             super::x86::Avx2::detect().map(Proof::Avx2),
             #[cfg(target_arch = "x86_64")]
@@ -46,6 +50,8 @@ impl fmt::Display for CpuTier {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self.0 {
             Proof::Portable => "portable",
+            #[cfg(any(target_arch = "aarch64", all(target_arch = "wasm32", target_feature = "simd128")))]
+            Proof::Pairs => super::pairs::NAME,
             #[cfg(target_arch = "x86_64")]
             Proof::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
@@ -60,6 +66,11 @@ macro_rules! with_cpu {
         match $tier.0 {
             $crate::sys::Proof::Portable => {
                 let $cpu = $crate::sys::Portable;
+                $body
+            }
+            #[cfg(any(target_arch = "aarch64", all(target_arch = "wasm32", target_feature = "simd128")))]
+            $crate::sys::Proof::Pairs => {
+                let $cpu = $crate::sys::pairs::Pairs;
                 $body
             }
             #[cfg(target_arch = "x86_64")]

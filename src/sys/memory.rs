@@ -1,9 +1,8 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use memmap2::{MmapMut, MmapOptions, MmapRaw};
+use super::pages::Pages;
 
 pub(crate) const MAX_MEGABYTES: usize = 1 << 20;
-const HUGE_PAGE: usize = 2 << 20;
 const WORDS_PER_PAGE: usize = 4096 / 8;
 
 /// The system refused the memory for a table, or its size is out of range.
@@ -16,8 +15,7 @@ pub struct MemoryError {
 
 /// Zeroed words for a hash table, in huge pages where the system has them. Pages cost nothing until they are touched.
 pub(crate) struct TableMemory {
-    mapping: MmapRaw,
-    offset: usize,
+    pages: Pages,
     words: usize,
     /// The words whose pages are known to be there.
     touched: usize,
@@ -25,23 +23,13 @@ pub(crate) struct TableMemory {
 
 impl TableMemory {
     pub fn new(bytes: usize) -> Result<TableMemory, MemoryError> {
-        let slack = if bytes >= HUGE_PAGE { HUGE_PAGE } else { 0 };
-        let mapping: MmapMut = MmapOptions::new()
-            .len(bytes.saturating_add(slack))
-            .map_anon()
-            .map_err(|error| MemoryError { megabytes: bytes >> 20, cause: error.to_string() })?;
-        let offset = if slack == 0 { 0 } else { mapping.as_ptr().addr().wrapping_neg() % HUGE_PAGE };
-        #[cfg(target_os = "linux")]
-        if let Err(error) = mapping.advise_range(memmap2::Advice::HugePage, offset, bytes) {
-            log::debug!("no huge pages: {error}");
-        }
-        Ok(TableMemory { mapping: mapping.into(), offset, words: bytes / 8, touched: 0 })
+        let pages =
+            Pages::new(bytes).map_err(|error| MemoryError { megabytes: bytes >> 20, cause: error.to_string() })?;
+        Ok(TableMemory { pages, words: bytes / 8, touched: 0 })
     }
 
     pub fn words(&self) -> &[AtomicU64] {
-        // SAFETY: the range is inside a private, writable, page-aligned mapping that lives as long as `self`. Any bytes
-        // are a valid `AtomicU64`, and nothing else refers to the mapping.
-        unsafe { std::slice::from_raw_parts(self.mapping.as_mut_ptr().add(self.offset).cast(), self.words) }
+        self.pages.words()
     }
 
     /// Makes the system provide the pages now, so that a timed search does not wait for them. Gives up, to go on at the
@@ -77,10 +65,22 @@ pub(crate) fn table_bytes(megabytes: usize) -> Result<usize, MemoryError> {
     }
 }
 
-/// The machine's memory, where the system tells.
+/// The machine's memory, or a container's limit if that is less, where the system tells.
+#[cfg(not(target_family = "wasm"))]
 fn physical_megabytes() -> Option<usize> {
-    let report = std::fs::read_to_string("/proc/meminfo").ok()?;
-    Some(report.strip_prefix("MemTotal:")?.split_whitespace().next()?.parse::<usize>().ok()? / 1024)
+    static MEGABYTES: std::sync::LazyLock<Option<usize>> = std::sync::LazyLock::new(|| {
+        let mut system = sysinfo::System::new().ok()?;
+        system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
+        let bytes = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
+        usize::try_from(bytes >> 20).ok().filter(|&megabytes| megabytes > 0)
+    });
+    *MEGABYTES
+}
+
+/// Half of what 32-bit addresses reach.
+#[cfg(target_family = "wasm")]
+fn physical_megabytes() -> Option<usize> {
+    Some(2047)
 }
 
 /// Starts to load the cache line at `place`, which need not be valid.
@@ -91,6 +91,11 @@ pub(crate) fn prefetch<T>(place: *const T) {
     unsafe {
         std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(place.cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch has no effect that the program can see.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) place, options(readonly, nostack, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = place;
 }

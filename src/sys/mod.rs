@@ -2,9 +2,14 @@
 
 mod cpu;
 mod memory;
+mod pages;
+#[cfg(any(target_arch = "aarch64", all(target_arch = "wasm32", target_feature = "simd128")))]
+pub(crate) mod pairs;
 mod portable;
 mod threads;
 mod vector;
+#[cfg(all(windows, feature = "cli"))]
+mod windows;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod x86;
 
@@ -15,3 +20,8 @@ pub(crate) use memory::{MAX_MEGABYTES, TableMemory, prefetch, table_bytes};
 pub(crate) use portable::Portable;
 pub(crate) use threads::{available_cores, map_in_parallel, with_helpers};
 pub(crate) use vector::Vector;
+#[cfg(all(windows, feature = "cli"))]
+pub(crate) use windows::resume;
+
+/// What the buckets of lemmas are made of. `tests/memory_model` puts a model checker's in their place.
+pub(crate) use std::sync::atomic::{AtomicU64, fence};

@@ -29,7 +29,7 @@ pub(crate) struct FollowUp<L> {
     pub sure_threats: L,
     /// The cells that the leader has or might get, and those that the follower has or is sure to get.
     pub leader_gets: L,
-    follower_gets: L,
+    pub follower_gets: L,
 }
 
 impl<L: Lanes> FollowUp<L> {

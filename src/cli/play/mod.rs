@@ -1,6 +1,8 @@
 //! `fourline play`
 
+mod advice;
 mod console;
+mod lines;
 mod sitting;
 
 use std::path::PathBuf;
@@ -10,9 +12,11 @@ use anyhow::Result;
 use clap::ValueEnum;
 
 use super::common::{count_from_one, seconds};
+use super::screen::Screen;
 use crate::engine::{DEFAULT_MEGABYTES, Engine, Strategy};
 use crate::rules::{Game, Rules};
 use console::Console;
+use lines::Lines;
 use sitting::Sitting;
 
 /// Which sides people play.
@@ -30,7 +34,10 @@ enum Side {
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// The side that you play [default: first]
+    /// Moves or a FEN to start from
+    #[arg(value_name = "MOVES", conflicts_with = "load")]
+    position: Vec<String>,
+    /// The side that you play [default: the side to move]
     #[arg(long, value_enum, ignore_case = true)]
     side: Option<Side>,
     /// The engine's strength, from 1 for a child to 10 for perfect [default: 10]
@@ -58,14 +65,18 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
     let mut sitting = Sitting {
-        console: Console::new(arguments.ascii)?,
+        console: Console::new()?,
+        screen: Screen::new(arguments.ascii),
         engine: Engine::new(DEFAULT_MEGABYTES)?,
-        game: Game::new(rules),
+        lines: Lines::new(Game::new(rules)),
         side: Side::First,
         time: arguments.time,
         shows_values: arguments.values,
     };
     arguments.load.map_or(Ok(()), |path| sitting.load(&path))?;
+    if !arguments.position.is_empty() {
+        sitting.set_position(&arguments.position.join(" "))?;
+    }
     sitting.side = arguments.side.unwrap_or(sitting.side);
     arguments.level.inspect(|&level| sitting.engine.set_level(level));
     arguments.seed.inspect(|&seed| sitting.engine.set_seed(seed));

@@ -8,19 +8,22 @@ use clap::ValueEnum;
 
 use super::Side;
 use super::console::Console;
+use super::lines::Lines;
+use crate::cli::screen::Screen;
 use crate::formats::games::save_game;
 use crate::formats::record::{Moves, SavedGame, VERSION};
 use crate::formats::{ReadOptions, Reader};
 use crate::rules::{Numbering, quoted};
-use crate::{
-    Bounds, Budget, Engine, Game, Limits, Notation, Outcome, Player, Question, Rules, State, StopToken, Strategy,
-    Value, Wdl,
-};
+use crate::{Engine, Game, Limits, Notation, Outcome, Player, Rules, State, StopToken, Strategy};
 
 const HELP: &str = "\
-undo                     take back your last move
-hint                     suggest a move
+hint, line               suggest a move; show best play to the end
+why, why MOVE            explain the position, or a move in it
 values                   show or hide every move's value
+review                   grade the moves so far
+undo [N], redo [N]       take back your moves; play them again
+history                  list the moves, and the lines that you left
+position MOVES           go to a position, such as 4453
 save FILE, load FILE     keep a game, or go on with one
 new                      start again
 level 1-10               the engine's strength
@@ -28,13 +31,14 @@ strategy NAME            best, classic or random
 side WHICH               you play first, second, both or none
 board, help, quit";
 
-const COMMANDS: [&str; 12] =
-    ["undo", "hint", "values", "save", "load", "new", "level", "strategy", "side", "board", "help", "quit"];
+const COMMANDS: &str =
+    "undo redo hint line why values review history position save load new level strategy side board help quit";
 
 pub(super) struct Sitting {
     pub console: Console,
     pub engine: Engine,
-    pub game: Game,
+    pub screen: Screen,
+    pub lines: Lines,
     pub side: Side,
     pub time: Duration,
     pub shows_values: bool,
@@ -47,7 +51,7 @@ enum Next {
     Quit,
 }
 
-fn written(state: &State, choice: usize) -> String {
+pub(super) fn written(state: &State, choice: usize) -> String {
     state.write_move(choice, Notation::plain(state.rules()))
 }
 
@@ -59,18 +63,20 @@ impl Sitting {
         } else {
             strategy.to_string()
         };
-        self.console.say(format_args!(
+        self.screen.say(format_args!(
             "Fourline, {}, {opponent}. {} to move, or help.",
             self.rules(),
             self.how_to_move()
         ))?;
+        self.idle_level().filter(|_| level < Engine::MAX_LEVEL).map_or(Ok(()), |remark| self.screen.say(remark))?;
         loop {
             self.let_engine_move()?;
-            self.console.show_board(&self.game)?;
-            let state = *self.game.state();
+            self.screen.say(self.screen.board(self.lines.game()))?;
+            let state = self.state();
             let prompt = match state.outcome() {
                 Some(outcome) => {
-                    self.console.say(self.verdict(outcome))?;
+                    let recap = self.recap();
+                    self.screen.say(format_args!("{recap}\n{}", self.verdict(outcome)))?;
                     if self.side == Side::None {
                         return Ok(());
                     }
@@ -79,9 +85,9 @@ impl Sitting {
                 None => {
                     if self.shows_values {
                         let values = self.values();
-                        self.console.say(values)?;
+                        self.screen.say(values)?;
                     }
-                    format!("{} to move> ", self.console.symbol(state.rules(), state.side_to_move()))
+                    format!("{} to move> ", self.symbols()[state.side_to_move().index()])
                 }
             };
             loop {
@@ -89,15 +95,23 @@ impl Sitting {
                 match self.obey(line.trim()) {
                     Ok(Next::Redraw) => break,
                     Ok(Next::Quit) => return Ok(()),
-                    Ok(Next::Reply(text)) => self.console.say(text)?,
-                    Err(error) => self.console.say(format_args!("Sorry, {error:#}."))?,
+                    Ok(Next::Reply(text)) => self.screen.say(text)?,
+                    Err(error) => self.screen.say(format_args!("Sorry, {error:#}."))?,
                 }
             }
         }
     }
 
     fn rules(&self) -> Rules {
-        self.game.state().rules()
+        self.state().rules()
+    }
+
+    pub fn state(&self) -> State {
+        *self.lines.game().state()
+    }
+
+    pub fn symbols(&self) -> [&'static str; 2] {
+        self.screen.symbols(self.rules())
     }
 
     fn how_to_move(&self) -> String {
@@ -111,44 +125,45 @@ impl Sitting {
         self.side == Side::Both || self.side == [Side::First, Side::Second][player.index()]
     }
 
-    fn verdict(&self, outcome: Outcome) -> String {
+    pub fn verdict(&self, outcome: Outcome) -> String {
         match outcome {
             Outcome::Draw => "The board is full: a draw.".to_owned(),
             Outcome::Win(player) if matches!(self.side, Side::Both | Side::None) => {
-                format!("{} wins.", self.console.symbol(self.rules(), player))
+                format!("{} wins.", self.symbols()[player.index()])
             }
             Outcome::Win(player) if self.is_person(player) => "You win!".to_owned(),
             Outcome::Win(_) => "Fourline wins.".to_owned(),
         }
     }
 
-    fn limits(&self) -> Limits {
+    pub fn limits(&self) -> Limits {
         Limits::default().move_time(self.time)
     }
 
     fn let_engine_move(&mut self) -> Result<()> {
-        while !self.is_person(self.game.state().side_to_move())
-            && let Some(report) = self.engine.search(&self.game, &self.limits(), &StopToken::default(), |_| {})
+        while !self.is_person(self.state().side_to_move())
+            && let Some(report) = self.engine.search(self.state(), &self.limits(), &StopToken::default(), |_| {})
         {
-            let (state, choice) = (*self.game.state(), report.best_move());
+            let (state, choice) = (self.state(), report.best_move());
             if self.side == Side::None {
-                self.console.show_board(&self.game)?;
-                if self.console.is_terminal() {
+                self.screen.say(self.screen.board(self.lines.game()))?;
+                if self.screen.is_terminal {
                     std::thread::sleep(Duration::from_millis(400));
                 }
             }
-            self.console.say(format_args!(
+            self.screen.say(format_args!(
                 "Fourline ({}) plays {}.",
-                self.console.symbol(state.rules(), state.side_to_move()),
+                self.symbols()[state.side_to_move().index()],
                 written(&state, choice)
             ))?;
-            self.game.play(choice)?;
+            self.push(choice)?;
         }
         Ok(())
     }
 
     fn obey(&mut self, line: &str) -> Result<Next> {
         let (word, rest) = line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()));
+        let played = self.lines.game().moves().len();
         let file = || {
             Some(Path::new(rest.trim_matches('"')))
                 .filter(|_| !rest.is_empty())
@@ -159,20 +174,32 @@ impl Sitting {
             "help" | "?" => return Ok(Next::Reply(format!("{}, or one of these:\n{HELP}", self.how_to_move()))),
             "quit" | "exit" | "q" => return Ok(Next::Quit),
             "hint" => return self.hint().map(Next::Reply),
+            "why" => return self.why(rest).map(Next::Reply),
+            "line" => return self.line().map(Next::Reply),
+            "review" => return self.review().map(Next::Reply),
+            "history" => return Ok(Next::Reply(self.history())),
             "save" => return self.save(file()?).map(|()| Next::Reply(format!("Saved to {rest}."))),
             "level" => {
                 let level = rest.parse().ok().filter(|level| (1..=Engine::MAX_LEVEL).contains(level));
                 self.engine.set_level(level.with_context(|| format!("the levels are 1 to {}", Engine::MAX_LEVEL))?);
-                return Ok(Next::Reply(format!("The level is {rest}.")));
+                let remark = self.idle_level().map_or(String::new(), |remark| format!("\n{remark}"));
+                return Ok(Next::Reply(format!("The level is {rest}.{remark}")));
             }
-            "strategy" => return self.set_strategy(rest).map(|()| Next::Reply(format!("The strategy is {rest}."))),
+            "strategy" => {
+                self.set_strategy(rest)?;
+                let remark = self.idle_level().filter(|_| self.engine.level() < Engine::MAX_LEVEL);
+                let remark = remark.map_or(String::new(), |remark| format!("\n{remark}"));
+                return Ok(Next::Reply(format!("The strategy is {rest}.{remark}")));
+            }
             "side" => self.set_side(rest)?,
             "load" => self.load(file()?)?,
-            "undo" => self.undo()?,
+            "undo" => self.travel("take back", rest, (0..played).rev())?,
+            "redo" => self.travel("redo", rest, played + 1..=self.lines.longest().moves().len())?,
+            "position" => self.set_position(rest)?,
             "values" => {
                 self.shows_values = if rest.is_empty() { !self.shows_values } else { !rest.eq_ignore_ascii_case("off") }
             }
-            "new" => self.game = Game::new(self.rules()),
+            "new" => self.lines.go_to(Game::new(self.rules())),
             "board" => {}
             word => self.play(line, word)?,
         }
@@ -180,10 +207,10 @@ impl Sitting {
     }
 
     fn play(&mut self, line: &str, word: &str) -> Result<()> {
-        match self.game.state().read_move(line, Numbering::FromOne) {
-            Ok((choice, _)) => Ok(self.game.play(choice)?),
+        match self.state().read_move(line, Numbering::FromOne) {
+            Ok((choice, _)) => self.push(choice),
             Err(cause) => match COMMANDS
-                .iter()
+                .split(' ')
                 .find(|command| word.len() > 2 && strsim::damerau_levenshtein(command, word) <= 1 + word.len() / 5)
             {
                 Some(command) => bail!("{} is not a command; perhaps you meant {command}", quoted(word)),
@@ -192,39 +219,42 @@ impl Sitting {
         }
     }
 
-    /// Goes back to the last position in which a person was to move.
-    fn undo(&mut self) -> Result<()> {
-        let turn = self.game.played().rposition(|(before, _)| self.is_person(before.side_to_move()));
-        self.game.truncate(turn.context("there is no move of yours to take back")?);
+    fn push(&mut self, choice: usize) -> Result<()> {
+        let mut game = self.lines.game().clone();
+        game.play(choice)?;
+        self.lines.go_to(game);
         Ok(())
     }
 
-    fn hint(&mut self) -> Result<String> {
-        let state = *self.game.state();
-        let report = self.engine.hint(state, &self.limits(), &StopToken::default()).context("the game is over")?;
-        let outlook = match report.value() {
-            Value::Proven(bounds) => {
-                let moves = bounds.exact().and_then(|score| score.moves_to_end(state));
-                let distance = moves.map_or(String::new(), |moves| format!(" in {moves}"));
-                match bounds.lower().wdl() {
-                    Wdl::Loss => format!("against best play you lose{distance}"),
-                    Wdl::Draw => "you can hold a draw".to_owned(),
-                    Wdl::Win => format!("you can win{distance}"),
-                }
-            }
-            _ => "it looks best, but nothing is proven".to_owned(),
-        };
-        Ok(format!("Try {}: {outlook}.", written(&state, report.best_move())))
+    /// Goes to the `count`th of `stops` at which a person is to move, or the game is over. A stop is a number of moves.
+    fn travel(&mut self, verb: &str, count: &str, stops: impl Iterator<Item = usize>) -> Result<()> {
+        let count = if count.is_empty() { Some(1) } else { count.parse().ok().filter(|&count: &usize| count > 0) };
+        let count = count.with_context(|| format!("say how many moves to {verb} with a number from 1"))?;
+        let is_stop = |state: &State| state.outcome().is_some() || self.is_person(state.side_to_move());
+        let stops: Vec<usize> = stops.filter(|&moves| is_stop(&self.lines.longest().states()[moves])).collect();
+        ensure!(!stops.is_empty(), "there is no move of yours to {verb}");
+        let stop =
+            stops.get(count - 1).with_context(|| format!("you can {verb} only {} of your moves", stops.len()))?;
+        self.lines.seek(*stop);
+        Ok(())
     }
 
-    fn values(&mut self) -> String {
-        let state = *self.game.state();
-        let moves =
-            self.engine.analyzer().within(&Budget::default().time(self.time)).move_bounds(state, Question::SCORE);
-        let describe = |(choice, bounds): (usize, Option<Bounds>)| {
-            bounds.map(|bounds| format!("{:>4}  {}\n", written(&state, choice), bounds.describe(state)))
-        };
-        moves.into_iter().enumerate().filter_map(describe).collect()
+    /// A person who plays one side takes the side that is to move.
+    pub fn set_position(&mut self, text: &str) -> Result<()> {
+        ensure!(!text.is_empty(), "position needs moves, a FEN or startpos");
+        let game = Game::parse(self.rules(), text)?;
+        if matches!(self.side, Side::First | Side::Second) && game.state().outcome().is_none() {
+            self.side = [Side::First, Side::Second][game.state().side_to_move().index()];
+        }
+        self.lines.go_to(game);
+        Ok(())
+    }
+
+    /// A remark, if the level has no effect.
+    fn idle_level(&self) -> Option<String> {
+        let strategy = self.engine.strategy();
+        (strategy != Strategy::Best)
+            .then(|| format!("The level has no effect under the strategy {strategy}, only under best."))
     }
 
     pub fn set_strategy(&mut self, name: &str) -> Result<()> {
@@ -240,7 +270,7 @@ impl Sitting {
     fn save(&self, path: &Path) -> Result<()> {
         let game = SavedGame {
             version: VERSION,
-            moves: Moves::of(&self.game),
+            moves: Moves::of(self.lines.game()),
             side: self.side.to_possible_value().map(|value| value.get_name().to_owned()),
             level: Some(self.engine.level()),
             strategy: Some(self.engine.strategy().to_string()),
@@ -253,7 +283,7 @@ impl Sitting {
         ensure!(path != Path::new("-"), "a game must be loaded from a file");
         let game = Reader::open(path, ReadOptions::plain(self.rules()))?.next_game()?;
         let (game, entry) = game.with_context(|| format!("{} has no game", path.display()))?;
-        self.game = game;
+        self.lines.go_to(game);
         // Settings that make no sense are no reason to lose the moves.
         if let Some(SavedGame { side, level, strategy, .. }) = entry.details.saved {
             side.inspect(|name| _ = self.set_side(name));

@@ -2,10 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::summary::Totals;
+use super::summary::sentence;
+use crate::cli::screen::Screen;
 use crate::formats::{Details, one_line};
 use crate::rules::Numbering;
-use crate::{Game, Grade, MoveReview, Notation, Outcome, Player, State};
+use crate::{Analysis, Game, Grade, MoveReview, Notation, Outcome, Player, State};
 
 const SIDES: [&str; 2] = ["X", "O"];
 
@@ -70,7 +71,8 @@ impl Reviewed {
         })
     }
 
-    pub fn text(&self) -> String {
+    /// `analysis` explains the blunders.
+    pub fn text(&self, analysis: &mut Analysis, screen: Screen) -> String {
         let names =
             self.details.players.iter().map(|[first, second]| one_line(&format!("{first} (X) against {second} (O)")));
         let has_scores = (0..self.moves.len()).any(|index| self.engine_score(index).is_some());
@@ -80,21 +82,41 @@ impl Reviewed {
             if has_scores { "it said   " } else { "" },
             "best value"
         );
-        let rows = (0..self.moves.len()).map(|index| self.row(index, has_scores));
+        let rows = (0..self.moves.len()).map(|index| self.row(index, has_scores, screen));
+        let blunders = self.own_moves().filter_map(|row| self.blunder(row, analysis, screen));
         let accuracies = [Player::First, Player::Second].into_iter().filter_map(|side| {
-            let totals: Totals = self.own_moves().filter(|row| row.before().side_to_move() == side).collect();
-            totals.sentence().map(|sentence| format!("{}: {sentence}.", SIDES[side.index()]))
+            let own = self.own_moves().filter(|row| row.before().side_to_move() == side);
+            sentence(&own.map(MoveReview::grade).collect()).map(|text| format!("{}: {text}.", SIDES[side.index()]))
         });
-        let lines = names.chain([heading]).chain(rows).chain([String::new()]).chain(self.course()).chain(accuracies);
-        lines.chain([self.verdict()]).collect::<Vec<_>>().join("\n")
+        let lines = names.chain([heading]).chain(rows).chain([String::new()]).chain(blunders);
+        lines.chain(self.course()).chain(accuracies).chain([self.verdict()]).collect::<Vec<_>>().join("\n")
     }
 
-    fn row(&self, index: usize, has_scores: bool) -> String {
+    /// What a move did to the result, and what was better.
+    pub fn fault(&self, row: &MoveReview, names: [&str; 2]) -> Option<String> {
+        let (before, (from, to)) = (row.before(), row.thrown_away()?);
+        let better =
+            row.best_moves().first().map(|&choice| format!(" The right move was {}.", self.write(before, choice)));
+        let (ply, name, played) =
+            (before.plies() + 1, names[before.side_to_move().index()], self.write(before, row.choice()));
+        Some(format!("ply {ply}, {name} turned a {from} into a {to} with {played}.{}", better.unwrap_or_default()))
+    }
+
+    fn blunder(&self, row: &MoveReview, analysis: &mut Analysis, screen: Screen) -> Option<String> {
+        let fault = screen.wrap(&format!("At {}", self.fault(row, SIDES)?));
+        let explanation = analysis.explain_move(row.before(), row.choice()).ok()?;
+        Some(format!("{fault}\n\n{}\n", screen.explanation(&explanation)))
+    }
+
+    fn row(&self, index: usize, has_scores: bool, screen: Screen) -> String {
         let (row, before) = (&self.moves[index], self.moves[index].before());
         let best_moves =
             row.best_moves().iter().map(|&choice| self.write(before, choice)).collect::<Vec<_>>().join(" ");
         let remark = match (self.grade(index), row.thrown_away()) {
             (None, _) => "opening".to_owned(),
+            // The long form would make the row wider than 80 columns.
+            (_, Some(_)) if screen.is_terminal => "?? blunder".to_owned(),
+            (Some(Grade::Mistake), _) if screen.is_terminal => "? mistake".to_owned(),
             (_, Some((from, _))) => format!("?? threw away the {from}"),
             (Some(Grade::Mistake), _) => "? a mistake".to_owned(),
             (Some(Grade::Slower), _) => "slower".to_owned(),

@@ -9,6 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::common::{ReadArguments, SolverArguments, count_from_one, print, seconds, show_steps};
+use super::screen::Screen;
 use crate::formats::{Details, PlayedGames, read_position};
 use crate::{Budget, Game, Question, Rules};
 pub(super) use game::Reviewed;
@@ -41,6 +42,7 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
     let (options, is_json) = (arguments.reading.options(rules), arguments.format == "json");
     let (source, mut analyzer) = (arguments.source.join(" "), arguments.solver.analyzer()?);
     let (budget, mut summary) = (Budget::default().time_per_position(arguments.time), Summary::default());
+    let screen = Screen::new(true);
     let mut review = |game: Game, details: Details| {
         let mut analysis = analyzer.within(&budget).watch(show_steps("moves"));
         let moves = analysis.review(&game, Question::SCORE);
@@ -49,9 +51,9 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
             summary.add(&reviewed);
             return Ok(());
         }
-        let text = if is_json { reviewed.json().to_string() } else { reviewed.text() };
+        let text = if is_json { reviewed.json().to_string() } else { reviewed.text(&mut analysis, screen) };
         drop(analysis);
-        print(text)
+        if is_json { print(text) } else { screen.say(text) }
     };
     if source != "-" && !Path::new(&source).exists() {
         let game = read_position(&source, options).game.map_err(anyhow::Error::msg);

@@ -2,6 +2,7 @@
 
 mod diagram;
 mod fen;
+mod link;
 mod move_list;
 mod notation;
 pub(crate) mod pgn;

@@ -3,7 +3,7 @@
 use super::notation::{pack_moves, split_moves};
 use super::pgn::{PgnReader, begins_pgn};
 use super::{Numbering, ParseError, quoted};
-use crate::rules::{BoardSize, Game, Rules, State};
+use crate::rules::{Game, Rules, State};
 
 impl Game {
     /// Reads `startpos`, a FEN, or a move list such as `4453`, `4 4 5 3` or `ddec`. The first two may be followed by
@@ -17,7 +17,7 @@ impl Game {
     pub(crate) fn read(rules: Rules, text: &str, numbering: Numbering) -> Result<Game, ParseError> {
         let text = text.trim();
         if let Some((_, query)) = text.split_once('?').filter(|(_, query)| query.contains("pos=")) {
-            return Game::read_link(query);
+            return super::link::read(query);
         }
         if begins_pgn(text.lines().next().unwrap_or_default(), rules) {
             return Game::read_pgn(rules, text, numbering);
@@ -26,18 +26,6 @@ impl Game {
             Some(list) => Game::read_words(rules, &list.replace(['"', '\''], ""), numbering),
             None => Game::read_words(rules, text, numbering),
         }
-    }
-
-    /// A link's columns count from 1, and it names its rules unless they are the usual ones.
-    fn read_link(query: &str) -> Result<Game, ParseError> {
-        let value = |name: &str| query.split(['&', '#']).find_map(|part| part.strip_prefix(name)?.strip_prefix('='));
-        let size = format!("{}c{}", value("board").unwrap_or("7x6"), value("connect").unwrap_or("4"));
-        let size = size.parse::<BoardSize>().map_err(|error| ParseError(error.to_string()))?;
-        Game::read_words(
-            size.into(),
-            value("pos").ok_or(ParseError("the link has no pos".to_owned()))?,
-            Numbering::FromOne,
-        )
     }
 
     fn read_pgn(rules: Rules, text: &str, numbering: Numbering) -> Result<Game, ParseError> {
@@ -52,7 +40,7 @@ impl Game {
         }
     }
 
-    fn read_words(rules: Rules, text: &str, numbering: Numbering) -> Result<Game, ParseError> {
+    pub(super) fn read_words(rules: Rules, text: &str, numbering: Numbering) -> Result<Game, ParseError> {
         let mut words = text.split_whitespace().peekable();
         let is_fen = words.next_if(|word| word.eq_ignore_ascii_case("fen")).is_some();
         let is_start = words.next_if(|word| word.eq_ignore_ascii_case("startpos")).is_some();
@@ -92,7 +80,6 @@ impl Game {
     }
 
     /// The shortest text that reads back under the game's own rules.
-    #[cfg(any(feature = "cli", test))]
     pub(crate) fn packed(&self) -> String {
         self.packed_as(self.state().rules(), Numbering::FromOne)
     }

@@ -1,0 +1,83 @@
+"""The analyzer's calls that take arrays or functions."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from fourline._native import Position, Solver
+from fourline._records import Accuracy
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+# Boards are converted this many at a time, so that a batch needs no memory of its own.
+_PART = 2048
+
+
+def _show_progress(done: int, total: int) -> None:
+    print(f"\r{done:,} of {total:,} boards", end="\n" if done == total else "", file=sys.stderr, flush=True)
+
+
+def _random_play(start: Position, count: int, seed: int) -> Iterator[Position]:
+    import random
+
+    chance, position = random.Random(seed), start
+    for _ in range(count):
+        yield position
+        position = position.play(chance.choice(position.legal_moves()))
+        position = start if position.is_over else position
+
+
+class Analyzer(Solver):
+    """Exact answers, from the book and the solver. It keeps what it has proved between calls.
+
+    `threads` is all cores by default, `hash` is the table's size in MB, and `book` is True, False or a book's path.
+    A position may also be given as text. A call with a `timeout` in seconds raises TimeoutError rather than guess, and
+    Ctrl-C interrupts any call. Calls from several threads take turns.
+    """
+
+    def label(
+        self,
+        boards: ArrayLike,
+        *,
+        connect: int | None = None,
+        weak: bool = False,
+        progress: bool | Callable[[int, int], object] = False,
+    ) -> NDArray[np.int8]:
+        """Every column's exact score: (n, height, width) integers to (n, width), with NO_MOVE for a full column.
+
+        Boards are as for `Position.from_array`, and all are checked before any is solved. `weak` gives only results: 1, 0
+        or -1. `progress` is True to count on standard error, or a function of the boards done and their total.
+        """
+        from fourline import _arrays
+
+        array, size = _arrays.checked(boards, ("n", "height", "width"))
+        width, starts = self._check(b"", size, connect, 0), range(0, len(array), _PART)
+        for start in starts:
+            self._check(_arrays.cells(array[start : start + _PART]), size, connect, start)
+        labels = _arrays.empty_labels(len(array), width)
+        tell = progress if callable(progress) else _show_progress if progress else None
+        for start in starts:
+            part = array[start : start + _PART]
+            labels[start : start + _PART] = _arrays.write_one(self._label(_arrays.cells(part), size, connect, weak), width)
+            if tell:
+                tell(start + len(part), len(array))
+        return labels
+
+    def grade(
+        self,
+        policy: Callable[[Position], int],
+        positions: int | Iterable[Position] = 1000,
+        *,
+        seed: int = 0,
+        timeout: float | None = 5.0,
+    ) -> Accuracy:
+        """How well `policy` chooses a column: in `positions`, or in that many from random games on 7x6.
+
+        A move that cannot be judged within `timeout` for a position counts as unknown.
+        """
+        chosen = _random_play(Position(), positions, seed) if isinstance(positions, int) else positions
+        return self._grade([(position, policy(position)) for position in chosen], timeout)

@@ -1,0 +1,228 @@
+//! Exact answers. `fourline.Analyzer` adds what needs NumPy or calls back into Python.
+
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use fourline::{Analysis, Analyzer, Book, Bounds, Budget, Game, Grades, MoveReview, Player, Question, Rules, State};
+use pyo3::exceptions::PyTimeoutError;
+use pyo3::prelude::*;
+use pyo3::types::{PyString, PyTuple};
+
+use crate::interrupt::{analyse, seconds};
+use crate::position::{Given, Position, play_all, read_board, rules_of};
+use crate::{Whole, records, refused};
+
+/// Below every score.
+pub const NO_MOVE: i8 = i8::MIN;
+
+#[derive(Clone, FromPyObject, IntoPyObject)]
+pub enum BookChoice {
+    Embedded(bool),
+    File(PathBuf),
+}
+
+/// What an analyzer or an engine is made with, and pickled as.
+#[derive(Clone)]
+pub struct Resources {
+    pub threads: Option<i64>,
+    pub megabytes: usize,
+    pub book: BookChoice,
+}
+
+impl Resources {
+    pub fn new(threads: Option<Whole>, hash: Whole, book: BookChoice) -> PyResult<Resources> {
+        threads.map(|threads| threads.within("threads", 1, 1 << 16)).transpose()?;
+        Ok(Resources { threads: threads.map(|threads| threads.0), megabytes: hash.within("hash", 1, 1 << 20)?, book })
+    }
+
+    pub fn give_to(&self, analyzer: &mut Analyzer) -> PyResult<()> {
+        match &self.book {
+            BookChoice::Embedded(is_used) => analyzer.set_uses_books(*is_used),
+            BookChoice::File(path) => {
+                let book =
+                    Book::open(path).map_err(|cause| refused(format_args!("cannot use {}: {cause}", path.display())));
+                analyzer.set_book(Some(book?));
+            }
+        }
+        analyzer.set_threads(self.threads.map_or(usize::MAX, |threads| threads as usize)).map_err(refused)
+    }
+}
+
+fn in_all(timeout: Option<f64>) -> PyResult<Budget> {
+    timeout.map_or(Ok(Budget::default()), |time| Ok(Budget::default().time(seconds("timeout", time)?)))
+}
+
+fn for_each(timeout: Option<f64>) -> PyResult<Budget> {
+    timeout.map_or(Ok(Budget::default()), |time| Ok(Budget::default().time_per_position(seconds("timeout", time)?)))
+}
+
+fn in_time<T>(answer: Option<T>) -> PyResult<T> {
+    answer.ok_or_else(|| PyTimeoutError::new_err("the answer was not proved within the timeout"))
+}
+
+fn question(is_weak: bool) -> (Question, fn(Bounds) -> Option<i32>) {
+    if is_weak { (Question::WDL, records::result) } else { (Question::SCORE, records::score) }
+}
+
+/// `first` is the index of the first of these boards in the whole batch.
+fn read_boards(rules: Rules, cells: &[u8], first: usize) -> PyResult<Vec<State>> {
+    let read =
+        |(index, cells)| read_board(rules, cells).map_err(|cause| refused(format_args!("board {index}: {cause}")));
+    (first..).zip(cells.chunks(8 * rules.start().empty_cells() as usize)).map(read).collect()
+}
+
+/// The native base of `Analyzer`.
+#[pyclass(module = "fourline._native", frozen, subclass)]
+pub struct Solver {
+    analyzer: Mutex<Analyzer>,
+    resources: Resources,
+}
+
+impl Solver {
+    fn run<T: Send>(&self, py: Python, budget: Budget, work: impl FnOnce(&mut Analysis) -> T + Send) -> PyResult<T> {
+        analyse(py, &self.analyzer, budget, work)
+    }
+}
+
+#[pymethods]
+impl Solver {
+    #[new]
+    #[pyo3(signature = (threads = None, hash = Whole(64), book = BookChoice::Embedded(true)))]
+    #[pyo3(text_signature = "(threads=None, hash=64, book=True)")]
+    fn new(threads: Option<Whole>, hash: Whole, book: BookChoice) -> PyResult<Solver> {
+        let resources = Resources::new(threads, hash, book)?;
+        let mut analyzer = Analyzer::new(resources.megabytes).map_err(refused)?;
+        resources.give_to(&mut analyzer)?;
+        Ok(Solver { analyzer: analyzer.into(), resources })
+    }
+
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
+        let Resources { threads, megabytes, book } = this.get().resources.clone();
+        (this.get_type(), (threads, megabytes, book)).into_pyobject(this.py())
+    }
+
+    /// The exact score for the side to move: 0 is a draw, and a sooner win scores more.
+    #[pyo3(signature = (position, *, timeout = None))]
+    fn score(&self, py: Python, position: Given, timeout: Option<f64>) -> PyResult<i32> {
+        in_time(records::score(
+            self.run(py, in_all(timeout)?, |analysis| analysis.bounds(position.0, Question::SCORE))?,
+        ))
+    }
+
+    /// 1, 0 or -1 for a win, a draw or a loss of the side to move. It is quicker to prove than the score.
+    #[pyo3(signature = (position, *, timeout = None))]
+    fn result(&self, py: Python, position: Given, timeout: Option<f64>) -> PyResult<i32> {
+        in_time(records::result(self.run(py, in_all(timeout)?, |analysis| analysis.bounds(position.0, Question::WDL))?))
+    }
+
+    /// What each column scores for the side that plays it, or None where it cannot be played. With `weak`, results.
+    #[pyo3(signature = (position, *, weak = false, timeout = None))]
+    fn move_scores(&self, py: Python, position: Given, weak: bool, timeout: Option<f64>) -> PyResult<Vec<Option<i32>>> {
+        let ((question, answer), mut found) = (question(weak), Vec::new());
+        self.run(py, in_all(timeout)?, |analysis| {
+            analysis.batch_moves(&[position.0], question, |_, _, moves| found = moves.to_vec());
+        })?;
+        found.into_iter().map(|bounds| bounds.map(|bounds| in_time(answer(bounds))).transpose()).collect()
+    }
+
+    /// The columns that keep the exact score.
+    #[pyo3(signature = (position, *, timeout = None))]
+    fn best_moves(&self, py: Python, position: Given, timeout: Option<f64>) -> PyResult<Vec<usize>> {
+        let find = |analysis: &mut Analysis| Some(analysis.best_moves(position.0)).filter(|_| !analysis.is_spent());
+        in_time(self.run(py, in_all(timeout)?, find)?)
+    }
+
+    /// The columns to the end of the game, when the winner is as fast and the loser as slow as can be.
+    #[pyo3(signature = (position, *, timeout = None))]
+    fn best_line(&self, py: Python, position: Given, timeout: Option<f64>) -> PyResult<Vec<usize>> {
+        let line = self.run(py, in_all(timeout)?, |analysis| analysis.best_line(position.0))?;
+        let end = Game::from_moves(position.0, line.iter().copied()).map_err(refused)?;
+        in_time(end.state().outcome().map(|_| line))
+    }
+
+    /// Why the position has its value, or the move in `column` if one is given. What is not proved in time is said so.
+    #[pyo3(signature = (position, column = None, *, timeout = Some(5.0)))]
+    #[pyo3(text_signature = "($self, position, column=None, *, timeout=5.0)")]
+    fn explain<'py>(
+        &self,
+        py: Python<'py>,
+        position: Given,
+        column: Option<Whole>,
+        timeout: Option<f64>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let explanation = self.run(py, in_all(timeout)?, |analysis| match column {
+            Some(column) => analysis.explain_move(position.0, column.index()),
+            None => Ok(analysis.explain(position.0)),
+        })?;
+        records::explanation(
+            py,
+            &explanation.map_err(|cause| refused(format_args!("cannot explain that move: {cause}")))?,
+        )
+    }
+
+    /// Grades each move of a game, given as text or as columns from 0. `timeout` is for each position.
+    #[pyo3(signature = (game, *, board = "7x6", connect = None, timeout = Some(5.0)))]
+    #[pyo3(text_signature = "($self, game, *, board='7x6', connect=None, timeout=5.0)")]
+    fn review<'py>(
+        &self,
+        game: &Bound<'py, PyAny>,
+        board: &str,
+        connect: Option<Whole>,
+        timeout: Option<f64>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (py, rules) = (game.py(), rules_of(board, connect)?);
+        let game = match game.cast::<PyString>() {
+            Ok(text) => Game::parse(rules, text.to_str()?).map_err(refused)?,
+            Err(_) => play_all(rules.start(), &game.extract::<Vec<Whole>>()?)?,
+        };
+        let rows = self.run(py, for_each(timeout)?, |analysis| analysis.review(&game, Question::SCORE))?;
+        let moves = rows.iter().map(|row| records::move_review(py, row)).collect::<PyResult<Vec<_>>>()?;
+        let [first, second] = [Player::First, Player::Second].map(|side| {
+            records::accuracy(
+                py,
+                rows.iter().filter(|row| row.before().side_to_move() == side).map(MoveReview::grade).collect(),
+            )
+        });
+        py.import("fourline._records")?.getattr("Review")?.call1((moves, first?, second?))
+    }
+
+    fn _grade<'py>(
+        &self,
+        py: Python<'py>,
+        choices: Vec<(PyRef<Position>, Whole)>,
+        timeout: Option<f64>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let game = |(index, (position, choice)): (usize, &(PyRef<Position>, Whole))| {
+            let fault = |cause| refused(format_args!("position {index}: the policy chose {}: {cause}", choice.0));
+            Game::from_moves(position.0, [choice.index()]).map_err(fault)
+        };
+        let games = choices.iter().enumerate().map(game).collect::<PyResult<Vec<_>>>()?;
+        let grades = self.run(py, for_each(timeout)?, |analysis| {
+            games
+                .iter()
+                .flat_map(|game| analysis.review(game, Question::SCORE))
+                .map(|row| row.grade())
+                .collect::<Grades>()
+        })?;
+        records::accuracy(py, grades)
+    }
+
+    /// Returns the number of moves that such a board has.
+    #[staticmethod]
+    fn _check(cells: &[u8], board: &str, connect: Option<Whole>, first: usize) -> PyResult<usize> {
+        let rules = rules_of(board, connect)?;
+        read_boards(rules, cells, first).map(|_| rules.move_count())
+    }
+
+    fn _label(&self, py: Python, cells: &[u8], board: &str, connect: Option<Whole>, weak: bool) -> PyResult<Vec<u8>> {
+        let (rules, (question, answer), mut labels) = (rules_of(board, connect)?, question(weak), Vec::new());
+        self.run(py, Budget::default(), |analysis| {
+            analysis.batch_moves(&read_boards(rules, cells, 0)?, question, |_, _, moves| {
+                labels.extend(
+                    moves.iter().map(|bounds| bounds.and_then(answer).map_or(NO_MOVE, |score| score as i8) as u8),
+                );
+            });
+            Ok(labels)
+        })?
+    }
+}

@@ -1,0 +1,206 @@
+//! Positions, and the rules that they are played under.
+
+use fourline::{BoardSize, Cell, Game, Outcome, Player, Rules, State};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyString, PyType};
+
+use crate::{Whole, refused};
+
+pub fn rules_of(board: &str, connect: Option<Whole>) -> PyResult<Rules> {
+    let connect = connect.map(|length| length.within("connect", 3, 8)).transpose()?;
+    let rules: Rules = board.parse().map_err(refused)?;
+    match (rules.size(), connect) {
+        (Some(size), Some(length)) => Ok(size.with_connect(length).map_err(refused)?.into()),
+        (None, Some(4..)) => Err(refused("a line in tic-tac-toe is 3 long")),
+        _ => Ok(rules),
+    }
+}
+
+/// `cells` holds a native 64-bit number for each cell, in rows from the top left.
+pub fn read_board(rules: Rules, cells: &[u8]) -> Result<State, String> {
+    let owner = |&bytes| match i64::from_ne_bytes(bytes) {
+        0 => Ok(None),
+        1 => Ok(Some(Player::First)),
+        2 => Ok(Some(Player::Second)),
+        other => {
+            Err(format!("a cell holds {other}; it must be 0 for empty, 1 for the first player or 2 for the second"))
+        }
+    };
+    let owners: Vec<_> = cells.as_chunks().0.iter().map(owner).collect::<Result<_, _>>()?;
+    State::from_cells(rules, &owners).map_err(|error| error.to_string())
+}
+
+pub fn play_all(start: State, moves: &[Whole]) -> PyResult<Game> {
+    let mut game = Game::from_state(start);
+    for (index, choice) in moves.iter().enumerate() {
+        game.play(choice.index())
+            .map_err(|cause| refused(format_args!("the move {} at index {index}: {cause}", choice.0)))?;
+    }
+    Ok(game)
+}
+
+pub fn number(player: Player) -> u8 {
+    if player == Player::First { 1 } else { 2 }
+}
+
+/// The row from the top and the column, as an array is indexed.
+pub fn place(state: &State, cell: Cell) -> (usize, usize) {
+    (state.rules().shape().1 - 1 - cell.row, cell.column)
+}
+
+/// A position, or text for one on the standard board.
+pub struct Given(pub State);
+
+impl FromPyObject<'_, '_> for Given {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Given> {
+        if let Ok(position) = value.cast::<Position>() {
+            Ok(Given(position.get().0))
+        } else if let Ok(text) = value.cast::<PyString>() {
+            text.to_str()?.parse().map(Given).map_err(refused)
+        } else {
+            Err(PyTypeError::new_err(format!("expected a Position or text, not {}", value.get_type().name()?)))
+        }
+    }
+}
+
+/// A legal position. It is immutable and hashable.
+///
+/// `text` is a move list such as "4453" with columns from 1, a FEN, PGN or a gamesolver link. `board` is a size such as
+/// "9x7", or "tictactoe", and `connect` is the length of a line. Everywhere but in text, columns count from 0.
+#[pyclass(module = "fourline", frozen, eq, hash)]
+#[derive(Clone, PartialEq, Hash)]
+pub struct Position(pub State);
+
+#[pymethods]
+impl Position {
+    #[new]
+    #[pyo3(signature = (text = "", *, board = "7x6", connect = None))]
+    fn new(text: &str, board: &str, connect: Option<Whole>) -> PyResult<Position> {
+        State::parse(rules_of(board, connect)?, text).map(Position).map_err(refused)
+    }
+
+    /// The position after these columns, counted from 0.
+    #[staticmethod]
+    #[pyo3(signature = (moves, *, board = "7x6", connect = None))]
+    fn from_moves(moves: &Bound<PyAny>, board: &str, connect: Option<Whole>) -> PyResult<Position> {
+        let start = rules_of(board, connect)?.start();
+        // One more than fits is enough to refuse, however long the list is.
+        let moves = moves.try_iter()?.take(start.empty_cells() as usize + 1).map(|choice| choice?.extract());
+        Ok(Position(*play_all(start, &moves.collect::<PyResult<Vec<_>>>()?)?.state()))
+    }
+
+    /// Reads a (height, width) array, top row first: 0 is empty, 1 the first player and 2 the second.
+    #[staticmethod]
+    #[pyo3(signature = (array, *, connect = None))]
+    fn from_array(array: &Bound<PyAny>, connect: Option<Whole>) -> PyResult<Position> {
+        let read = array.py().import("fourline._arrays")?.call_method1("read_one", (array,))?;
+        let (board, cells): (String, Vec<u8>) = read.extract()?;
+        read_board(rules_of(&board, connect)?, &cells).map(Position).map_err(refused)
+    }
+
+    /// The int8 array that `from_array` reads.
+    fn to_array<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let cells: Vec<u8> = self.0.to_cells().into_iter().map(|owner| owner.map_or(0, number)).collect();
+        py.import("fourline._arrays")?.call_method1("write_one", (cells, self.width()))
+    }
+
+    /// The position after a move in this column.
+    fn play(&self, column: Whole) -> PyResult<Position> {
+        self.0
+            .play(column.index())
+            .map(Position)
+            .map_err(|cause| refused(format_args!("the move {}: {cause}", column.0)))
+    }
+
+    /// The columns that can be played. A finished game has none.
+    fn legal_moves(&self) -> Vec<usize> {
+        self.0.legal_moves().collect()
+    }
+
+    /// The position with left and right swapped.
+    fn mirrored(&self) -> PyResult<Position> {
+        let mut cells = self.0.to_cells();
+        cells.chunks_mut(self.width()).for_each(<[_]>::reverse);
+        State::from_cells(self.0.rules(), &cells).map(Position).map_err(refused)
+    }
+
+    /// The empty cells on which player 1 or 2 would complete a line, as (row from the top, column).
+    fn threats(&self, player: Whole) -> PyResult<Vec<(usize, usize)>> {
+        let player = [Player::First, Player::Second][player.within("player", 1, 2)? - 1];
+        Ok(self.0.threats(player).into_iter().map(|cell| place(&self.0, cell)).collect())
+    }
+
+    /// The cells of the winner's lines, as (row from the top, column).
+    fn winning_cells(&self) -> Vec<(usize, usize)> {
+        self.0.winning_cells().into_iter().map(|cell| place(&self.0, cell)).collect()
+    }
+
+    /// The number of columns.
+    #[getter]
+    fn width(&self) -> usize {
+        self.0.rules().shape().0
+    }
+
+    /// The number of rows.
+    #[getter]
+    fn height(&self) -> usize {
+        self.0.rules().shape().1
+    }
+
+    /// The length of a line.
+    #[getter]
+    fn connect(&self) -> usize {
+        self.0.rules().size().map_or(3, BoardSize::connect)
+    }
+
+    /// The number of discs on the board.
+    #[getter]
+    fn plies(&self) -> u32 {
+        self.0.plies()
+    }
+
+    /// Whose turn it is: 1 or 2.
+    #[getter]
+    fn player(&self) -> u8 {
+        number(self.0.side_to_move())
+    }
+
+    /// Whether the game has ended.
+    #[getter]
+    fn is_over(&self) -> bool {
+        self.0.outcome().is_some()
+    }
+
+    /// The player who has completed a line, 1 or 2, if one has.
+    #[getter]
+    fn winner(&self) -> Option<u8> {
+        self.0
+            .outcome()
+            .and_then(|outcome| if let Outcome::Win(player) = outcome { Some(number(player)) } else { None })
+    }
+
+    /// Text that `Position` reads back, with the board and the length of a line.
+    #[getter]
+    fn fen(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Position('{}')", self.0)
+    }
+
+    fn __str__(&self) -> String {
+        format!("{:#}", self.0)
+    }
+
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> (Bound<'py, PyType>, (String,)) {
+        (this.get_type(), (this.get().fen(),))
+    }
+
+    fn _repr_svg_<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        this.py().import("fourline._drawing")?.call_method1("svg", (this,))
+    }
+}

@@ -1,0 +1,48 @@
+//! A game as JSON. `web/src/rules.ts` has its type.
+
+use std::error::Error;
+
+use fourline::{BoardSize, Game, Notation, Outcome, Player, Rules, State};
+use serde_json::{Value, json};
+
+/// The request is `[RULES, TEXT, MOVES]`: a game in any notation, and more moves to play in it.
+pub fn answer(request: &str) -> Value {
+    read(request).map_or_else(|error| json!({"error": error.to_string()}), |game| describe(&game))
+}
+
+fn read(request: &str) -> Result<Game, Box<dyn Error>> {
+    let (rules, text, moves): (Rules, String, Vec<usize>) = serde_json::from_str(request)?;
+    let mut game = Game::parse(rules, &text)?;
+    moves.into_iter().try_for_each(|choice| game.play(choice))?;
+    Ok(game)
+}
+
+fn number(player: Player) -> u8 {
+    if player == Player::First { 1 } else { 2 }
+}
+
+fn step(state: &State, choice: usize) -> Value {
+    let notation = if state.position().is_some() { Notation::Digit } else { Notation::Square };
+    json!({"choice": choice, "cell": state.landing_cell(choice), "name": state.move_text(choice, notation).ok()})
+}
+
+fn describe(game: &Game) -> Value {
+    let (state, rules) = (game.state(), game.state().rules());
+    json!({
+        "rules": rules,
+        "width": rules.shape().0,
+        "height": rules.shape().1,
+        "connect": rules.size().map_or(3, BoardSize::connect),
+        "hasGravity": rules.size().is_some(),
+        "start": Game::from_state(game.start()).link_query(),
+        "link": game.link_query(),
+        "position": game.to_string(),
+        "plies": state.plies(),
+        "turn": number(state.side_to_move()),
+        "cells": state.to_cells().into_iter().map(|owner| owner.map_or(0, number)).collect::<Vec<_>>(),
+        "played": game.states().iter().zip(game.moves()).map(|(before, &choice)| step(before, choice)).collect::<Vec<_>>(),
+        "legal": state.legal_moves().map(|choice| step(state, choice)).collect::<Vec<_>>(),
+        "winner": state.outcome().map(|outcome| if let Outcome::Win(player) = outcome { number(player) } else { 0 }),
+        "winningCells": state.winning_cells(),
+    })
+}

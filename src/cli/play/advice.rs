@@ -1,0 +1,105 @@
+//! The commands that say something about the game, and change nothing.
+
+use anyhow::{Context, Result, ensure};
+
+use super::sitting::{Sitting, written};
+use crate::cli::review::Reviewed;
+use crate::formats::Details;
+use crate::rules::Numbering;
+use crate::{Bounds, Budget, Game, Grade, Notation, Question, StopToken, Value, Wdl};
+
+impl Sitting {
+    fn budget(&self) -> Budget {
+        Budget::default().time(self.time)
+    }
+
+    pub fn hint(&mut self) -> Result<String> {
+        let state = self.state();
+        let report = self.engine.hint(state, &self.limits(), &StopToken::default()).context("the game is over")?;
+        let outlook = match report.value() {
+            Value::Proven(bounds) => {
+                let moves = bounds.exact().and_then(|score| score.moves_to_end(state));
+                let distance = moves.map_or(String::new(), |moves| format!(" in {moves}"));
+                match bounds.lower().wdl() {
+                    Wdl::Loss => format!("against best play you lose{distance}"),
+                    Wdl::Draw => "you can hold a draw".to_owned(),
+                    Wdl::Win => format!("you can win{distance}"),
+                }
+            }
+            _ => "it looks best, but nothing is proven".to_owned(),
+        };
+        Ok(format!("Try {}: {outlook}.", written(&state, report.best_move())))
+    }
+
+    pub fn values(&mut self) -> String {
+        let (state, budget) = (self.state(), self.budget());
+        let moves = self.engine.analyzer().within(&budget).move_bounds(state, Question::SCORE);
+        let describe = |(choice, bounds): (usize, Option<Bounds>)| {
+            bounds.map(|bounds| format!("{:>4}  {}\n", written(&state, choice), bounds.describe(state)))
+        };
+        moves.into_iter().enumerate().filter_map(describe).collect()
+    }
+
+    /// `choice` is a move as it was typed, or empty.
+    pub fn why(&mut self, choice: &str) -> Result<String> {
+        let (state, budget) = (self.state(), self.budget());
+        let mut analysis = self.engine.analyzer().within(&budget);
+        let explanation = match choice {
+            "" => analysis.explain(state),
+            _ => analysis.explain_move(state, state.parse_move(choice).context("you cannot ask about that move")?)?,
+        };
+        Ok(format!("\n{}\n", self.screen.explanation(&explanation)))
+    }
+
+    pub fn line(&mut self) -> Result<String> {
+        let (state, budget) = (self.state(), self.budget());
+        ensure!(state.outcome().is_none(), "the game is over");
+        let line = self.engine.analyzer().within(&budget).best_line(state);
+        ensure!(!line.is_empty(), "no line could be proved in time");
+        let ending = match Game::from_moves(state, line.iter().copied())?.state().outcome() {
+            Some(outcome) => self.verdict(outcome),
+            None => "The rest could not be proved in time.".to_owned(),
+        };
+        let moves = state.write_moves(&line, Notation::plain(state.rules())).join(" ");
+        Ok(self.screen.wrap(&format!("Best play: {moves}. {ending}")))
+    }
+
+    fn reviewed(&mut self, budget: &Budget) -> Reviewed {
+        let game = self.lines.game().clone();
+        let moves = self.engine.analyzer().within(budget).review(&game, Question::SCORE);
+        Reviewed { game, details: Details::default(), moves, numbering: Numbering::FromOne }
+    }
+
+    pub fn review(&mut self) -> Result<String> {
+        ensure!(!self.lines.game().moves().is_empty(), "there is no move to review");
+        let budget = Budget::default().time_per_position(self.time);
+        let (reviewed, [first, second]) = (self.reviewed(&budget), self.symbols());
+        let key = if first == "X" { String::new() } else { format!("X is {first}, and O is {second}.\n") };
+        Ok(key + &reviewed.text(&mut self.engine.analyzer().within(&budget), self.screen.in_ascii()))
+    }
+
+    /// The moves of a finished game, and the last one that changed its result.
+    pub fn recap(&mut self) -> String {
+        let reviewed = self.reviewed(&self.budget());
+        let last = reviewed.moves.iter().rfind(|row| row.thrown_away().is_some() || row.grade() == Grade::Unknown);
+        let turn = match last.map(|row| reviewed.fault(row, self.symbols())) {
+            Some(Some(fault)) => format!("The turning point: at {fault}"),
+            Some(None) => "The turning point could not be proved in time.".to_owned(),
+            None => "No move changed the result.".to_owned(),
+        };
+        format!("Moves: {}\n{}", reviewed.game.packed(), self.screen.wrap(&turn))
+    }
+
+    pub fn history(&self) -> String {
+        let (game, longest) = (self.lines.game(), self.lines.longest());
+        let mut text = format!("Moves: {}", game.packed());
+        if longest != game {
+            text += &format!("\nWith redo: {}", longest.packed());
+        }
+        if !self.lines.left.is_empty() {
+            text += "\nEarlier lines, to go back to with position MOVES:";
+            text.extend(self.lines.left.iter().map(|line| format!("\n  {}", line.packed())));
+        }
+        text
+    }
+}

@@ -1,0 +1,83 @@
+//! Boards and paragraphs for people to read.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+
+use anstyle::{AnsiColor, Style};
+
+use crate::rules::Numbering;
+use crate::{Cell, Explanation, Game, Player, Rules};
+
+const WIDTH: usize = 79;
+
+#[derive(Clone, Copy)]
+pub(super) struct Screen {
+    pub is_terminal: bool,
+    is_ascii: bool,
+}
+
+fn locale_is_utf8() -> bool {
+    let locale = ["LC_ALL", "LC_CTYPE", "LANG"]
+        .into_iter()
+        .find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()));
+    locale.is_none_or(|locale| locale.to_ascii_lowercase().replace('-', "").contains("utf8"))
+}
+
+impl Screen {
+    pub fn new(is_ascii: bool) -> Screen {
+        Screen { is_terminal: io::stdout().is_terminal(), is_ascii: is_ascii || !locale_is_utf8() }
+    }
+
+    /// The same screen, with X and O for discs.
+    pub fn in_ascii(self) -> Screen {
+        Screen { is_ascii: true, ..self }
+    }
+
+    /// Colours are left out for a pipe, and under `NO_COLOR`.
+    pub fn say(self, text: impl Display) -> io::Result<()> {
+        writeln!(anstream::stdout(), "{text}")
+    }
+
+    pub fn wrap(self, text: &str) -> String {
+        textwrap::fill(text, WIDTH)
+    }
+
+    /// The first and the second player's. The shapes differ, so that colour is never needed.
+    pub fn symbols(self, rules: Rules) -> [&'static str; 2] {
+        if self.is_ascii || rules == Rules::TIC_TAC_TOE { ["X", "O"] } else { ["●", "◇"] }
+    }
+
+    fn disc(self, rules: Rules, owner: Player) -> String {
+        let style = Style::new().bold().fg_color(Some([AnsiColor::Red, AnsiColor::Yellow][owner.index()].into()));
+        format!("{style}{}{style:#}", self.symbols(rules)[owner.index()])
+    }
+
+    fn empty_cell(self) -> &'static str {
+        if self.is_ascii { "." } else { "·" }
+    }
+
+    /// The last move is in round brackets, and a winning line in square ones.
+    pub fn board(self, game: &Game) -> String {
+        let state = game.state();
+        let last = game.played().next_back().map(|(before, choice)| before.cell_of(choice));
+        let winning = state.winning_cells();
+        let draw = |column, row| {
+            let Some(owner) = state.disc(column, row) else { return format!(" {} ", self.empty_cell()) };
+            let (open, close) = match winning.contains(&Cell { column, row }) {
+                true => ('[', ']'),
+                false if last == Some(Cell { column, row }) => ('(', ')'),
+                false => (' ', ' '),
+            };
+            format!("{open}{}{close}", self.disc(state.rules(), owner))
+        };
+        format!("\n{}", state.diagram(Numbering::FromOne, draw))
+    }
+
+    /// The marked board, and the words.
+    pub fn explanation(self, explanation: &Explanation) -> String {
+        let rules = explanation.state().rules();
+        let [first, second] = [Player::First, Player::Second].map(|owner| self.disc(rules, owner));
+        let words = self.wrap(&explanation.sentences(self.symbols(rules)).join(" "));
+        format!("{}\n\n{words}", explanation.diagram([&first, &second], self.empty_cell()))
+    }
+}

@@ -1,0 +1,188 @@
+//! Why a position is won, drawn or lost, and why a move is good or bad.
+
+mod diagram;
+mod patterns;
+mod search;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use crate::rules::{Cell, Player, State};
+use crate::score::Bounds;
+
+/// What a [`Reason`] says. "The player" is [`Reason::player`], and "the cells" are [`Reason::cells`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum ReasonKind {
+    /// The player has completed the line on the cells.
+    Won,
+    /// The player can complete a line at once, on the cell.
+    WinNow,
+    /// The player must take the cell, where the opponent threatens to win.
+    ForcedBlock,
+    /// The player could have won on the cell, and played elsewhere.
+    MissedWin,
+    /// The player did not block the cell, so the opponent wins there.
+    MissedBlock,
+    /// The player's move lets the opponent win on the cell above it.
+    WinAbove,
+    /// The player's move is just below their own threat, which the opponent can now block.
+    ThreatGivenUp,
+    /// The player threatens to win on each of the cells, and only one can be blocked. In tic-tac-toe, a fork.
+    DoubleThreat,
+    /// The player threatens to win on the first cell, and a block there allows a win on the second, just above it.
+    StackedThreats,
+    /// The opponent must block each of the player's [moves](Reason::moves), until the threats on the cells are too many.
+    ForcingSequence,
+    /// Every move of the opponent lets the player win on one of the cells.
+    NoSafeMove,
+    /// Zugzwang: the player gives the [answers](Reason::answers), and so gets the line on the cells, or an earlier one.
+    FollowUp,
+    /// The same, where the answers work only because the opponent must in the end play below the first of the cells.
+    OddThreat,
+    /// The player gives the [answers](Reason::answers), and so cannot lose.
+    HeldDraw,
+    /// Neither side has room for a line any more.
+    NoLineLeft,
+    /// Search proves the result, and the budget ended before a simpler reason was found.
+    OnlySearch,
+    /// The budget ended before the result was proved.
+    Unproven,
+}
+
+impl ReasonKind {
+    /// The name in the protocol and in JSON, such as `double_threat`.
+    pub fn name(self) -> &'static str {
+        match self {
+            ReasonKind::Won => "won",
+            ReasonKind::WinNow => "win_now",
+            ReasonKind::ForcedBlock => "forced_block",
+            ReasonKind::MissedWin => "missed_win",
+            ReasonKind::MissedBlock => "missed_block",
+            ReasonKind::WinAbove => "win_above",
+            ReasonKind::ThreatGivenUp => "threat_given_up",
+            ReasonKind::DoubleThreat => "double_threat",
+            ReasonKind::StackedThreats => "stacked_threats",
+            ReasonKind::ForcingSequence => "forcing_sequence",
+            ReasonKind::NoSafeMove => "no_safe_move",
+            ReasonKind::FollowUp => "follow_up",
+            ReasonKind::OddThreat => "odd_threat",
+            ReasonKind::HeldDraw => "held_draw",
+            ReasonKind::NoLineLeft => "no_line_left",
+            ReasonKind::OnlySearch => "only_search",
+            ReasonKind::Unproven => "unproven",
+        }
+    }
+}
+
+/// One true statement about a position. It holds after its [`line`](Self::line) and then its [`moves`](Self::moves).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct Reason {
+    kind: ReasonKind,
+    player: Player,
+    line: Vec<usize>,
+    moves: Vec<usize>,
+    cells: Vec<Cell>,
+    answers: Vec<(Cell, Cell)>,
+}
+
+impl Reason {
+    fn new(kind: ReasonKind, player: Player, cells: impl Into<Vec<Cell>>) -> Reason {
+        Reason { kind, player, line: Vec::new(), moves: Vec::new(), cells: cells.into(), answers: Vec::new() }
+    }
+
+    /// What it says.
+    pub fn kind(&self) -> ReasonKind {
+        self.kind
+    }
+
+    /// Whom it is about.
+    pub fn player(&self) -> Player {
+        self.player
+    }
+
+    /// The moves from the explained position to where the reason takes over: the explained move, if there is one, and
+    /// then best play.
+    pub fn line(&self) -> &[usize] {
+        &self.line
+    }
+
+    /// The moves with which the player carries it out, between which the opponent can only block.
+    pub fn moves(&self) -> &[usize] {
+        &self.moves
+    }
+
+    /// The threats, or the line, that it is about.
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    /// A way to play: when the opponent takes the first cell of a pair, the player takes the second, or wins at once.
+    pub fn answers(&self) -> &[(Cell, Cell)] {
+        &self.answers
+    }
+}
+
+/// The simplest true reasons for the value of a position, or of a move in it.
+///
+/// ```
+/// use fourline::{Analyzer, Budget, Position, ReasonKind};
+///
+/// let position: Position = "4455".parse()?;
+/// let explanation = Analyzer::new(16)?.within(&Budget::default()).explain(&position);
+/// assert_eq!(explanation.reasons()[0].kind(), ReasonKind::DoubleThreat);
+/// assert_eq!(
+///     explanation.to_string(),
+///     "X wins in 2 moves. After c1, X threatens b1 and f1, and O can block only one."
+/// );
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct Explanation {
+    state: State,
+    choice: Option<usize>,
+    bounds: Bounds,
+    reasons: Vec<Reason>,
+}
+
+impl Explanation {
+    /// The position.
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// The move that is explained, if it is not the position itself.
+    pub fn choice(&self) -> Option<usize> {
+        self.choice
+    }
+
+    /// What the position or the move scores, for the side to move.
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    /// One or more reasons. The last is the one that decides the game; any before it are about the next move.
+    pub fn reasons(&self) -> &[Reason] {
+        &self.reasons
+    }
+
+    /// The cells that the deciding reason's line and moves fill, in order.
+    pub fn played_cells(&self) -> Vec<Cell> {
+        let reason = self.deciding();
+        self.steps(reason.line.iter().chain(&reason.moves)).map(|(before, choice)| before.cell_of(choice)).collect()
+    }
+
+    fn deciding(&self) -> &Reason {
+        &self.reasons[self.reasons.len() - 1]
+    }
+
+    /// Each of `moves` with the state before it.
+    fn steps<'a>(&self, moves: impl IntoIterator<Item = &'a usize>) -> impl Iterator<Item = (State, usize)> {
+        moves
+            .into_iter()
+            .scan(self.state, |state, &choice| Some((std::mem::replace(state, state.play(choice).ok()?), choice)))
+    }
+}

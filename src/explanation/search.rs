@@ -1,0 +1,132 @@
+//! Follows best play until a reason takes over.
+
+use std::collections::HashSet;
+
+use super::patterns::{ending, following_up, forced, open_threats, threat_above, trap};
+use super::{Explanation, Reason, ReasonKind};
+use crate::analysis::Analysis;
+use crate::rules::{MoveError, Player, State};
+use crate::score::{Bounds, Question, Score, Wdl};
+
+/// Equally good lines are compared for this many plies, so many at a time, and within so many nodes. Then one is followed.
+const COMPARED_PLIES: usize = 8;
+const COMPARED_LINES: usize = 40;
+const COMPARING_NODES: u64 = 60_000;
+/// A win within this many moves is simpler to show than a way of answering.
+const SHORT_WIN: u32 = 3;
+/// The most moves that may prepare a way of answering.
+const PREPARING_MOVES: u32 = 3;
+
+impl Analysis<'_> {
+    /// Why a position has its value.
+    pub fn explain(&mut self, state: impl Into<State>) -> Explanation {
+        let state = state.into();
+        let (bounds, mover) = (self.result_then_score(&state), state.side_to_move());
+        let deciding = self.deciding_reason(&state, bounds, None);
+        let mut reasons = Vec::new();
+        if let [cell] = open_threats(&state, mover.opponent())[..]
+            && ending(&state).or_else(|| trap(&state)).is_none()
+        {
+            reasons.push(Reason::new(ReasonKind::ForcedBlock, mover, [cell]));
+        }
+        reasons.push(deciding);
+        Explanation { state, choice: None, bounds, reasons }
+    }
+
+    /// Why a move has its value.
+    pub fn explain_move(&mut self, state: impl Into<State>, choice: usize) -> Result<Explanation, MoveError> {
+        let state = state.into();
+        let (after, mover, cell) = (state.play(choice)?, state.side_to_move(), state.cell_of(choice));
+        let bounds = -self.result_then_score(&after);
+        let about_move = |kind, cell| Reason { line: vec![choice], ..Reason::new(kind, mover, [cell]) };
+        let (wins, threats) = (open_threats(&state, mover), open_threats(&state, mover.opponent()));
+        let mut reasons = Vec::new();
+        if after.outcome().is_none() {
+            reasons.extend(wins.first().map(|&win| about_move(ReasonKind::MissedWin, win)));
+            let missed =
+                threats.iter().find(|&&threat| threat != cell).map(|&threat| (ReasonKind::MissedBlock, threat));
+            let above = || Some((ReasonKind::WinAbove, threat_above(&state, cell, mover.opponent())?));
+            if let Some((kind, cell)) = missed.or_else(above) {
+                reasons.push(about_move(kind, cell));
+                return Ok(Explanation { state, choice: Some(choice), bounds, reasons });
+            }
+            if wins.is_empty() && !threats.is_empty() {
+                reasons.push(about_move(ReasonKind::ForcedBlock, cell));
+            }
+        }
+        let better = Score(bounds.upper + 1);
+        let is_worse = bounds.wdl().is_some() && self.bounds(state, Question::at_least(better)).lower() >= better;
+        if is_worse && let Some(threat) = threat_above(&state, cell, mover) {
+            reasons.push(about_move(ReasonKind::ThreatGivenUp, threat));
+        }
+        // Of a move that throws away a win, the question is how the other side now holds.
+        let mut deciding = self.deciding_reason(&after, -bounds, is_worse.then_some(mover.opponent()));
+        deciding.line.insert(0, choice);
+        reasons.push(deciding);
+        Ok(Explanation { state, choice: Some(choice), bounds, reasons })
+    }
+
+    /// So that a budget that is too small for the score may still give the result.
+    fn result_then_score(&mut self, state: &State) -> Bounds {
+        self.bounds(state, Question::WDL).intersect(self.bounds(state, Question::SCORE))
+    }
+
+    /// In a draw, only `holder` may be shown not to lose, if one is given.
+    fn deciding_reason(&mut self, start: &State, bounds: Bounds, holder: Option<Player>) -> Reason {
+        let mover = start.side_to_move();
+        let Some(result) = bounds.wdl() else { return Reason::new(ReasonKind::Unproven, mover, []) };
+        let favoured = if result == Wdl::Loss { mover.opponent() } else { mover };
+        let only_search = Reason::new(ReasonKind::OnlySearch, favoured, []);
+        let Some(mut score) = bounds.exact() else {
+            // The slowest score that is possible allows every reason.
+            return own_reason(start, Score(result.value()), holder).unwrap_or(only_search);
+        };
+        let (mut lines, mut seen, nodes_before) = (vec![(*start, Vec::new())], HashSet::new(), self.nodes());
+        loop {
+            let reasons = lines.iter().filter_map(|(state, line)| Some((own_reason(state, score, holder)?, line)));
+            if let Some((reason, line)) = reasons.min_by_key(|(reason, _)| reason.moves.len()) {
+                return Reason { line: line.clone(), ..reason };
+            }
+            let mut longer = Vec::new();
+            for (state, line) in &lines {
+                let compares = line.len() < COMPARED_PLIES && self.nodes() - nodes_before < COMPARING_NODES;
+                if !longer.is_empty() && (!compares || longer.len() >= COMPARED_LINES) {
+                    break;
+                }
+                for (choice, child) in state.likeliest_children() {
+                    let compares = compares && self.nodes() - nodes_before < COMPARING_NODES;
+                    if (compares || longer.is_empty()) && seen.insert(child) && self.reaches(state, &child, score) {
+                        longer.push((child, [line, &[choice][..]].concat()));
+                    }
+                }
+            }
+            if longer.is_empty() {
+                return Reason { line: lines.swap_remove(0).1, ..only_search };
+            }
+            (lines, score) = (longer, -score);
+        }
+    }
+}
+
+/// The reason for `score` that takes over in `state` itself, if one does.
+fn own_reason(state: &State, score: Score, holder: Option<Player>) -> Option<Reason> {
+    if let Some(reason) = ending(state) {
+        return Some(reason);
+    }
+    let Some(distance) = score.moves_to_end(state) else {
+        let holds =
+            |state: &State| following_up(state).filter(|reason| holder.is_none_or(|side| side == reason.player));
+        return holds(state).or_else(|| forced(state, 1, &holds));
+    };
+    let wins = |state: &State| {
+        following_up(state).filter(|reason| distance > SHORT_WIN && reason.kind != ReasonKind::HeldDraw)
+    };
+    if score.0 < 0 {
+        return trap(state).or_else(|| wins(state));
+    }
+    let name = |reason: Reason| {
+        let is_sequence = reason.moves.len() > 1 && reason.kind != ReasonKind::NoSafeMove;
+        Reason { kind: if is_sequence { ReasonKind::ForcingSequence } else { reason.kind }, ..reason }
+    };
+    forced(state, distance - 1, &trap).map(name).or_else(|| forced(state, PREPARING_MOVES, &wins))
+}

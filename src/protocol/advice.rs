@@ -1,0 +1,91 @@
+//! The replies to `values`, `why` and `review`.
+
+use std::time::Duration;
+
+use super::Output;
+use crate::{
+    Analyzer, Bounds, Budget, Cell, Game, Grades, MoveReview, Notation, Player, Question, Reason, State, StopToken,
+};
+
+/// For one explanation, and for each position of a review.
+const TIME: Duration = Duration::from_secs(2);
+
+/// ` NAME WORDS`, or nothing if there are no words.
+fn field(name: &str, words: impl IntoIterator<Item = impl ToString>) -> String {
+    let words: Vec<String> = words.into_iter().map(|word| word.to_string()).collect();
+    if words.is_empty() { String::new() } else { format!(" {name} {}", words.join(" ")) }
+}
+
+fn reply(lines: impl Iterator<Item = String>, stop: &StopToken) -> Option<String> {
+    (!stop.is_stopped()).then(|| lines.map(|line| format!("info string {line}")).collect::<Vec<_>>().join("\n"))
+}
+
+/// Sends each move's value whenever more is proved about it, and returns the last line.
+pub(super) fn values(
+    analyzer: &mut Analyzer,
+    state: &State,
+    milliseconds: Option<u64>,
+    notation: Notation,
+    output: &Output,
+    stop: &StopToken,
+) -> Option<String> {
+    let mut told = vec![(None, None); state.rules().move_count()];
+    let mut tell = |moves: &[Option<Bounds>]| {
+        for (choice, bounds) in moves.iter().enumerate().filter_map(|(choice, bounds)| Some((choice, (*bounds)?))) {
+            let known = (bounds.wdl(), bounds.exact());
+            if known > told[choice] {
+                let (name, score) = (state.write_move(choice, notation), field("score", bounds.exact()));
+                let sent = output.send(format_args!("info string value {name}{score} {}", bounds.describe(state)));
+                told[choice] = known;
+                sent.unwrap_or_else(|_| stop.stop());
+            }
+        }
+    };
+    let budget = Budget::default().time(milliseconds.map_or(Duration::MAX, Duration::from_millis)).stop_token(stop);
+    let moves =
+        analyzer.within(&budget).watch(|progress| tell(progress.move_bounds())).move_bounds(state, Question::SCORE);
+    tell(&moves);
+    let is_whole = moves.iter().flatten().all(|bounds| bounds.exact().is_some());
+    Some(format!("info string values {}", if is_whole { "complete" } else { "incomplete" }))
+}
+
+pub(super) fn why(analyzer: &mut Analyzer, state: &State, choice: Option<usize>, stop: &StopToken) -> Option<String> {
+    let mut analysis = analyzer.within(&Budget::default().time(TIME).stop_token(stop));
+    let explanation = match choice {
+        Some(choice) => analysis.explain_move(state, choice).ok()?,
+        None => analysis.explain(state),
+    };
+    let data = |reason: &Reason| {
+        let played = state.write_moves(&[reason.line(), reason.moves()].concat(), Notation::Square);
+        let (line, moves) = played.split_at(reason.line().len());
+        let answers = reason.answers().iter().map(|(taken, answer): &(Cell, Cell)| format!("{taken}-{answer}"));
+        let fields =
+            [field("line", line), field("moves", moves), field("cells", reason.cells()), field("answers", answers)];
+        format!("reason {} player {}{}", reason.kind().name(), reason.player().index() + 1, fields.concat())
+    };
+    reply(explanation.sentences(["X", "O"]).into_iter().chain(explanation.reasons().iter().map(data)), stop)
+}
+
+pub(super) fn review(analyzer: &mut Analyzer, game: &Game, notation: Notation, stop: &StopToken) -> Option<String> {
+    let rows =
+        analyzer.within(&Budget::default().time_per_position(TIME).stop_token(stop)).review(game, Question::SCORE);
+    let write = |row: &MoveReview| {
+        let (before, score) = (row.before(), |name, bounds: Bounds| field(name, bounds.exact()));
+        let best_moves = field("bestmoves", row.best_moves().iter().map(|&choice| before.write_move(choice, notation)));
+        let (ply, played, grade) = (before.plies() + 1, before.write_move(row.choice(), notation), row.grade().name());
+        format!(
+            "ply {ply} move {played} grade {grade}{}{}{best_moves}",
+            score("score", row.played()),
+            score("best", row.best())
+        )
+    };
+    let accuracy = |side: Player| {
+        let grades: Grades =
+            rows.iter().filter(|row| row.before().side_to_move() == side).map(MoveReview::grade).collect();
+        grades.accuracy().map_or("-".to_owned(), |share| format!("{:.0}", 100.0 * share))
+    };
+    reply(
+        rows.iter().map(write).chain([format!("accuracy {} {}", accuracy(Player::First), accuracy(Player::Second))]),
+        stop,
+    )
+}
