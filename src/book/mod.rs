@@ -153,6 +153,7 @@ impl Book {
     }
 
     /// This book with `entries`, and no others, as its deeper positions.
+    #[cfg(test)]
     pub(crate) fn with_deeper(&self, entries: impl IntoIterator<Item = (Position, Score)>) -> Book {
         self.with_layers(&layers_of(&self.layout, Vec::new(), entries))
     }

@@ -2,6 +2,7 @@
 
 use super::{Bits, Geometry, Lanes, State, with_geometry};
 use crate::budget::StopToken;
+use crate::clock::give_way;
 
 impl State {
     /// The number of move sequences of exactly `depth` plies, or `None` if `stop` was raised.
@@ -31,6 +32,9 @@ impl State {
 
 fn count_drops<G: Geometry>(geometry: G, (mover, filled): (G::Bits, G::Bits), depth: u32, stop: &StopToken) -> u64 {
     let playable = geometry.playable(filled);
+    if depth == 6 {
+        give_way();
+    }
     if depth == 1 || !playable.any() || stop.is_stopped() {
         return playable.count().into();
     }

@@ -15,9 +15,7 @@ const CLOSE_SCORE: i32 = 4;
 
 /// How many moves further each look for a quick win goes. A look that overshoots costs more on a wide board.
 fn quick_step(width: usize) -> i32 {
-    static S: std::sync::LazyLock<i32> =
-        std::sync::LazyLock::new(|| std::env::var("QS").map_or(2, |s| s.parse().unwrap()));
-    if width < 10 { 4 } else { *S }
+    if width < 10 { 4 } else { 2 }
 }
 
 /// The next target, when the score is within `known` and only its place in `question` matters.
@@ -37,11 +35,32 @@ fn next_target(known: Bounds, question: Question, empty: i32, step: i32) -> i32 
 impl<G: Geometry, C: Cpu> Search<'_, G, C> {
     /// Narrows the score of `position` until it answers `question`, or the budget is spent.
     pub fn narrow(&mut self, position: &Position, question: Question) -> Bounds {
+        self.limit = self.team.share.capped_by(self.team.share.per_position, self.nodes);
+        self.started_at = self.nodes;
+        let known = self.probe_by_books(position, question);
+        known.unwrap_or_else(|| self.probe(position, question))
+    }
+
+    /// Just above a ply that the books have, only the moves that they lack are searched.
+    fn probe_by_books(&mut self, position: &Position, question: Question) -> Option<Bounds> {
+        if position.empty_cells() as i32 <= self.books_end || position.obvious_score().is_some() {
+            return None;
+        }
+        let (books, nodes_before) = (self.team.books, self.nodes);
+        let moves: Vec<_> = position.children().map(|(_, child)| (child, books.stored_score(&child))).collect();
+        let mut known = Bounds::from(-moves.iter().filter_map(|&(_, score)| score).min()?);
+        for (child, _) in moves.iter().filter(|(_, score)| score.is_none()) {
+            let if_better = Question { lower: question.lower.max(known.lower), ..question };
+            known = known.best(-self.probe(child, if_better.reversed()));
+        }
+        self.keep(Key::of(position), known, nodes_before);
+        Some(known)
+    }
+
+    fn probe(&mut self, position: &Position, question: Question) -> Bounds {
         if let Some(score) = position.obvious_score() {
             return score.into();
         }
-        self.limit = self.team.share.capped_by(self.team.share.per_position, self.nodes);
-        self.started_at = self.nodes;
         let node = Node::new(self.geometry, position);
         let at = LinedNode::new(self.geometry, self.lines, node);
         let (key, place) = (Key::of_node(self.geometry, &node), self.lemmas.place(self.geometry, node.filled));

@@ -62,7 +62,9 @@ class Analyzer(Solver):
         tell = progress if callable(progress) else _show_progress if progress else None
         for start in starts:
             part = array[start : start + _PART]
-            labels[start : start + _PART] = _arrays.write_one(self._label(_arrays.cells(part), size, connect, weak), width)
+            labels[start : start + _PART] = _arrays.write_one(
+                self._label(_arrays.cells(part), size, connect, weak), width
+            )
             if tell:
                 tell(start + len(part), len(array))
         return labels

@@ -9,10 +9,9 @@ import sys
 import threading
 from xml.etree import ElementTree
 
+import fourline
 import numpy as np
 import pytest
-
-import fourline
 from fourline import Analyzer, Engine, Position
 
 ANALYZER = Analyzer(hash=16)

@@ -5,9 +5,8 @@ import kaggle_environments
 import numpy as np
 import pyspiel
 import pytest
-from pettingzoo.classic import connect_four_v3
-
 from fourline import Position, envs
+from pettingzoo.classic import connect_four_v3
 
 
 @pytest.mark.parametrize("side", [0, 1])
@@ -27,7 +26,9 @@ def test_pettingzoo(side):
 @pytest.mark.parametrize("side", [0, 1])
 @pytest.mark.parametrize(("columns", "rows", "connect"), [(7, 6, 4), (8, 7, 5)])
 def test_openspiel(side, columns, rows, connect):
-    state = pyspiel.load_game("connect_four", {"rows": rows, "columns": columns, "x_in_row": connect}).new_initial_state()
+    state = pyspiel.load_game(
+        "connect_four", {"rows": rows, "columns": columns, "x_in_row": connect}
+    ).new_initial_state()
     agent, chance = pickle.loads(pickle.dumps(envs.openspiel_agent(movetime=0.02))), random.Random(side)
     while not state.is_terminal():
         state.apply_action(agent(state) if state.current_player() == side else chance.choice(state.legal_actions()))
