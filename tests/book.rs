@@ -62,6 +62,29 @@ fn a_version_1_book_opens_and_what_it_lacks_is_searched() {
 }
 
 #[test]
+fn a_version_2_book_opens_and_is_what_fill_makes() {
+    let folder = Folder::new();
+    folder.copy("samples/book-v2.book", "v2.book");
+    assert!(
+        folder.run("book info v2.book", "").ok().starts_with("version 2\nboard 5x4\nplies 2\ndeeper positions 177\n")
+    );
+    folder.run("book verify v2.book --all", "").ok();
+    folder.run("book build --board 5x4 --plies 2 --out new.book", "").ok();
+    folder.run("book fill new.book --ply 4 --quick 0", "").ok();
+    assert_eq!(bytes(&folder, "new.book"), bytes(&folder, "v2.book"));
+
+    // Just above the filled ply, only the moves that it lacks are searched.
+    folder.run("book fill new.book --ply 8", "").ok();
+    let above = folder.run("openings --board 5x4 --plies 7 --value any", "").ok();
+    for flags in ["", "--weak"] {
+        let solve = |book: &str| folder.run(&format!("solve --board 5x4 {flags} {book}"), &above).ok();
+        assert_eq!(solve("--book new.book"), solve("--no-book"));
+    }
+    folder.write("notes", "my notes");
+    folder.run("book fill notes --ply 4", "").fails(1, "not a Fourline book");
+}
+
+#[test]
 fn a_bad_book_is_refused_with_the_cause() {
     let folder = Folder::new();
     folder.copy("samples/book-v1.book", "v1.book");

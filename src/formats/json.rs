@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::TextFile;
@@ -12,6 +13,8 @@ use super::open::MAX_ENTRY_BYTES;
 use super::position_text::read_position;
 use super::record::{GameResult, MoveInfo, SavedGame, check_version};
 use crate::rules::{BoardSize, Game, Numbering, Outcome, Player, Rules, State};
+
+pub(super) type Object = Map<String, Value>;
 
 /// Why there is no object.
 #[derive(Debug, thiserror::Error)]
@@ -45,11 +48,13 @@ impl Depth {
     }
 }
 
-/// Reads the object that begins with the line `text`.
-pub(super) fn read_object(mut text: String, file: &mut TextFile) -> Result<Result<Map<String, Value>, Broken>> {
-    if text.starts_with('[') {
-        return Ok(Err(Broken::Invalid("give one object a line, not an array".to_owned())));
-    }
+/// Reads the object, or the array of objects, that begins with the line `text`.
+pub(super) fn read_objects(text: String, file: &mut TextFile) -> Result<Result<Vec<Object>, Broken>> {
+    if text.starts_with('[') { read_value(text, file) } else { Ok(read_value(text, file)?.map(|object| vec![object])) }
+}
+
+pub(super) fn read_value<T: DeserializeOwned>(mut text: String, file: &mut TextFile) -> Result<Result<T, Broken>> {
+    let is_array = text.starts_with('[');
     let mut depth = Depth::default();
     depth.read(&text);
     while depth.open > 0 {
@@ -57,7 +62,7 @@ pub(super) fn read_object(mut text: String, file: &mut TextFile) -> Result<Resul
         // A line that was cut short must not take the next object with it.
         if depth.is_in_string
             || (line.starts_with('{') && !text.ends_with(['[', ',', ':']))
-            || line.starts_with("{\"version\"")
+            || (line.starts_with("{\"version\"") && !is_array)
         {
             file.put_back(Ok(line));
             break;
@@ -66,7 +71,7 @@ pub(super) fn read_object(mut text: String, file: &mut TextFile) -> Result<Resul
         text += &line;
         ensure!(
             text.len() <= MAX_ENTRY_BYTES,
-            "{}: an object is longer than {} KiB",
+            "{}: an object or array is longer than {} KiB; give one object a line",
             file.place(),
             MAX_ENTRY_BYTES >> 10
         );
@@ -79,7 +84,7 @@ pub(crate) fn plain_text(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
-pub(super) fn read_entry(object: Map<String, Value>, options: ReadOptions) -> Entry {
+pub(super) fn read_entry(object: Object, options: ReadOptions) -> Entry {
     let names: Vec<&String> = object.keys().collect();
     let named =
         |wanted: &[&str]| header::find(&names, wanted).map(|index| (names[index].as_str(), &object[names[index]]));
@@ -117,7 +122,7 @@ pub(super) fn read_entry(object: Map<String, Value>, options: ReadOptions) -> En
 }
 
 /// The rules that Kaggle's `configuration` names, or those in use.
-fn configured(object: &Map<String, Value>, rules: Rules) -> Result<Rules> {
+fn configured(object: &Object, rules: Rules) -> Result<Rules> {
     let number =
         |name: &str| object.get("configuration").map_or(object.get(name), |settings| settings.get(name))?.as_u64();
     let ([width, height, length], size) =
@@ -146,7 +151,7 @@ fn read_cells(cells: &Value, options: ReadOptions) -> Result<State> {
     read_list(&symbols, Some(CellOrder::Rows), options).map_err(anyhow::Error::msg)
 }
 
-fn read_board(cells: &Value, object: &Map<String, Value>, options: ReadOptions) -> Result<Entry> {
+fn read_board(cells: &Value, object: &Object, options: ReadOptions) -> Result<Entry> {
     let state = read_cells(cells, ReadOptions { rules: configured(object, options.rules)?, ..options })?;
     let mover = if state.side_to_move() == options.one.unwrap_or(Player::First) { 1 } else { 2 };
     let mark = object.get("mark").and_then(Value::as_u64).filter(|_| state.outcome().is_none());
@@ -172,7 +177,7 @@ struct AnyGame {
     saved: SavedGame,
 }
 
-fn read_saved(object: &Map<String, Value>, options: ReadOptions) -> Result<Entry> {
+fn read_saved(object: &Object, options: ReadOptions) -> Result<Entry> {
     check_version(object)?;
     let AnyGame { p1, p2, result, reason, opening_plies, move_info, saved } =
         AnyGame::deserialize(object).context("this is not a game")?;
@@ -190,7 +195,7 @@ fn read_saved(object: &Map<String, Value>, options: ReadOptions) -> Result<Entry
 }
 
 /// The moves come from the boards, since an agent's action may have been refused.
-fn read_episode(episode: &Map<String, Value>, options: ReadOptions) -> Result<Entry> {
+fn read_episode(episode: &Object, options: ReadOptions) -> Result<Entry> {
     let rules = configured(episode, Rules::STANDARD)?;
     let (mut game, plain) = (Game::new(rules), ReadOptions::plain(rules));
     for (number, step) in episode["steps"].as_array().context("steps is not a list")?.iter().enumerate() {

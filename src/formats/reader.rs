@@ -1,10 +1,11 @@
 //! Any file of positions or games. Its first lines decide how the rest is read.
 
+use std::collections::VecDeque;
 use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::cells::{is_frame, read_row};
+use super::cells::{Symbol, is_frame, read_row};
 use super::entry::{Entry, ReadOptions};
 use super::fields::{is_comment, split_fields};
 use super::json::{self, Broken};
@@ -22,7 +23,8 @@ const MAX_TITLE_LINES: usize = 10;
 enum Kind {
     Lines(Lines),
     Table(Box<Table>),
-    Json(TextFile),
+    /// With what is left of an array.
+    Json(TextFile, VecDeque<json::Object>),
     Pgn(TextFile, PgnReader),
 }
 
@@ -63,7 +65,7 @@ impl Reader {
             }
             file.put_back(line);
             break match (is_json, is_pgn) {
-                (true, _) => Kind::Json(file),
+                (true, _) => Kind::Json(file, VecDeque::new()),
                 (_, true) => Kind::Pgn(file, PgnReader::new(options.rules, options.numbering)),
                 _ => Kind::Lines(Lines::new(file, worded_header)),
             };
@@ -73,7 +75,7 @@ impl Reader {
 
     pub fn file(&mut self) -> &mut TextFile {
         match &mut self.kind {
-            Kind::Lines(Lines { file, .. }) | Kind::Json(file) | Kind::Pgn(file, _) => file,
+            Kind::Lines(Lines { file, .. }) | Kind::Json(file, _) | Kind::Pgn(file, _) => file,
             Kind::Table(table) => table.file(),
         }
     }
@@ -85,6 +87,11 @@ impl Reader {
             && let Some(game) = reader.games.pop_front()
         {
             return Ok(Some(Some(pgn::read_entry(game, options))));
+        }
+        if let Kind::Json(_, waiting) = &mut self.kind
+            && let Some(object) = waiting.pop_front()
+        {
+            return Ok(Some(Some(json::read_entry(object, options))));
         }
         let line = self.file().next_line()?;
         Ok(Some(match (&mut self.kind, line) {
@@ -100,16 +107,21 @@ impl Reader {
             (_, Some(Err(fault))) => Some(Entry::new("...", Err(fault.to_string()))),
             (Kind::Lines(lines), Some(Ok(line))) => lines.read(&line, options)?,
             (Kind::Table(table), Some(Ok(line))) => table.read(line, options)?,
-            (Kind::Json(_), Some(Ok(line))) if line.trim().is_empty() || is_comment(line.trim()) => None,
-            (Kind::Json(file), Some(Ok(line))) => match (begins_record(&line), json::read_object(line, file)?) {
-                (_, Ok(object)) => Some(json::read_entry(object, options)),
-                // That is what a killed match leaves.
-                (true, Err(Broken::CutShort)) => {
-                    log::warn!("{}: the last game is cut short, and is left out", file.place());
-                    None
+            (Kind::Json(..), Some(Ok(line))) if line.trim().is_empty() || is_comment(line.trim()) => None,
+            (Kind::Json(file, waiting), Some(Ok(line))) => {
+                match (begins_record(&line), json::read_objects(line, file)?) {
+                    (_, Ok(objects)) => {
+                        waiting.extend(objects);
+                        waiting.pop_front().map(|object| json::read_entry(object, options))
+                    }
+                    // That is what a killed match leaves.
+                    (true, Err(Broken::CutShort)) => {
+                        log::warn!("{}: the last game is cut short, and is left out", file.place());
+                        None
+                    }
+                    (_, Err(broken)) => Some(Entry::failed(broken)),
                 }
-                (_, Err(broken)) => Some(Entry::failed(broken)),
-            },
+            }
         }))
     }
 
@@ -177,7 +189,9 @@ fn is_title(line: &str, options: ReadOptions) -> bool {
             && pair[1].text.len() >= 3
             && read_position(pair[1].text, options).game.is_ok()
     });
+    let symbols = fields.iter().filter(|field| Symbol::read(field.text).is_some()).count();
     let is_board = read_row(line).is_some()
+        || (symbols + 1 >= width && 2 * symbols > fields.len())
         || is_frame(line)
         || read_position(first, options).game.is_ok() && first.len() > 3 * options.rules.shape().1;
     (is_prose(first) || opens_prose) && !is_keyword && !is_position && !is_row && !is_board

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
 use super::TextFile;
-use super::json::{Broken, read_object};
+use super::json::{Broken, read_value};
 use crate::rules::{BoardSize, Game, Rules};
 use crate::rules::{Outcome, Player};
 
@@ -204,7 +204,7 @@ impl Records {
     pub fn next(&mut self) -> Result<Option<GameRecord>> {
         let Some(line) = self.file.next_content()? else { return Ok(None) };
         let read = |object| check_version(&object).and_then(|()| Ok(GameRecord::deserialize(&object)?));
-        match read_object(line, &mut self.file)? {
+        match read_value(line, &mut self.file)? {
             Ok(object) => read(object).map(Some).with_context(|| format!("{}: this is not a game", self.file.place())),
             Err(Broken::CutShort) => {
                 log::warn!("{}: the last game is cut short, and is left out", self.file.place());

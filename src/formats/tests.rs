@@ -278,3 +278,21 @@ fn pgn_is_read_by_its_standard() {
         assert!(games(text, PLAIN)[0].contains(cause), "{text}: {:?}", games(text, PLAIN));
     }
 }
+
+#[test]
+fn an_array_of_objects_reads_like_its_objects() {
+    for text in
+        [r#"[{"position":"4453"},{"position":"112"}]"#, "[\n {\n \"position\": \"4453\"\n },\n {\"position\": 112}\n]"]
+    {
+        assert_eq!(games(text, PLAIN), games("4453\n112", PLAIN));
+    }
+}
+
+#[test]
+fn a_board_with_one_bad_cell_is_no_title() {
+    let board = format!("{}1,0,0,0\n", "0,".repeat(37));
+    for word in ["NaN", "about 0", "unknown"] {
+        let read = entries(format!("{word},{board}0,{board}"), PLAIN);
+        assert!(read.len() == 2 && read[0].is_err() && read[1].is_ok(), "{word}");
+    }
+}

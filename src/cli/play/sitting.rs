@@ -64,7 +64,7 @@ impl Sitting {
             strategy.to_string()
         };
         self.screen.say(format_args!(
-            "Fourline, {}, {opponent}. {} to move, or help.",
+            "Fourline, {}, {opponent}.\n{} to move, or help.",
             self.rules(),
             self.how_to_move()
         ))?;
