@@ -53,7 +53,7 @@ fn in_last_word<G: Geometry>(bits: u64) -> Facts<G> {
 
 impl<G: Geometry> Query<G> {
     /// For the player who moves when `empty` cells are left, and of whom `facts` are true.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(facts: Facts<G>, empty: i32, floor: i32) -> Self {
         let untrue = !(facts | in_last_word(player_bit(empty) | FLOOR_MASK));
         Query { untrue, floor: ((floor + FLOOR_BIAS) as u64) << FLOOR_SHIFT }
@@ -99,7 +99,7 @@ impl<G: Geometry> Bucket<'_, G> {
     }
 
     /// A reader that sees the version odd or changed has a miss, so nobody waits and nobody reads half a lemma.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn find<C: Cpu>(self, cpu: C, query: Query<G>) -> Option<Lemma<G>> {
         let state = self.state().load(Acquire);
         let answers = C::empty_lanes(query.objections(cpu, self.lines));

@@ -114,13 +114,13 @@ impl<'a, G: Geometry> Lemmas<'a, G> {
         self.bucket_lines(std::hint::select_unpredictable(bucket < self.buckets, bucket, bucket & self.mask >> 1))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn at(&self, place: Place, filled: G::Bits) -> Bucket<'a, G> {
         Bucket { lines: self.lines(place), filled, is_shared: self.is_shared }
     }
 
     /// Starts to load a bucket.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn prefetch(&self, place: Place) -> &'a [Line] {
         let lines = self.lines(place);
         for line in lines {

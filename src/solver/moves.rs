@@ -35,7 +35,7 @@ fn column_of<G: Geometry>(geometry: G, cell: G::Bits) -> usize {
 }
 
 /// The mover's threats after a disc lands on `cell`, and that cell if the opponent then has no safe move.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn threats_after<G: Geometry, L: Lanes<Bits = G::Bits>>(
     geometry: G,
     node: &Node<G::Bits>,
@@ -94,7 +94,7 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
     }
 
     /// Finds each child's lemmas and starts to load them.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn locate(&mut self, place: Place, cells: G::Bits, lemmas: &Lemmas<'a, G>) {
         // Every column is visited, so that the loop's end is predictable. A column without a move stays in place.
         for column in 0..self.width() {
@@ -104,7 +104,7 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
     }
 
     /// Looks up what each move's disc establishes.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn look_up_discs(&mut self, node: &Node<G::Bits>) {
         let mut tops = node.filled.plus(self.geometry.bottom());
         for column in 0..self.width() {
@@ -126,7 +126,7 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
 
     /// A bit for each located move that a lemma may show to reach `target`, and for each that one may show to fail.
     /// This has no branch, and ignores whose heights a bucket holds: a look-up has the last word.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn screen(&self, at: &LinedNode<G>, moves: &Moves<G::Bits>, target: i32) -> [u32; 2] {
         let cpu = self.cpu;
         let own = Query::new(at.own, at.node.empty, target);
@@ -148,7 +148,7 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
     }
 
     /// Works out the mover's threats after each move. Returns a move that leaves the opponent no safe one, if any does.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn find_threats(&self, node: &Node<G::Bits>, moves: &mut Moves<G::Bits>) -> G::Bits {
         if Self::USES_VECTORS {
             for group in 0..self.groups() {
@@ -172,7 +172,7 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
     }
 
     /// Ranks the moves, whose discs have been looked up. Returns a bit for each column after which the follow-up rule may reach `target`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn rank(&self, at: &LinedNode<G>, moves: &mut Moves<G::Bits>, target: i32) -> u32 {
         let (geometry, cpu) = (self.geometry, self.cpu);
         let ranker = Ranker::for_solver(geometry, self.weights, &at.node, target);
@@ -211,13 +211,13 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
         hopeful
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn cell_in(&self, cells: G::Bits, column: usize) -> G::Bits {
         cells & self.masks[column % MAX_WIDTH]
     }
 
     /// Takes the best-ranked move that is left: its column, its cell, and the mover's threats after it.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn take_best(&self, moves: &mut Moves<G::Bits>) -> Option<(usize, G::Bits, G::Bits)> {
         if !moves.cells.any() {
             return None;
@@ -251,7 +251,7 @@ pub(super) struct Moves<B> {
 }
 
 impl<B: Bits> Moves<B> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(cells: B) -> Self {
         Moves { cells, columns: 0, threats: [B::ZERO; MAX_WIDTH], ranks: [0; MAX_WIDTH] }
     }

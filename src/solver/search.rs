@@ -82,7 +82,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn recall(&mut self, at: &LinedNode<G>, place: Place, target: i32) -> Option<i32> {
         let query = Query::new(at.everything(true), at.node.empty, target);
         let lemma = self.lemmas.at(place, at.node.filled).find(self.cpu, query)?;
@@ -121,7 +121,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         Some(score)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn learn(&self, at: &LinedNode<G>, place: Place, score: i32, target: i32) {
         let (node, is_movers) = (&at.node, score >= target);
         let mut lemma = Lemma { floor: if is_movers { score } else { -score }, premises: self.premises };
@@ -139,7 +139,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
     }
 
     /// A node with several safe moves.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn choose(&mut self, at: &LinedNode<G>, place: Place, cells: G::Bits, target: i32) -> Option<i32> {
         let (geometry, lines, node) = (self.geometry, self.lines, &at.node);
         let is_last_chance = node.best() - 1 < target;
@@ -203,7 +203,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
     }
 
     /// The same steps, for a node with one safe move.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn play_only_move(&mut self, at: &LinedNode<G>, place: Place, cell: G::Bits, target: i32) -> Option<i32> {
         let (geometry, lines, node) = (self.geometry, self.lines, &at.node);
         let place = self.lemmas.after(place, geometry.column_of(cell));
@@ -235,7 +235,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
     }
 
     /// A score of at least `target` that a move secures by the follow-up rule.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn follow_up(&mut self, at: &LinedNode<G>, cell: G::Bits, threats: G::Bits, target: i32) -> Option<i32> {
         let proof = follow_up_after(self.geometry, &at.node, cell, threats);
         if !proof.holds().any() {

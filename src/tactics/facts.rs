@@ -40,12 +40,12 @@ impl<G: Geometry> Facts<G> {
         self.word(Self::WORDS - Self::SIDEWAYS_WORDS + index)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn none() -> Self {
         Facts(G::Words::default())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn holding(cells: G::Bits) -> Self {
         let cells: u128 = cells.into();
         Facts::from_fn(|index| if index < 2 { (cells >> (64 * index)) as u64 } else { 0 })
@@ -71,7 +71,7 @@ macro_rules! operator {
         impl<G: Geometry> $operator for Facts<G> {
             type Output = Self;
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn $method(self, other: Self) -> Self {
                 Facts::from_fn(
                     #[inline(always)]
@@ -178,7 +178,7 @@ impl<G: Geometry> Lines<G> {
     }
 
     /// What a disc on `cell` establishes: it holds the cell, and blocks every line through it.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn of_disc(&self, cell: G::Bits) -> Facts<G> {
         self.of_cell[cell.lowest_index() as usize % 128]
     }

@@ -48,7 +48,7 @@ impl<G: Geometry> LinedNode<G> {
     }
 
     /// `threats` are the mover's after the move.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn child(&self, lines: &Lines<G>, cell: G::Bits, threats: G::Bits) -> Self {
         let disc = lines.of_disc(cell);
         LinedNode {
@@ -60,7 +60,7 @@ impl<G: Geometry> LinedNode<G> {
     }
 
     /// Everything that is true of the mover, or of the opponent: premises that do for any proof.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn everything(&self, of_mover: bool) -> Facts<G> {
         if of_mover {
             self.own | Facts::holding(self.node.own_threats)
@@ -70,14 +70,14 @@ impl<G: Geometry> LinedNode<G> {
     }
 
     /// For the mover: a safe move stays safe.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn survival(&self, geometry: G, lines: &Lines<G>) -> Facts<G> {
         let playable = geometry.playable(self.node.filled);
         self.own & self.one_short() & lines.of_discs(playable | (playable << 1))
     }
 
     /// For the opponent: the mover cannot win at once, and loses at once after a move that is not safe.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn restraint(&self, geometry: G, lines: &Lines<G>) -> Facts<G> {
         let playable = geometry.playable(self.node.filled);
         self.restraining_threats(playable) | (self.theirs & self.one_short() & lines.of_discs(playable))
@@ -91,7 +91,7 @@ impl<G: Geometry> LinedNode<G> {
 
     /// For the opponent: none of the `safe` moves wins on the third ply. Such a win takes a line that lacks one cell
     /// within reach, or two, of which the move is one.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn no_quick_win(&self, geometry: G, lines: &Lines<G>, safe: G::Bits) -> Facts<G> {
         let playable = geometry.playable(self.node.filled);
         let in_reach = lines.within(self.node.filled | playable | (playable << 1) | (safe << 2));
@@ -100,7 +100,7 @@ impl<G: Geometry> LinedNode<G> {
     }
 
     /// For the mover: a disc on `cell` leaves the opponent no safe move.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn quick_win(&self, geometry: G, lines: &Lines<G>, cell: G::Bits) -> Facts<G> {
         let filled = self.node.filled | cell;
         let (threats, playable) = (geometry.threats(self.node.mover | cell, filled), geometry.playable(filled));
@@ -127,7 +127,7 @@ impl<G: Geometry> LinedNode<G> {
 
     /// For the mover: a disc on `cell`, and then a proof with `premises`. The disc supplies some of them, and a threat
     /// that it makes rests on the other discs of its line.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn before_move(&self, geometry: G, lines: &Lines<G>, cell: G::Bits, premises: Facts<G>) -> Facts<G> {
         let Node { mover, filled, own_threats, .. } = self.node;
         let made = premises.held_cells(geometry) & !(filled | cell | own_threats);

@@ -1,0 +1,63 @@
+#!/usr/bin/env bash
+# Tests for Arm Linux under qemu and for Windows under Wine, and checks for macOS and MSVC, from x86-64 Linux.
+#
+#   scripts/other_systems.sh [--quick] [arm] [windows] [check]
+#
+# --quick runs only tests/smoke.rs, unoptimised. It needs `rustup target add` for the targets below, and Debian's
+# qemu-user, gcc-aarch64-linux-gnu, libc6-dev-arm64-cross, wine, wine64 and gcc-mingw-w64-x86-64-win32.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+tests=(--no-fail-fast)
+if [[ ${1-} == --quick ]]; then
+  shift
+  tests=(--test smoke)
+  export CARGO_PROFILE_DEV_OPT_LEVEL=0
+fi
+
+# The tests start Arm programs, so the kernel must hand those to qemu. Linux 6.7 and later can be told so in a private
+# namespace; an older one needs qemu-user-binfmt.
+with_qemu() {
+  local formats=/proc/sys/fs/binfmt_misc
+  if [[ -e $formats/qemu-aarch64 ]]; then
+    "$@"
+  else
+    unshare --user --map-root-user --mount bash -ec "
+      mount -t binfmt_misc none $formats
+      printf %s ':arm:M:16:\x03\x00\xb7\x00::$(command -v qemu-aarch64):' >$formats/register
+      \"\$@\"" - "$@"
+  fi
+}
+
+arm() {
+  export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
+  # The default processor has pointer authentication, which is very slow to emulate.
+  QEMU_CPU=cortex-a72 with_qemu cargo test --locked --target aarch64-unknown-linux-gnu "${tests[@]}"
+}
+
+windows() {
+  export WINEPREFIX=$PWD/target/wine WINEDEBUG=-all CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine
+  local library=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
+  mkdir -p "$WINEPREFIX"
+  [[ -e $library ]] || wineboot --init
+  # Wine 8 lacks the source of random numbers that Rust's library uses.
+  [[ -e $library ]] || x86_64-w64-mingw32-gcc -shared -x c - -o "$library" <<'C'
+char SystemFunction036(void *, unsigned);
+__declspec(dllexport) int ProcessPrng(void *bytes, unsigned long long length) { return SystemFunction036(bytes, length); }
+C
+  cargo test --locked --target x86_64-pc-windows-gnu "${tests[@]}"
+}
+
+check() {
+  cargo check --locked --all-targets --target aarch64-apple-darwin --target x86_64-pc-windows-msvc
+}
+
+(($#)) || set -- check windows arm
+for system; do
+  case $system in
+    arm) arm ;;
+    windows) windows ;;
+    check) check ;;
+    *) echo "error: $system is not arm, windows or check" >&2 && exit 2 ;;
+  esac
+done
