@@ -59,7 +59,7 @@ fn the_first_bot_does_what_its_page_says() {
     let script: String = page.map(|block| block.split("```").next().unwrap()).collect();
     let output = shell(&Folder::new(), &format!("ln -s $SCRIPTS scripts\n{script}")).ok();
     assert!(
-        output.contains("It can play a match.") && output.contains("First bot  all") && !output.contains("forfeited"),
+        output.contains("It can play a match.") && output.contains("threw away") && !output.contains("forfeited"),
         "{output}"
     );
 }

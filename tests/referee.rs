@@ -101,9 +101,11 @@ fn noise_is_harmless_and_no_process_outlives_the_match() {
 
 #[test]
 fn an_engine_that_does_not_start_means_no_results() {
+    // qemu reports a missing program as one that exits.
+    let is_emulated = std::env::var_os("QEMU_LD_PREFIX").is_some();
     let folder = Folder::new();
     for (engine, cause) in [
-        ("--engine cmd=./missing".to_owned(), "cannot start ./missing"),
+        ("--engine cmd=./missing".to_owned(), if is_emulated { "./missing" } else { "cannot start ./missing" }),
         (mock("mute") + " timeout=0.2", "no handshake"),
     ] {
         assert_eq!(folder.run(&format!("match --engine {engine} --out games"), "").fails(1, cause), "");

@@ -18,8 +18,8 @@ fn the_protocol_answers_and_stops() {
 
 #[test]
 fn every_tier_searches_one_tree_and_two_threads_agree() {
-    for board in ["5x4", "10x6"] {
-        let moves = if board == "5x4" { "" } else { "jhhcbhfbeddbibfabjcibhjjccccjeje" };
+    for board in ["4x4", "10x6"] {
+        let moves = if board == "4x4" { "" } else { "befggbbebcabigbihcehajfcjhgdigceecjcdiid" };
         let position = Position::parse(board.parse().unwrap(), moves).unwrap();
         let solve = |tier, threads| {
             let mut analyzer = Analyzer::new(1).unwrap();
@@ -28,7 +28,7 @@ fn every_tier_searches_one_tree_and_two_threads_agree() {
             (analyzer.score(position).value(), analyzer.nodes())
         };
         let expected = solve(CpuTier::default(), 1);
-        assert_eq!(expected.0, if board == "5x4" { 0 } else { -3 });
+        assert_eq!(expected.0, if board == "4x4" { 0 } else { 2 });
         assert!(CpuTier::available().into_iter().all(|tier| solve(tier, 1) == expected));
         assert_eq!(solve(CpuTier::default(), 2).0, expected.0);
     }

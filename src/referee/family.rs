@@ -17,6 +17,9 @@ impl Family {
         let mut keeper = Command::new("/bin/sh");
         keeper.args(["-c", "trap '' HUP INT TERM; read -r _; kill -s KILL 0"]).process_group(0);
         let family = Family(keeper.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?);
+        // Under an emulator, `spawn` may return before the keeper has made its group.
+        let leader = Some(rustix::process::Pid::from_child(&family.0));
+        let _ = rustix::process::setpgid(leader, leader);
         let engine = command.process_group(family.0.id() as i32).spawn()?;
         Ok((family, engine))
     }

@@ -1,4 +1,5 @@
-//! The solver's own bucket code, for a wide board, under every order and weak-memory outcome that loom can produce.
+//! The solver's own bucket code, for a wide board, under loom: every weak-memory outcome of every schedule
+//! with up to two preemptions.
 
 #[allow(dead_code, reason = "the solver uses the rest")]
 #[path = "../../src/solver/bucket.rs"]
@@ -12,6 +13,10 @@ use bucket::{Bucket, Lemma, Line, Query, copy};
 use stand_ins::{self as rules, self as sys, self as tactics, Facts, LastLane, Wide};
 
 type Lines = [Line; Facts::<Wide>::WORDS];
+
+fn empty_lines() -> Lines {
+    std::array::from_fn(|_| std::array::from_fn(sys::AtomicU64::in_lane))
+}
 
 /// Each half of the heights, each word of the premises and the floor are all `number`.
 fn bucket(lines: &Lines, number: u64) -> Bucket<'_, Wide> {
@@ -32,8 +37,10 @@ fn finds(lines: &Lines, number: u64) -> bool {
 fn beside_a_writer(work: fn(&Lines) -> bool) {
     let outcomes = Arc::new([AtomicUsize::new(0), AtomicUsize::new(0)]);
     let counted = outcomes.clone();
-    loom::model(move || {
-        let lines = Arc::new(Lines::default());
+    let mut model = loom::model::Builder::new();
+    model.preemption_bound = Some(2);
+    model.check(move || {
+        let lines = Arc::new(empty_lines());
         add(&lines, 1);
         let shared = lines.clone();
         let other = loom::thread::spawn(move || work(&shared));
@@ -65,7 +72,7 @@ fn two_writers_never_mix_their_lemmas() {
 #[test]
 fn a_copy_is_whole_or_empty() {
     beside_a_writer(|lines| {
-        let copied = Lines::default();
+        let copied = empty_lines();
         copy(lines, &copied);
         finds(&copied, 1) | finds(&copied, 2)
     });

@@ -2,9 +2,33 @@
 
 use std::marker::PhantomData;
 use std::ops::{BitAnd, BitOr, Not};
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{self, Relaxed};
 
-pub use loom::sync::atomic::{AtomicU64, fence};
+pub use loom::sync::atomic::fence;
+
+/// `None` for a lane that these tests leave empty, which keeps the number of cases small.
+pub struct AtomicU64(Option<loom::sync::atomic::AtomicU64>);
+
+impl AtomicU64 {
+    pub fn in_lane(lane: usize) -> AtomicU64 {
+        AtomicU64((lane == 0 || lane == 7).then(Default::default))
+    }
+
+    pub fn load(&self, order: Ordering) -> u64 {
+        self.0.as_ref().map_or(0, |word| word.load(order))
+    }
+
+    pub fn store(&self, value: u64, order: Ordering) {
+        match &self.0 {
+            Some(word) => word.store(value, order),
+            None => assert_eq!(value, 0),
+        }
+    }
+
+    pub fn compare_exchange(&self, old: u64, new: u64, success: Ordering, failure: Ordering) -> Result<u64, u64> {
+        self.0.as_ref().unwrap().compare_exchange(old, new, success, failure)
+    }
+}
 
 pub const SPARE_BITS: u32 = 10;
 /// The fewest that a wide board can have: two for the heights, and the state's.
@@ -88,7 +112,7 @@ pub trait Cpu: Copy {
     fn empty_lanes(words: Self::Words) -> u32;
 }
 
-/// Reads only the lane that a bucket fills first, which keeps the number of cases small.
+/// Reads only the lane that a bucket fills first.
 #[derive(Clone, Copy)]
 pub struct LastLane;
 
