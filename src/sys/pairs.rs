@@ -84,7 +84,7 @@ mod pair {
 
     #[inline(always)]
     pub fn times(a: Pair, factor: i32) -> Pair {
-        i32x4_mul(a, i32x4_splat(factor))
+        i64x2_extmul_low_i32x4(i32x4_shuffle::<0, 2, 0, 2>(a, a), i32x4_splat(factor))
     }
 
     #[inline(always)]

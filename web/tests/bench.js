@@ -35,7 +35,7 @@ const times = await page.evaluate(async (all) => {
 const at = (share) => times[Math.floor(share * (times.length - 1))].toFixed(0);
 console.log(`every column of ${times.length} positions: median ${at(0.5)} ms, 99% ${at(0.99)} ms, worst ${at(1)} ms`);
 
-const hard = openings(4, 12).map((moves) => `position ${moves}\nsolve\n`);
+const hard = openings(6, 12).map((moves) => `position ${moves}\nsolve\n`);
 const commands = `setoption name OwnBook value false\n${hard.join("")}`;
 const start = performance.now();
 const expected = native("--board 7x6", commands).trim().split("\n");

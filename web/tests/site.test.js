@@ -170,6 +170,18 @@ test("another site can speak the protocol to the worker", async (t) => {
   assert.match(lines.at(-1), /^bestmove P@[a-i]1$/);
 });
 
+test("simd128 searches the same tree as the other tiers", async (t) => {
+  const page = await open(t, "embed.html", { replaced: { "embed.html": "<!doctype html>" } });
+  const report = await page.evaluate(() => {
+    const engine = new Worker("engine.js");
+    engine.postMessage("setoption name OwnBook value false\nposition 226744515337\ngo nodes 100000000");
+    return new Promise((resolve) => {
+      engine.onmessage = ({ data }) => data.includes(" wdl ") && resolve(data);
+    });
+  });
+  assert.match(report, / nodes 11079 /);
+});
+
 for (const [file, contents, message] of [
   ["fourline.wasm", null, /engine failed.*404/],
   ["engine.js", null, /engine failed/],

@@ -153,6 +153,8 @@ def test_it_works_in_other_processes(method):
     ],
 )
 def test_ctrl_c_ends_a_call_that_would_never_end(call):
+    # A job in a shell's background starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer's thread runs only if the call has released the GIL.
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
