@@ -61,7 +61,7 @@ pub(super) fn why(analyzer: &mut Analyzer, state: &State, choice: Option<usize>,
         let answers = reason.answers().iter().map(|(taken, answer): &(Cell, Cell)| format!("{taken}-{answer}"));
         let fields =
             [field("line", line), field("moves", moves), field("cells", reason.cells()), field("answers", answers)];
-        format!("reason {} player {}{}", reason.kind().name(), reason.player().index() + 1, fields.concat())
+        format!("reason {} player {}{}", reason.kind().name(), reason.player().number(), fields.concat())
     };
     reply(explanation.sentences(["X", "O"]).into_iter().chain(explanation.reasons().iter().map(data)), stop)
 }

@@ -19,6 +19,11 @@ impl Player {
         }
     }
 
+    /// 1 or 2, as in an array of cells where 0 is empty.
+    pub fn number(self) -> u8 {
+        self as u8 + 1
+    }
+
     pub(crate) fn after_plies(plies: u32) -> Player {
         if plies.is_multiple_of(2) { Player::First } else { Player::Second }
     }

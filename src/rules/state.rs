@@ -76,6 +76,20 @@ impl State {
         }
     }
 
+    /// The state with left and right swapped, which has the same score.
+    ///
+    /// ```
+    /// let state = fourline::Rules::TIC_TAC_TOE.start().play(0)?.play(4)?.play(8)?;
+    /// assert_eq!(state.mirrored().to_string(), "2X/1O1/X2 o");
+    /// # Ok::<(), fourline::MoveError>(())
+    /// ```
+    pub fn mirrored(&self) -> State {
+        match self.0 {
+            Board::ConnectFour(position) => position.mirrored().into(),
+            Board::TicTacToe(grid) => State::of_grid(grid.mirrored()),
+        }
+    }
+
     pub(crate) fn of_grid(grid: Grid) -> State {
         State(Board::TicTacToe(grid))
     }

@@ -41,6 +41,10 @@ impl Grid {
         LINES.iter().any(|line| line & !self.marks[player.index()] == 1 << cell)
     }
 
+    pub fn mirrored(self) -> Grid {
+        Grid { marks: self.marks.map(|marks| (marks & 0o111) << 2 | marks & 0o222 | (marks & 0o444) >> 2) }
+    }
+
     pub fn outcome(self) -> Option<Outcome> {
         let last = self.side_to_move().opponent();
         if has_line(self.marks[last.index()]) {

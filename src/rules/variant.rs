@@ -44,6 +44,11 @@ impl Rules {
         self.size.map_or((3, 3), |size| (size.width(), size.height()))
     }
 
+    /// The length of a line in either game.
+    pub fn connect(self) -> usize {
+        self.size.map_or(3, BoardSize::connect)
+    }
+
     /// Moves are numbers below this: columns, or the cells of tic-tac-toe.
     pub fn move_count(self) -> usize {
         self.size.map_or(tictactoe::CELLS, BoardSize::width)

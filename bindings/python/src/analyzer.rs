@@ -183,7 +183,7 @@ impl Solver {
                 rows.iter().filter(|row| row.before().side_to_move() == side).map(MoveReview::grade).collect(),
             )
         });
-        py.import("fourline._records")?.getattr("Review")?.call1((moves, first?, second?))
+        records::record(py, "Review", (moves, first?, second?))
     }
 
     fn _grade<'py>(

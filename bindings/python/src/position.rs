@@ -1,6 +1,6 @@
 //! Positions, and the rules that they are played under.
 
-use fourline::{BoardSize, Cell, Game, Outcome, Player, Rules, State};
+use fourline::{Cell, Game, Outcome, Player, Rules, State};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyType};
@@ -38,10 +38,6 @@ pub fn play_all(start: State, moves: &[Whole]) -> PyResult<Game> {
             .map_err(|cause| refused(format_args!("the move {} at index {index}: {cause}", choice.0)))?;
     }
     Ok(game)
-}
-
-pub fn number(player: Player) -> u8 {
-    if player == Player::First { 1 } else { 2 }
 }
 
 /// The row from the top and the column, as an array is indexed.
@@ -103,7 +99,7 @@ impl Position {
 
     /// The int8 array that `from_array` reads.
     fn to_array<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let cells: Vec<u8> = self.0.to_cells().into_iter().map(|owner| owner.map_or(0, number)).collect();
+        let cells: Vec<u8> = self.0.to_cells().into_iter().map(|owner| owner.map_or(0, Player::number)).collect();
         py.import("fourline._arrays")?.call_method1("write_one", (cells, self.width()))
     }
 
@@ -121,10 +117,8 @@ impl Position {
     }
 
     /// The position with left and right swapped.
-    fn mirrored(&self) -> PyResult<Position> {
-        let mut cells = self.0.to_cells();
-        cells.chunks_mut(self.width()).for_each(<[_]>::reverse);
-        State::from_cells(self.0.rules(), &cells).map(Position).map_err(refused)
+    fn mirrored(&self) -> Position {
+        Position(self.0.mirrored())
     }
 
     /// The empty cells on which player 1 or 2 would complete a line, as (row from the top, column).
@@ -153,7 +147,7 @@ impl Position {
     /// The length of a line.
     #[getter]
     fn connect(&self) -> usize {
-        self.0.rules().size().map_or(3, BoardSize::connect)
+        self.0.rules().connect()
     }
 
     /// The number of discs on the board.
@@ -165,7 +159,7 @@ impl Position {
     /// Whose turn it is: 1 or 2.
     #[getter]
     fn player(&self) -> u8 {
-        number(self.0.side_to_move())
+        self.0.side_to_move().number()
     }
 
     /// Whether the game has ended.
@@ -179,7 +173,7 @@ impl Position {
     fn winner(&self) -> Option<u8> {
         self.0
             .outcome()
-            .and_then(|outcome| if let Outcome::Win(player) = outcome { Some(number(player)) } else { None })
+            .and_then(|outcome| if let Outcome::Win(player) = outcome { Some(player.number()) } else { None })
     }
 
     /// Text that `Position` reads back, with the board and the length of a line.

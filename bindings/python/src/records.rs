@@ -4,11 +4,11 @@ use fourline::{Bounds, Explanation, Grade, Grades, MoveReview, Reason, Score, Wd
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 
-use crate::position::{Position, number, place};
+use crate::position::{Position, place};
 
 type Record<'py> = PyResult<Bound<'py, PyAny>>;
 
-fn record<'py>(py: Python<'py>, name: &str, fields: impl PyCallArgs<'py>) -> Record<'py> {
+pub fn record<'py>(py: Python<'py>, name: &str, fields: impl PyCallArgs<'py>) -> Record<'py> {
     py.import("fourline._records")?.getattr(name)?.call1(fields)
 }
 
@@ -29,7 +29,7 @@ pub fn explanation<'py>(py: Python<'py>, explanation: &Explanation) -> Record<'p
         record(
             py,
             "Reason",
-            (reason.kind().name(), number(reason.player()), reason.line(), reason.moves(), cells, answers),
+            (reason.kind().name(), reason.player().number(), reason.line(), reason.moves(), cells, answers),
         )
     };
     let reasons = explanation.reasons().iter().map(reason).collect::<PyResult<Vec<_>>>()?;

@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use fourline::{BoardSize, Game, Notation, Outcome, Player, Rules, State};
+use fourline::{Game, Notation, Outcome, Player, Rules, State};
 use serde_json::{Value, json};
 
 /// The request is `[RULES, TEXT, MOVES]`: a game in any notation, and more moves to play in it.
@@ -17,10 +17,6 @@ fn read(request: &str) -> Result<Game, Box<dyn Error>> {
     Ok(game)
 }
 
-fn number(player: Player) -> u8 {
-    if player == Player::First { 1 } else { 2 }
-}
-
 fn step(state: &State, choice: usize) -> Value {
     let notation = if state.position().is_some() { Notation::Digit } else { Notation::Square };
     json!({"choice": choice, "cell": state.landing_cell(choice), "name": state.move_text(choice, notation).ok()})
@@ -32,17 +28,17 @@ fn describe(game: &Game) -> Value {
         "rules": rules,
         "width": rules.shape().0,
         "height": rules.shape().1,
-        "connect": rules.size().map_or(3, BoardSize::connect),
+        "connect": rules.connect(),
         "hasGravity": rules.size().is_some(),
         "start": Game::from_state(game.start()).link_query(),
         "link": game.link_query(),
         "position": game.to_string(),
         "plies": state.plies(),
-        "turn": number(state.side_to_move()),
-        "cells": state.to_cells().into_iter().map(|owner| owner.map_or(0, number)).collect::<Vec<_>>(),
+        "turn": state.side_to_move().number(),
+        "cells": state.to_cells().into_iter().map(|owner| owner.map_or(0, Player::number)).collect::<Vec<_>>(),
         "played": game.states().iter().zip(game.moves()).map(|(before, &choice)| step(before, choice)).collect::<Vec<_>>(),
         "legal": state.legal_moves().map(|choice| step(state, choice)).collect::<Vec<_>>(),
-        "winner": state.outcome().map(|outcome| if let Outcome::Win(player) = outcome { number(player) } else { 0 }),
+        "winner": state.outcome().map(|outcome| if let Outcome::Win(player) = outcome { player.number() } else { 0 }),
         "winningCells": state.winning_cells(),
     })
 }
