@@ -26,7 +26,7 @@ const POSITIONS: [(&str, &str); 12] = [
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// The instructions to use [default: the best that the processor has]
-    #[arg(long, value_parser = ["portable", "avx2", "avx512"])]
+    #[arg(long, value_parser = ["portable", "avx2", "avx512", "neon"])]
     tier: Option<String>,
 }
 

@@ -14,7 +14,7 @@ pub struct CpuTier(pub(crate) Proof);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Proof {
     Portable,
-    #[cfg(any(target_arch = "aarch64", all(target_arch = "wasm32", target_feature = "simd128")))]
+    #[cfg(pairs)]
     Pairs,
     #[cfg(target_arch = "x86_64")]
     Avx2(super::x86::Avx2),
@@ -27,7 +27,7 @@ impl CpuTier {
     pub fn available() -> impl Iterator<Item = CpuTier> {
         let tiers = [
             Some(Proof::Portable),
-            #[cfg(any(target_arch = "aarch64", all(target_arch = "wasm32", target_feature = "simd128")))]
+            #[cfg(pairs)]
             Some(Proof::Pairs),
             #[cfg(target_arch = "x86_64")]
             super::x86::Avx2::detect().map(Proof::Avx2),
@@ -50,7 +50,7 @@ impl fmt::Display for CpuTier {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self.0 {
             Proof::Portable => "portable",
-            #[cfg(any(target_arch = "aarch64", all(target_arch = "wasm32", target_feature = "simd128")))]
+            #[cfg(pairs)]
             Proof::Pairs => super::pairs::NAME,
             #[cfg(target_arch = "x86_64")]
             Proof::Avx2(_) => "avx2",
@@ -68,7 +68,7 @@ macro_rules! with_cpu {
                 let $cpu = $crate::sys::Portable;
                 $body
             }
-            #[cfg(any(target_arch = "aarch64", all(target_arch = "wasm32", target_feature = "simd128")))]
+            #[cfg(pairs)]
             $crate::sys::Proof::Pairs => {
                 let $cpu = $crate::sys::pairs::Pairs;
                 $body

@@ -3,7 +3,7 @@
 mod cpu;
 mod memory;
 mod pages;
-#[cfg(any(target_arch = "aarch64", all(target_arch = "wasm32", target_feature = "simd128")))]
+#[cfg(pairs)]
 pub(crate) mod pairs;
 mod portable;
 mod threads;
