@@ -1,13 +1,19 @@
 #!/usr/bin/env bash
 # Tests for Arm Linux under qemu and for Windows under Wine, and checks for macOS and MSVC, from x86-64 Linux.
 #
-#   scripts/other_systems.sh [--quick] [arm] [windows] [check]
+#   scripts/other_systems.sh [--quick] [arm] [windows] [check] [count]
 #
+# `count` is not among the defaults. It counts the instructions that each Arm tier runs for `fourline bench`.
 # --quick runs only tests/smoke.rs, unoptimised. It needs `rustup target add` for the targets below, and Debian's
 # qemu-user, gcc-aarch64-linux-gnu, libc6-dev-arm64-cross, wine, wine64 and gcc-mingw-w64-x86-64-win32.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
+# The default processor has pointer authentication, which is very slow to emulate.
+export QEMU_CPU=cortex-a72
+
+target=${CARGO_TARGET_DIR:-target}
 tests=(--no-fail-fast)
 if [[ ${1-} == --quick ]]; then
   shift
@@ -30,9 +36,17 @@ with_qemu() {
 }
 
 arm() {
-  export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
-  # The default processor has pointer authentication, which is very slow to emulate.
-  QEMU_CPU=cortex-a72 with_qemu cargo test --locked --target aarch64-unknown-linux-gnu "${tests[@]}"
+  with_qemu cargo test --locked --target aarch64-unknown-linux-gnu "${tests[@]}"
+}
+
+# An emulator's time says nothing about a processor's, but its count of instructions is exact.
+count() {
+  cargo build --locked --release --target aarch64-unknown-linux-gnu
+  local built=$target/aarch64-unknown-linux-gnu/release
+  rustc -O --edition 2024 --crate-type cdylib scripts/count_instructions.rs -o "$built/count.so"
+  for tier in portable neon; do
+    qemu-aarch64 -plugin "$built/count.so" "$built/fourline" bench --tier "$tier" | grep -E '^(tier|nodes|instructions) '
+  done
 }
 
 windows() {
@@ -46,6 +60,7 @@ char SystemFunction036(void *, unsigned);
 __declspec(dllexport) int ProcessPrng(void *bytes, unsigned long long length) { return SystemFunction036(bytes, length); }
 C
   cargo test --locked --target x86_64-pc-windows-gnu "${tests[@]}"
+  scripts/in_terminal.py wine "$target/x86_64-pc-windows-gnu/debug/fourline.exe"
 }
 
 check() {
@@ -58,6 +73,7 @@ for system; do
     arm) arm ;;
     windows) windows ;;
     check) check ;;
-    *) echo "error: $system is not arm, windows or check" >&2 && exit 2 ;;
+    count) count ;;
+    *) echo "error: $system is not arm, windows, check or count" >&2 && exit 2 ;;
   esac
 done

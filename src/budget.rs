@@ -17,7 +17,7 @@ impl StopToken {
     }
 
     /// For a signal handler to raise.
-    #[cfg(feature = "cli")]
+    #[cfg(all(unix, feature = "cli"))]
     pub(crate) fn flag(&self) -> Arc<AtomicBool> {
         self.0.clone()
     }

@@ -81,6 +81,12 @@ pub(super) fn proved_number(bounds: Bounds, is_weak: bool) -> Option<i32> {
 /// A token that Ctrl-C, or a request to terminate, raises. A hang-up is left alone, so that `nohup` works.
 pub(super) fn interrupt_on_ctrl_c() -> Result<StopToken> {
     let token = StopToken::default();
+    #[cfg(windows)]
+    {
+        let token = token.clone();
+        ctrlc::set_handler(move || token.stop())?;
+    }
+    #[cfg(unix)]
     for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
         signal_hook::flag::register(signal, token.flag())?;
     }
