@@ -69,9 +69,17 @@ pub(crate) fn table_bytes(megabytes: usize) -> Result<usize, MemoryError> {
 #[cfg(not(target_family = "wasm"))]
 fn physical_megabytes() -> Option<usize> {
     static MEGABYTES: std::sync::LazyLock<Option<usize>> = std::sync::LazyLock::new(|| {
-        let mut system = sysinfo::System::new().ok()?;
-        system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
-        let bytes = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
+        use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
+
+        let (mut system, own) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
+        system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+        if cfg!(target_os = "linux") {
+            let name_only = ProcessRefreshKind::nothing().without_tasks();
+            system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, name_only);
+        }
+        // The limit may be on any group above this process, as under systemd or a cluster's scheduler.
+        let limits = system.process(own).and_then(sysinfo::Process::cgroup_limits);
+        let bytes = limits.map_or(system.total_memory(), |limits| limits.total_memory);
         usize::try_from(bytes >> 20).ok().filter(|&megabytes| megabytes > 0)
     });
     *MEGABYTES
