@@ -58,7 +58,8 @@ impl Book {
 
     fn new(bytes: Cow<'static, [u8]>, layout: Layout) -> Result<Book, BookError> {
         let migrate = || {
-            layout.keyed_entries(&bytes).map(|entries| layers_of(&layout, Vec::new(), entries)).ok_or(NOT_A_POSITION)
+            let entries = layout.keyed_entries(&bytes).ok_or(NOT_A_POSITION)?;
+            Ok::<_, BookError>(layers_of(&layout, ranked(&layout, entries)))
         };
         let migrated = (layout.version == 1).then(migrate).transpose()?;
         let (mut book, mut start) = (Book { bytes, layout, migrated, layers: Vec::new() }, 0);
@@ -155,14 +156,14 @@ impl Book {
     /// This book with `entries`, and no others, as its deeper positions.
     #[cfg(test)]
     pub(crate) fn with_deeper(&self, entries: impl IntoIterator<Item = (Position, Score)>) -> Book {
-        self.with_layers(&layers_of(&self.layout, Vec::new(), entries))
+        self.with_layers(&layers_of(&self.layout, ranked(&self.layout, entries)))
     }
 
     /// This book with `entries` beside the deeper positions that it has.
     pub(crate) fn with_more(&self, entries: impl IntoIterator<Item = (Position, Score)>) -> Book {
-        let mut by_ply = vec![Vec::new(); self.last_ply() as usize + 1];
+        let mut by_ply = ranked(&self.layout, entries);
         self.layers.iter().for_each(|layer| by_ply[layer.ply as usize].extend(layer.entries(self.layer_bytes())));
-        self.with_layers(&layers_of(&self.layout, by_ply, entries))
+        self.with_layers(&layers_of(&self.layout, by_ply))
     }
 
     fn with_layers(&self, layers: &[u8]) -> Book {
@@ -177,18 +178,21 @@ impl Book {
 
 const NOT_A_POSITION: BookError = BookError::Damaged("a deeper entry is not a position with a score");
 
-/// The layers of `by_ply`'s ranks and of `entries`. Leaves out what the complete part has, and what takes no search.
-fn layers_of(
-    layout: &Layout,
-    mut by_ply: Vec<Vec<(u128, Score)>>,
-    entries: impl IntoIterator<Item = (Position, Score)>,
-) -> Vec<u8> {
-    by_ply.resize(layout.size.cells() as usize + 1, Vec::new());
+/// Ranks and scores for each ply.
+type ByPly = Vec<Vec<(u128, Score)>>;
+
+/// Leaves out what the complete part has, and what takes no search.
+fn ranked(layout: &Layout, entries: impl IntoIterator<Item = (Position, Score)>) -> ByPly {
+    let mut by_ply = vec![Vec::new(); layout.size.cells() as usize + 1];
     for (position, score) in entries {
         if position.plies() > layout.plies && position.obvious_score().is_none() {
             by_ply[position.plies() as usize].push((layout.ranking.rank(&position), score));
         }
     }
+    by_ply
+}
+
+fn layers_of(layout: &Layout, mut by_ply: ByPly) -> Vec<u8> {
     let mut bytes = Vec::new();
     for (ply, entries) in (0..).zip(&mut by_ply).filter(|(_, entries)| !entries.is_empty()) {
         entries.sort();

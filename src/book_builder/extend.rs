@@ -29,23 +29,21 @@ impl BookBuilder {
         // Each round has the positions of one ply in which the engine is to move.
         for mut round in [vec![start], replies(&[start])] {
             while let Some(ply) = round.first().map(Position::plies) {
-                let mut played = Vec::new();
-                if ply < book.plies() {
-                    played.extend(
-                        round
-                            .iter()
-                            .filter_map(|position| position.play(scouts[0].proven_move(position, 0, true)?).ok()),
-                    );
-                } else {
-                    let costly = select_costly(&mut scouts, &round, nodes, analysis)?;
-                    log::info!("ply {ply}: {} of {} positions are costly", costly.len(), round.len());
-                    self.solve(&costly, analysis, &mut solved)?;
-                    for position in &costly {
-                        let (child, score) = self.best_child(position, analysis, &mut solved)?;
-                        entries.extend([(*position, score), (child, -score)]);
-                        played.push(child);
-                        analysis.count(played.len(), costly.len());
+                let (mut played, mut costly) = (Vec::new(), Vec::new());
+                for (position, step) in round.iter().zip(scout_all(&mut scouts, &round, nodes, analysis)?) {
+                    match step {
+                        Step::Costly => costly.push(*position),
+                        Step::ByBook(child) => played.push(child),
+                        Step::Cheap => {}
                     }
+                }
+                log::info!("ply {ply}: {} of {} positions are costly", costly.len(), round.len());
+                self.solve(&costly, analysis, &mut solved)?;
+                for (done, position) in (1..).zip(&costly) {
+                    let (child, score) = self.best_child(position, analysis, &mut solved)?;
+                    entries.extend([(*position, score), (child, -score)]);
+                    played.push(child);
+                    analysis.count(done, costly.len());
                 }
                 round = replies(&played);
             }
@@ -83,37 +81,55 @@ fn replies(positions: &[Position]) -> Vec<Position> {
     children.filter(|child| child.obvious_score().is_none() && seen.insert(child.canonical_key())).collect()
 }
 
-fn select_costly(
+/// How the engine finds its move.
+enum Step {
+    /// The book has the position or the one that the move leads to, which this is, so the line goes on.
+    ByBook(Position),
+    Cheap,
+    Costly,
+}
+
+fn scout_all(
     scouts: &mut [Scout],
     positions: &[Position],
     nodes: u64,
     analysis: &mut Analysis,
-) -> Result<Vec<Position>, BuildError> {
-    let if_costly = |scout: &mut Scout, index: usize| {
-        Some(positions[index]).filter(|position| scout.proven_move(position, nodes, false).is_none())
-    };
-    let tried = map_in_parallel(scouts, positions.len(), if_costly, |started| {
+) -> Result<Vec<Step>, BuildError> {
+    let step = |scout: &mut Scout, index: usize| scout.step(&positions[index], nodes);
+    let steps = map_in_parallel(scouts, positions.len(), step, |started| {
         analysis.count(started, positions.len());
         !analysis.is_spent()
     });
-    Ok(tried.ok_or(BuildError::Interrupted)?.into_iter().flatten().collect())
+    steps.ok_or(BuildError::Interrupted)
 }
 
 /// An engine that has only one book, and meets each position with empty tables.
-struct Scout(Engine);
+struct Scout<'a> {
+    engine: Engine,
+    book: &'a Book,
+}
 
-impl Scout {
-    fn new(book: &Book) -> Result<Scout, MemoryError> {
+impl Scout<'_> {
+    fn new(book: &Book) -> Result<Scout<'_>, MemoryError> {
         let mut engine = Engine::new(1)?;
         engine.analyzer().use_only(book.clone());
-        Ok(Scout(engine))
+        Ok(Scout { engine, book })
     }
 
-    /// The engine's move within `nodes`, if it could prove the result.
-    fn proven_move(&mut self, position: &Position, nodes: u64, sets_problems: bool) -> Option<usize> {
-        self.0.new_game();
-        self.0.set_problems(sets_problems);
-        let report = self.0.search(position, &Limits::default().nodes(nodes), &StopToken::default(), |_| {})?;
-        matches!(report.value(), Value::Proven(_)).then(|| report.best_move())
+    fn step(&mut self, position: &Position, nodes: u64) -> Step {
+        // Where every move is in the book, the engine has time to set problems.
+        let is_opening = position.plies() < self.book.plies();
+        self.engine.new_game();
+        self.engine.set_problems(is_opening);
+        let limits = Limits::default().nodes(if is_opening { 0 } else { nodes });
+        let report = self.engine.search(position, &limits, &StopToken::default(), |_| {});
+        let proven = report.filter(|report| matches!(report.value(), Value::Proven(_)));
+        match proven.and_then(|report| position.play(report.best_move()).ok()) {
+            None => Step::Costly,
+            Some(child) if [position, &child].iter().any(|known| self.book.stored_score(known).is_some()) => {
+                Step::ByBook(child)
+            }
+            Some(_) => Step::Cheap,
+        }
     }
 }

@@ -43,8 +43,10 @@ impl Book {
                     });
                 })
             });
-            book = book.with_more(entries);
-            staged(&book);
+            if !entries.is_empty() {
+                book = book.with_more(entries);
+                staged(&book);
+            }
             if !is_whole {
                 return Err(BuildError::Interrupted);
             }

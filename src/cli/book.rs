@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::common::{SolverArguments, print, show_steps};
-use crate::formats::book_scores::{BookInProgress, check_replaceable, in_stages, read_scores};
+use crate::formats::book_scores::{BookInProgress, check_replaceable, read_scores, writing_as_it_goes};
 use crate::formats::replace_file;
 use crate::{Analysis, Analyzer, BoardSize, Book, BookBuilder, Budget, Position, Rules, StopToken};
 
@@ -108,7 +108,10 @@ pub(super) fn run(command: Command, rules: Rules) -> Result<()> {
         }
         Command::Fill { file, ply, quick, solver } => {
             let (book, mut analyzer) = (open(Some(&file))?, solver.analyzer()?);
-            describe(&in_stages(&file, |stop, staged| book.fill(ply, quick, &mut shown(&mut analyzer, stop), staged))?)
+            describe(&writing_as_it_goes(
+                |stage: Book| replace_file(&file, stage.as_bytes()),
+                |stop, write| book.fill(ply, quick, &mut shown(&mut analyzer, stop), |stage| write(stage.clone())),
+            )?)
         }
         Command::Extend { file, nodes, solver } => {
             let (book, mut analyzer) = (open(Some(&file))?, solver.analyzer()?);

@@ -76,16 +76,15 @@ fn read_entry(line: &str, needs_checksum: bool, size: BoardSize, builder: &mut B
     insert(builder, &Position::parse(size, fen)?, value)
 }
 
-/// Replaces the book at `path` with each stage that `make` reports. Its work must end when the token is raised, as it
-/// is if the disk fails.
-pub(crate) fn in_stages(
-    path: &Path,
-    make: impl FnOnce(&StopToken, &mut dyn FnMut(&Book)) -> Result<Book, BuildError>,
+/// Runs `make`, and gives each result that it reports to `write`. If that fails, the token is raised to end the work.
+pub(crate) fn writing_as_it_goes<T>(
+    mut write: impl FnMut(T) -> Result<()>,
+    make: impl FnOnce(&StopToken, &mut dyn FnMut(T)) -> Result<Book, BuildError>,
 ) -> Result<Book> {
     let (stop, mut written) = (StopToken::default(), Ok(()));
-    let made = make(&stop, &mut |book| {
+    let made = make(&stop, &mut |result| {
         if written.is_ok() {
-            written = replace_file(path, book.as_bytes()).inspect_err(|_| stop.stop());
+            written = write(result).inspect_err(|_| stop.stop());
         }
     });
     written?;
@@ -125,18 +124,14 @@ impl BookInProgress {
         mut self,
         make: impl FnOnce(&mut BookBuilder, &StopToken, &mut dyn FnMut(&Position, Score)) -> Result<Book, BuildError>,
     ) -> Result<Book> {
-        let (stop, mut written) = (StopToken::default(), Ok(()));
-        let made = make(&mut self.builder, &stop, &mut |position, score| {
-            if written.is_ok() {
-                let entry = format!("{position} {score}");
-                written = self.journal.append(format!("{entry} #{}\n", checksum(&entry))).inspect_err(|_| stop.stop());
-            }
-        });
+        let made = writing_as_it_goes(
+            |entry: String| self.journal.append(format!("{entry} #{}\n", checksum(&entry))),
+            |stop, write| make(&mut self.builder, stop, &mut |position, score| write(format!("{position} {score}"))),
+        );
         if made.is_err() && self.builder.known() == 0 {
             // There is nothing to go on from.
             let _ = std::fs::remove_file(&self.journal_path);
         }
-        written?;
         let book = made?;
         replace_file(&self.book_path, book.as_bytes())?;
         drop(self.journal);
