@@ -5,8 +5,8 @@ use std::path::Path;
 use super::Analysis;
 use crate::book::{Book, Shelf};
 use crate::budget::{Allowance, Budget};
-use crate::rules::{BoardSize, Rules, State};
-use crate::score::{Question, Score, Wdl};
+use crate::rules::{BoardSize, Position, Rules, State};
+use crate::score::{Bounds, Question, Score, Wdl};
 use crate::solver::Solver;
 use crate::solver::checkpoint::CheckpointError;
 use crate::sys::{CpuTier, MemoryError};
@@ -151,9 +151,9 @@ impl Analyzer {
         (self.book, self.embedded) = (Some(book), None);
     }
 
-    /// The score, if it takes no search.
-    pub(crate) fn look_up(&self, state: &State) -> Option<Score> {
-        shelf([&self.book, &self.embedded], self.uses_books).look_up(state)
+    /// What is known of the score with no search.
+    pub(crate) fn known_bounds(&self, position: &Position) -> Bounds {
+        shelf([&self.book, &self.embedded], self.uses_books).bounds(position)
     }
 
     /// Both at once, so that books can be read while the solver works.

@@ -2,7 +2,7 @@
 
 use super::Book;
 use crate::rules::{Board, BoardSize, Position, State};
-use crate::score::Score;
+use crate::score::{Bounds, Score};
 
 /// Books, in the order in which they are read. The default has none.
 #[derive(Clone, Copy, Default)]
@@ -13,8 +13,35 @@ impl<'a> Shelf<'a> {
     pub fn look_up(self, state: &State) -> Option<Score> {
         match state.board() {
             Board::TicTacToe(grid) => Some(grid.score()),
-            Board::ConnectFour(position) => position.obvious_score().or_else(|| self.stored_score(&position)),
+            Board::ConnectFour(position) => self.score(&position),
         }
+    }
+
+    /// What takes no search: the score, or what follows from the scores of the positions one move earlier.
+    ///
+    /// No move is better than the position that it is played in, and if all other moves there are worse, it is as good.
+    pub fn bounds(self, position: &Position) -> Bounds {
+        if let Some(score) = self.score(position) {
+            return score.into();
+        }
+        let lower = self.floor(position);
+        let is_only_best_move = |parent: Position| {
+            let mut others = parent.children().filter(|(_, other)| other.canonical_key() != position.canonical_key());
+            self.stored_score(&parent) == Some(Score(-lower))
+                && others
+                    .all(|(_, other)| self.score(&other).map_or_else(|| self.floor(&other), |score| score.0) > lower)
+        };
+        let is_exact = lower > Bounds::ANY.lower && position.parents().any(is_only_best_move);
+        if is_exact { Score(lower).into() } else { Bounds { lower, ..Bounds::ANY } }
+    }
+
+    fn floor(self, position: &Position) -> i32 {
+        let floors = position.parents().filter_map(|parent| Some(-self.stored_score(&parent)?.0));
+        floors.max().unwrap_or(Bounds::ANY.lower)
+    }
+
+    fn score(self, position: &Position) -> Option<Score> {
+        position.obvious_score().or_else(|| self.stored_score(position))
     }
 
     pub fn stored_score(self, position: &Position) -> Option<Score> {

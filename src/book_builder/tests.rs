@@ -1,6 +1,8 @@
 use super::*;
 use crate::analysis::Analyzer;
-use crate::budget::Budget;
+use crate::book::Shelf;
+use crate::budget::{Budget, StopToken};
+use crate::engine::{Engine, Limits, Value};
 
 #[test]
 fn an_interrupted_build_goes_on_from_what_it_stored() {
@@ -85,4 +87,48 @@ fn a_filled_ply_has_all_but_its_quick_wins_however_often_it_is_interrupted() {
             .to_string()
             .contains("already")
     );
+}
+
+#[test]
+fn lines_are_extended_through_a_filled_ply_which_stays() {
+    let (size, mut analyzer) = ("5x5".parse().unwrap(), Analyzer::new(1).unwrap());
+    let mut analysis = analyzer.within(&Budget::default());
+    let shallow = BookBuilder::new(size).build(2, &mut analysis, |_, _| {}).unwrap();
+    let filled = shallow.fill(4, 0, &mut analysis, |_| {}).unwrap();
+    let extended = BookBuilder::new(size).extend(&filled, 2000, &mut analysis, |_, _| {}).unwrap();
+    assert!(extended.last_ply() > 5);
+    for (position, score) in filled.deeper_positions().map(Result::unwrap) {
+        assert_eq!(extended.score(&position), Some(score));
+    }
+    extended.verify(usize::MAX, &mut analysis).unwrap();
+}
+
+#[test]
+fn what_follows_from_a_book_one_move_later_is_true_and_often_the_score() {
+    for (board, plies) in [("5x4", 4), ("4x5", 7), ("6x4", 3)] {
+        let (size, mut analyzer) = (board.parse().unwrap(), Analyzer::new(4).unwrap());
+        let mut analysis = analyzer.within(&Budget::default());
+        let shallow = BookBuilder::new(size).build(1, &mut analysis, |_, _| {}).unwrap();
+        let book = shallow.fill(plies, 6, &mut analysis, |_| {}).unwrap();
+        let (mut engine, mut exact) = (Engine::new(1).unwrap(), 0);
+        engine.analyzer().set_book(Some(book.clone()));
+        drop(analysis);
+        for position in [leaves(size, plies).unwrap(), leaves(size, plies + 1).unwrap()].concat() {
+            let (known, score) = (Shelf([Some(&book), None]).bounds(&position), analyzer.score(position));
+            assert!((known.lower()..=known.upper()).contains(&score), "{position}: {known:?}");
+            exact += usize::from(position.plies() > plies && known.exact().is_some());
+
+            engine.clear();
+            let report = engine.search(position, &Limits::default().nodes(300), &StopToken::default(), |_| {}).unwrap();
+            if let Value::Proven(bounds) = report.value() {
+                let played = -analyzer.score(position.play(report.best_move()).unwrap());
+                assert!(
+                    (bounds.lower()..=bounds.upper()).contains(&played) && played.wdl() == score.wdl(),
+                    "{position}"
+                );
+            }
+            assert_eq!(engine.analyzer().score(position), score, "{position}");
+        }
+        assert!(exact > 0, "{board}");
+    }
 }

@@ -12,7 +12,7 @@ use crate::rules::Position;
 use crate::score::{Bounds, Question, Score};
 
 /// After each ply of the heuristic search, the solver gets this many times as many nodes.
-const SOLVER_SHARE: u64 = 4;
+const SOLVER_SHARE: u64 = 16;
 const SMALLEST_SLICE: u64 = 1_000;
 /// A move that may lose is preferred to a proven draw when it looks at least this good.
 const WORTH_THE_RISK: i32 = 150;
@@ -31,20 +31,19 @@ struct Choice<'a, 'b> {
     task: Task<'b>,
     /// In the heuristic search's order.
     candidates: Vec<Candidate>,
+    /// What the books say that one of them scores at least.
+    floor: i32,
     deepening: Deepening,
     solver_nodes_before: u64,
 }
 
 pub(super) fn choose(engine: &mut Engine, position: &Position, task: Task) -> Option<SearchReport> {
-    let ceiling = engine.analyzer.look_up(&position.into()).map_or(Bounds::ANY.upper, |score| score.0);
+    let known = engine.analyzer.known_bounds(position);
     let candidate = |(column, child): (usize, Position)| {
         // Unless its score is obvious, the opponent wins no sooner than their second move.
-        let unknown = Bounds { lower: 1 - Score::winning_now(child.empty_cells()).0, upper: ceiling };
-        Candidate {
-            column,
-            child,
-            bounds: engine.analyzer.look_up(&child.into()).map_or(unknown, |score| Bounds::from(-score)),
-        }
+        let unknown = Bounds { lower: 1 - Score::winning_now(child.empty_cells()).0, upper: known.upper };
+        let bounds = -engine.analyzer.known_bounds(&child);
+        Candidate { column, child, bounds: if bounds.exact().is_some() { bounds } else { bounds.intersect(unknown) } }
     };
     let mut candidates: Vec<_> =
         position.children().filter(|(column, _)| task.moves.contains(column)).map(candidate).collect();
@@ -54,8 +53,10 @@ pub(super) fn choose(engine: &mut Engine, position: &Position, task: Task) -> Op
     });
     let deepening = engine.deepening(position, &task.moves);
     let solver_nodes_before = engine.analyzer.nodes();
-    let mut choice = Choice { engine, position, task, candidates, deepening, solver_nodes_before };
+    let floor = if candidates.len() == position.legal_moves().count() { known.lower } else { Bounds::ANY.lower };
+    let mut choice = Choice { engine, position, task, candidates, floor, deepening, solver_nodes_before };
 
+    choice.credit_last_hope();
     choice.prove_result();
     let chosen = if !choice.is_result_proved() {
         choice.most_promising()?
@@ -99,8 +100,17 @@ impl Choice<'_, '_> {
             let proved = -Analysis::new(&mut self.engine.analyzer, allowance.clone())
                 .bounds(candidate.child, question.within(candidate.bounds).reversed());
             candidate.bounds = candidate.bounds.intersect(proved);
+            self.credit_last_hope();
         }
-        candidate.bounds.answers(question)
+        self.candidates[index].bounds.answers(question)
+    }
+
+    /// If only one move can still reach the floor, it does.
+    fn credit_last_hope(&mut self) {
+        let mut hopes = self.candidates.iter_mut().filter(|candidate| candidate.bounds.upper >= self.floor);
+        if let (Some(only), None) = (hopes.next(), hopes.next()) {
+            only.bounds.lower = only.bounds.lower.max(self.floor);
+        }
     }
 
     /// Whether a proof has a fair chance. Its cost grows about 1.6 times with each empty cell, and varies widely.

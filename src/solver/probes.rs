@@ -65,6 +65,9 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
         let at = LinedNode::new(self.geometry, self.lines, node);
         let (key, place) = (Key::of_node(self.geometry, &node), self.lemmas.place(self.geometry, node.filled));
         let (mut known, nodes_before) = (Bounds { lower: node.worst(), upper: node.best() }, self.nodes);
+        if node.empty + 1 >= self.books_end {
+            known = known.intersect(self.team.books.bounds(position));
+        }
         loop {
             let may_go_on = self.poll().is_some();
             known = known.intersect(self.positions.load(key));

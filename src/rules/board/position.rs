@@ -152,6 +152,12 @@ impl Position {
         self.size.centre_first().filter_map(move |column| Some((column, parent.play(column).ok()?)))
     }
 
+    /// The positions that lead to this one in a move. It must not be won.
+    pub(crate) fn parents(&self) -> impl Iterator<Item = Position> + use<> {
+        let (last, Position { filled, size, .. }) = (self.mover ^ self.filled, *self);
+        (last & !(filled >> 1)).cells().map(move |cell| Position::from_bits(size, last ^ cell, filled ^ cell))
+    }
+
     pub(crate) fn key(&self) -> u128 {
         self.geometry().key(self.mover, self.filled)
     }
