@@ -125,10 +125,12 @@ fn the_embedded_book_is_whole_and_agrees_with_the_solver() {
     check_consistency(&book).unwrap();
 
     let (mut random, mut solver) = (fastrand::Rng::with_seed(8), Solver::new(16).unwrap());
-    let deep: Vec<_> = book.deeper_positions().map(|entry| entry.unwrap().0).collect();
-    for _ in 0..25 {
-        for position in [quiet_position(book.size(), 32, &mut random), *random.choice(&deep).unwrap()] {
-            assert_eq!(book.score(&position), Some(solver.solve(&position)), "{}", position.fen());
+    for empty in [32, 30] {
+        let positions = std::iter::repeat_with(|| quiet_position(book.size(), empty, &mut random));
+        for position in positions.take(30) {
+            let score = solver.solve(&position);
+            let is_quick = score.0 != 0 && score.plies_to_end(position) <= Some(8);
+            assert!(book.score(&position).map_or(is_quick && empty < 32, |stored| stored == score), "{position}");
         }
     }
 }

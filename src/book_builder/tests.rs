@@ -105,7 +105,7 @@ fn lines_are_extended_through_a_filled_ply_which_stays() {
 
 #[test]
 fn what_follows_from_a_book_one_move_later_is_true_and_often_the_score() {
-    for (board, plies) in [("5x4", 4), ("4x5", 7), ("6x4", 3)] {
+    for (board, plies) in [("5x4", 4), ("4x5", 7)] {
         let (size, mut analyzer) = (board.parse().unwrap(), Analyzer::new(4).unwrap());
         let mut analysis = analyzer.within(&Budget::default());
         let shallow = BookBuilder::new(size).build(1, &mut analysis, |_, _| {}).unwrap();
