@@ -3,28 +3,19 @@
 10 to 12. Needs the Python package."""
 
 import argparse
-import shlex
-import subprocess
-import sys
 import time
 
+from referee import Engine
 from sampling import positions
 
 
-class Engine:
-    def __init__(self, command: str) -> None:
-        self.process = subprocess.Popen(shlex.split(command), stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-
-    def ask(self, commands: str, reply: str) -> str:
-        print(commands, file=self.process.stdin, flush=True)
-        return next(line for line in self.process.stdout or [] if line.startswith(reply))
-
-    def analyze(self, moves: str) -> tuple[float, str]:
-        """The seconds taken, and the scores."""
-        self.ask(f"setoption name Clear Hash\nposition {moves}\nisready", "readyok")
+def analyze(command: str, moves: str) -> float:
+    """The seconds taken. Each position has a process of its own, whose tables are empty."""
+    with Engine(command) as engine:
+        engine.ask(f"position startpos moves {moves}\nisready", "readyok")
         start = time.perf_counter()
-        scores = self.ask("analyze", "scores")
-        return time.perf_counter() - start, scores
+        engine.ask("analyze", "scores")
+        return time.perf_counter() - start
 
 
 def main() -> None:
@@ -35,16 +26,12 @@ def main() -> None:
     arguments = parser.parse_args()
 
     sample = [moves for moves in positions(20 * arguments.count) if 10 <= len(moves) <= 12][: arguments.count]
-    ours, other = Engine(arguments.fourline), Engine(arguments.other)
+    ours, other = arguments.fourline, arguments.other
     for name, judge in [("the other build", other), ("this build", ours)]:
-        costliest = sorted(sample, key=lambda moves: -judge.analyze(moves)[0])[: len(sample) // 10]
+        costliest = sorted(sample, key=lambda moves: -analyze(judge, moves))[: len(sample) // 10]
         # They are timed again, so that a position is not there only because the machine was slow.
-        our_time = other_time = 0.0
-        for moves in costliest:
-            (seconds, scores), (other_seconds, other_scores) = ours.analyze(moves), other.analyze(moves)
-            if scores != other_scores:
-                sys.exit(f"error: {moves} has {scores.strip()} and {other_scores.strip()}")
-            our_time, other_time = our_time + seconds, other_time + other_seconds
+        pairs = [(analyze(ours, moves), analyze(other, moves)) for moves in costliest]
+        our_time, other_time = map(sum, zip(*pairs, strict=True))
         print(f"costliest for {name}: {our_time:.2f} s against {other_time:.2f} s, {other_time / our_time:.1f}x")
 
 

@@ -31,7 +31,8 @@ static ALLOCATOR: Counting = Counting;
 #[test]
 fn a_lookup_allocates_nothing() {
     let book = Book::embedded();
-    let positions = ["startpos", "4444443326", "226744515337", "2267445153371"].map(|moves| moves.parse::<Position>().unwrap());
+    let positions =
+        ["startpos", "4444443326", "226744515337", "2267445153371"].map(|moves| moves.parse::<Position>().unwrap());
     let before = ALLOCATIONS.get();
     let found = positions.map(|position| book.score(&position).is_some());
     assert_eq!((ALLOCATIONS.get(), found), (before, [true, true, true, false]));
