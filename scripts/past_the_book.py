@@ -5,8 +5,9 @@
 import argparse
 import time
 
-from referee import Engine
 from sampling import positions
+
+from referee import Engine
 
 
 def analyze(command: str, moves: str) -> float:

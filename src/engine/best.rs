@@ -121,7 +121,9 @@ impl Choice<'_, '_> {
             allowance.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()).as_secs_f64());
         let by_time = seconds.map_or(1e8, |seconds| seconds * NODES_PER_SECOND) + 20.0 * self.nodes() as f64;
         let nodes = by_time.min(allowance.nodes.unwrap_or(u64::MAX) as f64);
-        1.6_f64.powi(self.position.empty_cells() as i32) <= 30.0 * nodes
+        // Where a book knows of the position, it also answers much of what lies below.
+        let reach = if self.floor > Bounds::ANY.lower { 3000.0 } else { 30.0 };
+        1.6_f64.powi(self.position.empty_cells() as i32) <= reach * nodes
     }
 
     fn prove_result(&mut self) {

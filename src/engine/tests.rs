@@ -148,3 +148,14 @@ fn a_hint_is_at_full_strength_and_leaves_the_settings() {
     assert_eq!((hint.best_move(), hint.value()), (3, Value::Proven(Bounds { lower: 1, upper: 1 })));
     assert_eq!((engine.level(), engine.strategy()), (1, Strategy::Random));
 }
+
+#[test]
+fn a_few_nodes_prove_a_move_between_the_books_two_last_plies() {
+    let (mut engine, mut random) = (Engine::new(1).unwrap(), fastrand::Rng::with_seed(12));
+    for empty in [32, 31].repeat(25) {
+        let position = quiet_position(BoardSize::STANDARD, empty, &mut random);
+        engine.clear();
+        let (_, lines) = choose(&mut engine, &position.into(), &Limits::default().nodes(10_000));
+        assert!(matches!(lines[0].value, Value::Proven(_)), "{position}");
+    }
+}
