@@ -5,7 +5,6 @@ import argparse
 import collections
 import functools
 import importlib
-import shlex
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -44,7 +43,7 @@ def main() -> None:
     arguments = parser.parse_args()
 
     solver, agreed = bitbully.BitBully(opening_book="12-ply-dist"), collections.Counter[int]()
-    for board, score in entries(shlex.join(shlex.split(arguments.fourline))):
+    for board, score in entries(arguments.fourline):
         if (ply := board.count_tokens()) <= DATABASE_PLIES:
             if (theirs := solver.mtdf(board, score)) != score:
                 sys.exit(f"error: the book says {score} and BitBully says {theirs}\n{board}")

@@ -1,13 +1,65 @@
 #!/usr/bin/env python3
-"""Count the 7x6 positions in which a short `go`, from empty tables, proves its move. Needs the Python package."""
+"""Count the 7x6 positions in which a short `go`, from empty tables, proves its move. Needs the Python package.
+
+Then search for the worst cases: change single moves of the guessed positions, and keep those that take longest to prove.
+"""
 
 import argparse
 import collections
+import contextlib
+import random
 import shlex
 import subprocess
+import time
 
 from fourline import Analyzer, Position
 from sampling import positions
+
+HASH = 4
+KEPT = 10
+
+
+def answers(command: str, sample: list[str], limits: str) -> list[tuple[int, bool]]:
+    """For each position, the engine's column and whether it was proven."""
+    script = f"setoption name Hash value {HASH}\nisready\n"
+    script += "".join(f"setoption name Clear Hash\nposition {moves}\ngo {limits}\n" for moves in sample)
+    done = subprocess.run(shlex.split(command), input=script, capture_output=True, text=True, check=True)
+    lines = done.stdout.splitlines()
+    ends = [index for index, line in enumerate(lines) if line.startswith("bestmove")]
+    return [(int(lines[index].split()[1]) - 1, " wdl " in lines[index - 1]) for index in ends]
+
+
+def guessed(command: str, name: str, sample: list[str], limits: str) -> list[str]:
+    judge, guesses, thrown_away = Analyzer(threads=1), [], 0
+    for moves, (column, is_proven) in zip(sample, answers(command, sample, limits), strict=True):
+        position = Position(moves)
+        is_kept = -judge.result(position.play(column)) == judge.result(position)
+        thrown_away += not is_kept
+        if not is_proven:
+            guesses.append(moves)
+        elif not is_kept:
+            raise SystemExit(f"error: a proven move throws away the result of {moves}")
+    by_ply = dict(sorted(collections.Counter(map(len, guesses)).items()))
+    print(f"{name}: {len(guesses)} guesses in {len(sample)}, of which {thrown_away} lose the result; by ply {by_ply}")
+    return guesses
+
+
+def seconds_to_prove(moves: str) -> float:
+    position, judge, start = Position(moves), Analyzer(threads=1, hash=HASH), time.perf_counter()
+    judge.result(position)
+    return time.perf_counter() - start
+
+
+def hardest_near(guesses: list[str], tries: int) -> list[str]:
+    chance, costs = random.Random(1), {moves: seconds_to_prove(moves) for moves in guesses}
+    for _ in range(tries):
+        moves = chance.choice(sorted(costs, key=costs.__getitem__)[-KEPT:])
+        index = chance.randrange(len(moves))
+        changed = moves[:index] + chance.choice("1234567") + moves[index + 1 :]
+        # The change may overfill a column, or end the game early.
+        with contextlib.suppress(ValueError):
+            costs[changed] = costs.get(changed) or seconds_to_prove(changed)
+    return sorted(costs, key=costs.__getitem__, reverse=True)[:KEPT]
 
 
 def main() -> None:
@@ -16,30 +68,15 @@ def main() -> None:
     parser.add_argument("--go", default="movetime 10", help="the limits of each move (default: movetime 10)")
     parser.add_argument("--random", type=int, default=80_000, metavar="N", help="positions from random games")
     parser.add_argument("--close", type=int, default=20_000, metavar="N", help="positions from close games")
+    parser.add_argument("--tries", type=int, default=1000, metavar="N", help="changed positions, for the worst cases")
     arguments = parser.parse_args()
 
-    judge, start = Analyzer(threads=1), "setoption name Hash value 4\nisready\n"
-    for name, sample in [("random", positions(arguments.random)), ("close", positions(arguments.close, is_close=True))]:
-        script = "".join(f"setoption name Clear Hash\nposition {moves}\ngo {arguments.go}\n" for moves in sample)
-        done = subprocess.run(
-            shlex.split(arguments.fourline), input=start + script, capture_output=True, text=True, check=True
-        )
-        lines = done.stdout.splitlines()
-        answers = [(lines[index - 1], line) for index, line in enumerate(lines) if line.startswith("bestmove")]
-        guesses, thrown_away = [], 0
-        for moves, (info, best) in zip(sample, answers, strict=True):
-            position = Position(moves)
-            is_kept = -judge.result(position.play(int(best.split()[1]) - 1)) == judge.result(position)
-            thrown_away += not is_kept
-            if " wdl " not in info:
-                guesses.append(moves)
-            elif not is_kept:
-                raise SystemExit(f"error: a proven move throws away the result of {moves}")
-        by_ply = dict(sorted(collections.Counter(map(len, guesses)).items()))
-        print(
-            f"{name}: {len(guesses)} guesses in {len(sample)}, of which {thrown_away} lose the result; by ply {by_ply}"
-        )
-        print(" ".join(guesses[:20]), flush=True)
+    guesses = guessed(arguments.fourline, "random", positions(arguments.random), arguments.go)
+    guesses += guessed(arguments.fourline, "close", positions(arguments.close, is_close=True), arguments.go)
+    for moves in hardest_near(guesses, arguments.tries) if guesses else []:
+        times = (10 << doublings for doublings in range(20))
+        enough = next(ms for ms in times if answers(arguments.fourline, [moves], f"movetime {ms}")[0][1])
+        print(f"{moves} needs movetime {enough}")
 
 
 if __name__ == "__main__":

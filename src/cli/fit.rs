@@ -1,9 +1,9 @@
-//! `fourline fit`: plays games with the current evaluation, and fits a new one to them.
+//! `fourline fit`: trains the evaluation on games that it plays against itself.
 
 use anyhow::Result;
 
 use super::common::{count_from_one, print, progress_bar};
-use crate::train::fit_evaluation;
+use crate::train::{Course, fit_evaluation};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -16,11 +16,15 @@ pub(super) struct Arguments {
     /// Seeds the random moves
     #[arg(long, default_value_t = 1)]
     seed: u32,
+    /// Start from random weights
+    #[arg(long)]
+    afresh: bool,
 }
 
-pub(super) fn run(Arguments { games, nodes, seed }: Arguments) -> Result<()> {
+pub(super) fn run(Arguments { games, nodes, seed, afresh }: Arguments) -> Result<()> {
     let progress = progress_bar(Some(games), "games");
-    let source = fit_evaluation(games, nodes, seed, |started| progress.set_position(started as u64))?;
+    let course = Course { games, nodes, seed, is_afresh: afresh };
+    let source = fit_evaluation(course, |started| progress.set_position(started as u64))?;
     progress.finish_and_clear();
     Ok(print(source)?)
 }

@@ -33,7 +33,7 @@ struct Choice<'a, 'b> {
     candidates: Vec<Candidate>,
     /// What the books say that one of them scores at least.
     floor: i32,
-    deepening: Deepening,
+    deepening: Deepening<'static>,
     solver_nodes_before: u64,
 }
 

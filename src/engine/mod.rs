@@ -254,7 +254,7 @@ impl Engine {
     }
 
     /// The heuristic search over `moves`, with this engine's threads and number of lines.
-    fn deepening(&self, position: &Position, moves: &[usize]) -> Deepening {
+    fn deepening(&self, position: &Position, moves: &[usize]) -> Deepening<'static> {
         let mut deepening = Deepening::new(self.analyzer.cpu_tier(), position, moves);
         (deepening.exact_lines, deepening.threads) = (self.settings.lines, self.analyzer.threads());
         deepening

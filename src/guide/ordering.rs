@@ -66,18 +66,13 @@ pub(crate) struct Ranker<'a, G: Geometry> {
 
 impl<'a, G: Geometry> Ranker<'a, G> {
     #[inline(always)]
-    pub fn new(geometry: G, weights: &'a Weights, node: &'a Node<G::Bits>) -> Self {
-        Ranker { geometry, weights, node }
-    }
-
-    #[inline(always)]
-    pub fn for_solver(geometry: G, weights: &'a SolverWeights, node: &'a Node<G::Bits>, target: i32) -> Self {
+    pub fn new(geometry: G, weights: &'a SolverWeights, node: &'a Node<G::Bits>, target: i32) -> Self {
         let kind = 4 * usize::from(node.horizon(target) > NEAR_HORIZON) + 2 * usize::from(target > 0);
-        Ranker::new(geometry, &weights[kind + (node.empty & 1) as usize], node)
+        Ranker { geometry, weights: &weights[kind + (node.empty & 1) as usize], node }
     }
 
     #[inline(always)]
-    pub fn each<W: Word>(self, name: Trait, count: W) -> W {
+    fn each<W: Word>(self, name: Trait, count: W) -> W {
         count.times(self.weights[name as usize])
     }
 

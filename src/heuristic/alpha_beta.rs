@@ -1,9 +1,10 @@
 //! One thread of the time-limited search: principal variation search, in which a forced reply costs no depth.
 
 use super::Guess;
-use super::guess_table::{GuessTable, Note};
+use super::guess_table::{GuessTable, Note, Place};
+use super::selectivity::{LateMove, PLY, depth_when_new, is_beyond_hope, is_clear};
 use crate::budget::Allowance;
-use crate::guide::evaluation::evaluate;
+use crate::guide::evaluation::{Network, Opinion};
 use crate::rules::{Bits, Geometry, Lanes, MAX_WIDTH, Position};
 use crate::score::Score;
 use crate::sys::{Cpu, compiled_for};
@@ -13,11 +14,12 @@ use crate::tactics::{FollowUp, Node};
 pub(super) struct AlphaBeta<'a, G, C> {
     pub geometry: G,
     pub cpu: C,
+    pub network: &'a Network,
     pub guesses: &'a GuessTable,
     pub allowance: &'a Allowance,
     pub nodes: u64,
-    /// Whether late moves may be searched less deeply.
-    pub reduces: bool,
+    /// Whether unlikely moves and clear positions may be searched less deeply.
+    pub is_selective: bool,
 }
 
 fn ending(score: i32) -> i32 {
@@ -45,7 +47,7 @@ impl<G: Geometry, C: Cpu> AlphaBeta<'_, G, C> {
     }
 
     #[inline(always)]
-    fn search_node(&mut self, node: &Node<G::Bits>, depth: i32, mut alpha: i32, beta: i32) -> Option<i32> {
+    fn search_node(&mut self, node: &Node<G::Bits>, mut depth: i32, mut alpha: i32, beta: i32) -> Option<i32> {
         self.nodes += 1;
         if self.nodes.is_multiple_of(128) && self.allowance.is_spent(self.nodes) {
             return None;
@@ -54,31 +56,15 @@ impl<G: Geometry, C: Cpu> AlphaBeta<'_, G, C> {
             return Some(0);
         }
         let (geometry, cpu) = (self.geometry, self.cpu);
+        let place = self.guesses.place(geometry.key(node.mover, node.filled).into());
         let ceiling = compiled_for!(cpu, ceiling(geometry, node));
         if ceiling <= alpha {
             return Some(ceiling);
         }
         let cells = geometry.safe_moves(node.filled, node.their_threats);
-        let is_forced = !cells.without_lowest().any();
-        if depth <= 0 && !is_forced {
-            let threats = [node.own_threats, node.their_threats];
-            let value = compiled_for!(cpu, evaluate(geometry, node.mover, node.filled, threats, node.empty as u32));
-            return Some(value.clamp(-Guess::WIN / 2, Guess::WIN / 2).min(ceiling));
-        }
-
-        let place = self.guesses.place(geometry.key(node.mover, node.filled).into());
-        let (mut moves, mut count) = ([(0, G::Bits::ZERO, G::Bits::ZERO); MAX_WIDTH], 0);
-        for cell in cells.cells() {
-            let threats = compiled_for!(cpu, geometry.threats(node.mover | cell, node.filled | cell));
-            if !geometry.safe_moves(node.filled | cell, threats).any() {
-                return Some(ending(node.best()));
-            }
-            moves[count] = (0, cell, threats);
-            count += 1;
-        }
-        if is_forced {
-            let (_, cell, threats) = moves[0];
-            return Some((-self.search(&node.child(cell, threats), depth, -beta, -alpha)?).min(ceiling));
+        if !cells.without_lowest().any() {
+            let Some(child) = self.child(node, cells) else { return Some(ending(node.best())) };
+            return Some((-self.search(&child, depth, -beta, -alpha)?).min(ceiling));
         }
         let note = place.load();
         if let Some(note) = note.filter(|note| note.depth >= depth)
@@ -88,41 +74,75 @@ impl<G: Geometry, C: Cpu> AlphaBeta<'_, G, C> {
             return Some(note.value);
         }
 
-        let moves = &mut moves[..count];
-        for (rank, cell, threats) in moves.iter_mut() {
-            let column = geometry.column_of(*cell);
-            let was_best = note.is_some_and(|note| note.column == column);
-            *rank = if was_best {
-                i32::MAX
-            } else {
-                compiled_for!(cpu, super::ranks::rank(geometry, node, *cell, *threats))
-            };
+        let opinion = compiled_for!(cpu, self.opinion(node, cells, place));
+        let guess = i32::from(opinion.value).clamp(-Guess::WIN / 2, Guess::WIN / 2).min(ceiling);
+        let is_on_main_line = beta > alpha + 1;
+        let may_stop = self.is_selective && !is_on_main_line && alpha.abs() < Guess::WIN / 2;
+        if depth <= 0 || (may_stop && is_clear(alpha, guess, &opinion, depth)) {
+            return Some(guess);
         }
-        moves.sort_unstable_by_key(|&(rank, ..)| -rank);
+        if self.is_selective && note.is_none() {
+            depth = depth_when_new(depth);
+        }
 
-        let (first_alpha, mut best) = (alpha, (-Guess::INFINITE, G::Bits::ZERO));
-        for (index, &(_, cell, threats)) in moves.iter().enumerate() {
-            let child = node.child(cell, threats);
-            let mut value = alpha + 1;
-            if self.reduces && index >= 2 && depth >= 3 && threats == node.own_threats {
-                value = -self.search(&child, depth - 3, -alpha - 1, -alpha)?;
+        // The table's move comes first, and the rest by their lags. The low bits are the column.
+        let mut order = [u16::MAX; MAX_WIDTH];
+        for cell in cells.cells() {
+            let column = geometry.column_of(cell) % MAX_WIDTH;
+            let was_best = note.is_some_and(|note| note.column == column);
+            order[column] = (if was_best { 0 } else { u16::from(opinion.lags[column]) + 1 }) << 4 | column as u16;
+        }
+        let (first_alpha, mut best) = (alpha, (-Guess::INFINITE, 0));
+        for index in 0..cells.count() as i32 {
+            let column = usize::from(order.into_iter().fold(u16::MAX, u16::min)) % MAX_WIDTH;
+            order[column] = u16::MAX;
+            let late = LateMove { index, lag: opinion.lags[column], shortfall: alpha - guess, is_on_main_line };
+            let reduction = if self.is_selective && index > 0 { late.reduction(depth) } else { 0 };
+            // A loss is reported as certain, so it needs every move.
+            if is_beyond_hope(depth - PLY - reduction) && best.0 > -Guess::WIN {
+                break;
             }
-            if value > alpha && index > 0 && beta > alpha + 1 {
-                value = -self.search(&child, depth - 1, -alpha - 1, -alpha)?;
+            let Some(child) = self.child(node, cells & geometry.column(column)) else {
+                return Some(ending(node.best()));
+            };
+            let mut value = alpha + 1;
+            if reduction > 0 && depth > PLY {
+                value = -self.search(&child, depth - PLY - reduction, -alpha - 1, -alpha)?;
+            }
+            if value > alpha && index > 0 && is_on_main_line && depth > PLY {
+                value = -self.search(&child, depth - PLY, -alpha - 1, -alpha)?;
             }
             if value > alpha {
-                value = -self.search(&child, depth - 1, -beta, -alpha)?;
+                value = -self.search(&child, depth - PLY, -beta, -alpha)?;
             }
             if value > best.0 {
-                best = (value, cell);
+                best = (value, column);
                 alpha = alpha.max(value.min(ceiling));
                 if alpha >= beta.min(ceiling) {
                     break;
                 }
             }
         }
-        let (value, column) = (best.0.min(ceiling), geometry.column_of(best.1));
+        let (value, column) = (best.0.min(ceiling), best.1);
         place.store(Note { value, depth, column, is_lower_bound: value > first_alpha, is_upper_bound: value < beta });
         Some(value)
+    }
+
+    #[inline(always)]
+    fn opinion(&self, node: &Node<G::Bits>, moves: G::Bits, place: Place) -> Opinion {
+        if let Some(opinion) = place.load_opinion() {
+            return opinion;
+        }
+        let opinion = self.network.opinion(self.geometry, node, moves);
+        place.store_opinion(opinion);
+        opinion
+    }
+
+    /// `None` if the move leaves the opponent no way to stop a win.
+    #[inline(always)]
+    fn child(&self, node: &Node<G::Bits>, cell: G::Bits) -> Option<Node<G::Bits>> {
+        let geometry = self.geometry;
+        let threats = compiled_for!(self.cpu, geometry.threats(node.mover | cell, node.filled | cell));
+        geometry.safe_moves(node.filled | cell, threats).any().then(|| node.child(cell, threats))
     }
 }

@@ -3,8 +3,10 @@
 use std::cmp::Reverse;
 
 use super::alpha_beta::AlphaBeta;
+use super::selectivity::PLY;
 use super::{Guess, GuessTable};
 use crate::budget::Allowance;
+use crate::guide::evaluation::{NETWORK, Network};
 use crate::rules::{Geometry, Position, with_geometry};
 use crate::sys::{Cpu, CpuTier, with_cpu, with_helpers};
 
@@ -20,7 +22,7 @@ pub(crate) struct RootMove {
 }
 
 #[derive(Clone)]
-pub(crate) struct Deepening {
+pub(crate) struct Deepening<'a> {
     /// Best first.
     pub moves: Vec<RootMove>,
     /// The last depth that was finished.
@@ -30,18 +32,20 @@ pub(crate) struct Deepening {
     pub threads: usize,
     /// Whether every move is searched to the full depth.
     pub is_plain: bool,
+    pub network: &'a Network,
     position: Position,
     tier: CpuTier,
 }
 
-impl Deepening {
-    pub fn new(tier: CpuTier, position: &Position, columns: &[usize]) -> Deepening {
+impl Deepening<'_> {
+    pub fn new(tier: CpuTier, position: &Position, columns: &[usize]) -> Self {
         let allowed = position.children().filter(|(column, _)| columns.contains(column));
         let moves = allowed.map(|(column, child)| RootMove { column, guess: Guess(0), child }).collect();
-        Deepening { moves, depth: 0, nodes: 0, exact_lines: 1, threads: 1, is_plain: false, position: *position, tier }
+        let (network, position) = (&NETWORK, *position);
+        Deepening { moves, depth: 0, nodes: 0, exact_lines: 1, threads: 1, is_plain: false, network, position, tier }
     }
 
-    pub fn of_all_moves(tier: CpuTier, position: &Position) -> Deepening {
+    pub fn of_all_moves(tier: CpuTier, position: &Position) -> Self {
         Deepening::new(tier, position, &position.legal_moves().collect::<Vec<_>>())
     }
 
@@ -61,17 +65,18 @@ impl Deepening {
     pub fn deepen(&mut self, guesses: &GuessTable, allowance: &Allowance) -> bool {
         let allowance = if self.depth == 0 { &Allowance::default() } else { allowance };
         with_geometry!(self.position.size(), |geometry| with_cpu!(self.tier, |cpu| {
-            self.search_as_team(AlphaBeta { geometry, cpu, guesses, allowance, nodes: 0, reduces: !self.is_plain })
+            let (network, is_selective) = (self.network, !self.is_plain);
+            self.search_as_team(AlphaBeta { geometry, cpu, network, guesses, allowance, nodes: 0, is_selective })
         }))
     }
 
     fn search_as_team<G: Geometry, C: Cpu>(&mut self, mut search: AlphaBeta<'_, G, C>) -> bool {
-        let (AlphaBeta { geometry, cpu, guesses, reduces, .. }, until_halted) = (search, Allowance::default());
+        let (fresh, until_halted) = (search, Allowance::default());
         let threads = if self.depth >= HELPERS_FROM_DEPTH { self.threads } else { 1 };
         let copies: Vec<_> = (1..threads).map(|index| (index, self.clone())).collect();
         // Helpers only fill the table. Each starts from another move, and goes on until it is stopped.
         let help = |(index, mut copy): (usize, Deepening)| {
-            let mut search = AlphaBeta { geometry, cpu, guesses, allowance: &until_halted, nodes: 0, reduces };
+            let mut search = AlphaBeta { allowance: &until_halted, ..fresh };
             let first = index % copy.moves.len().max(1);
             copy.moves.rotate_left(first);
             while !copy.is_finished() && copy.search_moves(&mut search).is_some() {}
@@ -84,7 +89,7 @@ impl Deepening {
     }
 
     fn search_moves<G: Geometry, C: Cpu>(&mut self, search: &mut AlphaBeta<'_, G, C>) -> Option<()> {
-        let depth = self.depth as i32;
+        let depth = self.depth as i32 * PLY;
         for index in 0..self.moves.len() {
             let child = self.moves[index].child;
             let alpha =

@@ -1,10 +1,14 @@
-//! The time-limited search's own table. It holds guesses, so a 32-bit check of the key is enough.
+//! The time-limited search's own table, of its results and the network's opinions. It holds guesses, so a 32-bit check
+//! of the key is enough.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::budget::Allowance;
+use crate::guide::evaluation::Opinion;
 use crate::rules::BoardSize;
 use crate::sys::{MemoryError, TableMemory, prefetch};
+
+const MAX_DEPTH: i32 = 1023;
 
 pub(crate) struct GuessTable {
     memory: TableMemory,
@@ -37,10 +41,10 @@ impl GuessTable {
             product as u64 ^ (product >> 64) as u64
         };
         let hash = fold(fold(key as u64, 0x9E37_79B9_7F4A_7C15) ^ (key >> 64) as u64, 0xD6E8_FEB8_6659_FD93);
-        let words = self.memory.touched_words();
-        let word = &words[((u128::from(hash) * words.len() as u128) >> 64) as usize];
-        prefetch(word);
-        Place { word, check: (hash ^ self.salt.wrapping_mul(0x9E37_79B9)) & 0xFFFF_FFFF }
+        let entries = self.memory.touched_words().as_chunks().0;
+        let words = &entries[((u128::from(hash) * entries.len() as u128) >> 64) as usize];
+        prefetch(&words[0]);
+        Place { words, check: (hash ^ self.salt.wrapping_mul(0x9E37_79B9)) & 0xFFFF_FFFF }
     }
 }
 
@@ -53,21 +57,39 @@ pub(super) struct Note {
     pub is_upper_bound: bool,
 }
 
-/// The word for one position: 32 bits of check, 16 of value, 8 of depth, 4 of column and 2 of bound kinds.
+/// The words for one position. The first is a note: 32 bits of check, 16 of value, 10 of depth, 4 of column and 2 of
+/// bound kinds. The second is the network's opinion, with a check of its own, and the last two have its moves. Those
+/// may be another thread's, for another position, which spoils only the order of one node's moves.
 #[derive(Clone, Copy)]
 pub(super) struct Place<'a> {
-    word: &'a AtomicU64,
+    words: &'a [AtomicU64; 4],
     check: u64,
 }
 
 impl Place<'_> {
     #[inline(always)]
+    pub fn load_opinion(self) -> Option<Opinion> {
+        let [_, word, low, high] = self.words.each_ref().map(|word| word.load(Ordering::Relaxed));
+        let lags = (u128::from(high) << 64 | u128::from(low)).to_le_bytes();
+        (word >> 32 == self.check).then_some(Opinion { value: (word >> 16) as i16, doubt: word as i16, lags })
+    }
+
+    #[inline(always)]
+    pub fn store_opinion(self, Opinion { value, doubt, lags }: Opinion) {
+        let lags = u128::from_le_bytes(lags);
+        let word = self.check << 32 | u64::from(value as u16) << 16 | u64::from(doubt as u16);
+        for (place, word) in self.words[1..].iter().zip([word, lags as u64, (lags >> 64) as u64]) {
+            place.store(word, Ordering::Relaxed);
+        }
+    }
+
+    #[inline(always)]
     pub fn load(self) -> Option<Note> {
-        let word = self.word.load(Ordering::Relaxed);
+        let word = self.words[0].load(Ordering::Relaxed);
         (word >> 32 == self.check).then_some(Note {
             value: i32::from((word >> 16) as i16),
-            depth: i32::from((word >> 8) as u8),
-            column: (word >> 4) as usize % 16,
+            depth: (word >> 6) as i32 & MAX_DEPTH,
+            column: (word >> 2) as usize % 16,
             is_lower_bound: word & 1 != 0,
             is_upper_bound: word & 2 != 0,
         })
@@ -75,8 +97,9 @@ impl Place<'_> {
 
     #[inline(always)]
     pub fn store(self, note: Note) {
-        let data = u64::from(note.value as u16) << 16 | u64::from(note.depth as u8) << 8 | (note.column as u64) << 4;
+        let depth = note.depth.clamp(0, MAX_DEPTH) as u64;
+        let data = u64::from(note.value as u16) << 16 | depth << 6 | (note.column as u64) << 2;
         let kinds = u64::from(note.is_lower_bound) | u64::from(note.is_upper_bound) << 1;
-        self.word.store(self.check << 32 | data | kinds, Ordering::Relaxed);
+        self.words[0].store(self.check << 32 | data | kinds, Ordering::Relaxed);
     }
 }

@@ -6,7 +6,7 @@ mod deepening;
 mod forbidden;
 mod guess_table;
 mod patterns;
-mod ranks;
+mod selectivity;
 #[cfg(test)]
 mod tests;
 

@@ -10,7 +10,7 @@ pub(super) fn patterns<G: Geometry>(geometry: G, mover: G::Bits, filled: G::Bits
     let [across, down, up] = geometry.sideways_steps();
     for (discs, sign) in [(mover, 1), (mover ^ filled, -1)] {
         for step in [1, across, down, up] {
-            let [_, two, three, four] = geometry.open_lines(discs, discs ^ filled, step);
+            let [two, three, four] = geometry.open_lines(discs, discs ^ filled, step);
             score += sign * (two.count() as i32 + 100 * three.count() as i32 + Guess::WIN * four.count() as i32);
             fours = fours | four;
         }

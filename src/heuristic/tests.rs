@@ -3,6 +3,7 @@ use super::*;
 use crate::budget::Allowance;
 use crate::rules::naive::{NaiveBoard, all_sizes, minimax};
 use crate::rules::{BoardSize, Position};
+use crate::score::Question;
 use crate::score::quiet::quiet_position;
 use crate::sys::CpuTier;
 
@@ -97,8 +98,28 @@ fn a_search_to_the_end_finds_the_exact_score() {
 }
 
 #[test]
+fn a_selective_search_reports_only_true_endings() {
+    let (mut random, mut endings) = (fastrand::Rng::with_seed(9), 0);
+    let mut solver = crate::Solver::new(1).unwrap();
+    for size in ["7x6", "9x7", "8x8", "6x5c3", "9x7c5"].repeat(40) {
+        let position = quiet_position(size.parse().unwrap(), random.u32(10..24), &mut random);
+        let mut deepening = Deepening::of_all_moves(CpuTier::default(), &position);
+        deepening.exact_lines = random.usize(1..4);
+        deepening.deepen_to(random.u32(1..20), &GuessTable::new(1 << 16).unwrap(), &Allowance::default());
+        for root in deepening.moves.iter().take(deepening.exact_lines) {
+            let Some(claim) = root.guess.ending() else { continue };
+            // A faster win may have been passed over.
+            let exact = -solver.narrow(&root.child, Question::SCORE, &Allowance::default()).lower;
+            assert!(exact * claim.0.signum() >= claim.0.abs(), "{} {claim:?} {exact}", root.child.fen());
+            endings += 1;
+        }
+    }
+    assert!(endings > 100, "{endings}");
+}
+
+#[test]
 fn every_tier_guesses_the_same() {
-    for size in ["7x6", "8x7", "9x7"] {
+    for size in ["7x6", "8x7", "9x7", "6x5c3", "9x7c5"] {
         let position = Position::new(size.parse().unwrap());
         let search = |tier| {
             let mut deepening = Deepening::of_all_moves(tier, &position);

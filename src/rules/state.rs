@@ -117,9 +117,9 @@ impl State {
         match self.0 {
             Board::ConnectFour(position) => position.canonical_key(),
             Board::TicTacToe(grid) => {
-                let digit = |cell| grid.mark(cell).map_or(0, |owner| 1 + owner.index() as u128);
-                let key = |cells: [usize; 9]| cells.into_iter().fold(0, |key, cell| 3 * key + digit(cell));
-                key([0, 1, 2, 3, 4, 5, 6, 7, 8]).min(key([2, 1, 0, 5, 4, 3, 8, 7, 6]))
+                let digit = |grid: Grid, cell| grid.mark(cell).map_or(0, |owner| 1 + owner.index() as u128);
+                let key = |grid| (0..9).fold(0, |key, cell| 3 * key + digit(grid, cell));
+                key(grid).min(key(grid.mirrored()))
             }
         }
     }

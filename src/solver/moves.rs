@@ -175,7 +175,7 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
     #[cfg_attr(optimised, inline(always))]
     pub fn rank(&self, at: &LinedNode<G>, moves: &mut Moves<G::Bits>, target: i32) -> u32 {
         let (geometry, cpu) = (self.geometry, self.cpu);
-        let ranker = Ranker::for_solver(geometry, self.weights, &at.node, target);
+        let ranker = Ranker::new(geometry, self.weights, &at.node, target);
         let first_sideways = Facts::<G>::WORDS - Facts::<G>::SIDEWAYS_WORDS;
         let (here, above) = (&self.discs[first_sideways..], &self.above);
         let mut hopeful = 0;

@@ -75,6 +75,7 @@ tier!(
     "lzcnt",
     "popcnt",
     "avx512f",
+    "avx512bw",
     "avx512dq",
     "avx512vl",
     "avx512vpopcntdq"

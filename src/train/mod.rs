@@ -1,40 +1,95 @@
 //! Whatever makes the weights in `guide`. `fourline fit` and `fourline tune` run it.
 
-mod network;
+mod gradient;
+mod learner;
 mod ordering;
 mod self_play;
 
-use crate::guide::evaluation::{FEATURES, HIDDEN_SCALE};
+use std::collections::VecDeque;
+
+use self::learner::Learner;
+use crate::guide::evaluation::{LAYER_SCALE, NETWORK, Network};
+use crate::rules::Position;
 use crate::sys::MemoryError;
 
-/// A quiet position's features, and the points that the opener can expect from it.
-type Sample = ([f32; FEATURES], f32);
+/// The games between two changes of the network that plays them.
+const ROUND: u64 = 2000;
+/// The later half of the samples is kept, up to this many.
+const WINDOW: usize = 8_000_000;
+/// How often a sample is used, on average.
+const REUSE: usize = 16;
+/// Adam's first rate, which falls evenly to nothing.
+const RATE: f32 = 0.005;
 
-/// Plays games with the present evaluation, fits a new one to them, and gives the source of `guide/weights.rs`.
-/// `watch` is told how many games have been started.
-pub(crate) fn fit_evaluation(
-    games: u64,
-    nodes: u64,
-    seed: u32,
-    watch: impl FnMut(usize),
-) -> Result<String, MemoryError> {
-    let samples = self_play::samples(games as usize, nodes, seed, watch)?;
-    log::warn!("{} positions", samples.len());
-    let network = network::train(samples, seed);
-    let scaled = |weights: &[f32], scale: i32| {
-        weights.iter().map(|weight| (weight * scale as f32).round() as i32).collect::<Vec<_>>()
-    };
-    let hidden: String =
-        network.hidden.iter().map(|weights| format!("    {:?},\n", scaled(weights, HIDDEN_SCALE))).collect();
-    Ok(format!(
-        "//! Written by `fourline fit --games {games} --nodes {nodes} --seed {seed}`.\n\n\
-         use super::evaluation::{{FEATURES, HIDDEN_UNITS}};\n\n\
+/// A position with a choice of moves, and what was found out about it.
+#[derive(Clone, Copy)]
+struct Sample {
+    position: Position,
+    /// What the mover can expect, from 0 to 1.
+    points: f32,
+    /// The search's value and move.
+    guess: i16,
+    column: u8,
+}
+
+/// How to train the network.
+#[derive(Clone, Copy)]
+pub(crate) struct Course {
+    pub games: u64,
+    pub nodes: u64,
+    pub seed: u32,
+    /// Whether to start from random weights, and not from the present ones.
+    pub is_afresh: bool,
+}
+
+/// Trains the network on its own games, and gives the source of `guide/weights.rs`. `watch` is told how many games
+/// have been started.
+pub(crate) fn fit_evaluation(course: Course, watch: impl FnMut(usize)) -> Result<String, MemoryError> {
+    Ok(source(&*trained(course, watch)?, course))
+}
+
+fn trained(course: Course, mut watch: impl FnMut(usize)) -> Result<Box<Network>, MemoryError> {
+    let mut random = fastrand::Rng::with_seed(course.seed.into());
+    let mut learner = if course.is_afresh { Learner::at_random(&mut random) } else { Learner::new(&NETWORK) };
+    let mut window = VecDeque::<Sample>::new();
+    let mut fresh = Vec::new();
+    // The last round has no games, and only learns from the one before.
+    for round in 0..=course.games.div_ceil(ROUND) {
+        let games = course.games.min(round * ROUND)..course.games.min((round + 1) * ROUND);
+        let (network, first, mut lessons) = (learner.network.clone(), games.start as usize, REUSE * fresh.len());
+        let rate = RATE * (1.0 - round.saturating_sub(1) as f32 * ROUND as f32 / course.games as f32);
+        // This thread learns while the others start on the games.
+        fresh = self_play::samples(&network, games, course, |started| {
+            if lessons > 0 {
+                let draws = (0..std::mem::take(&mut lessons)).map(|_| window[random.usize(..window.len())]);
+                let [value, choice] = learner.learn(draws, rate);
+                log::info!("{} positions; loss {value:.5} on values and {choice:.4} on moves", window.len());
+            }
+            watch(first + started);
+        })?;
+        let stale = (fresh.len() / 2).max((window.len() + fresh.len()).saturating_sub(WINDOW));
+        window.drain(..stale.min(window.len()));
+        window.extend(&fresh);
+    }
+    Ok(learner.network)
+}
+
+fn source(network: &Network, Course { games, nodes, seed, is_afresh }: Course) -> String {
+    fn lines<T: std::fmt::Debug>(rows: impl Iterator<Item = T>) -> String {
+        rows.map(|row| format!("{row:?},\n").replace(' ', "")).collect()
+    }
+    format!(
+        "//! Written by `fourline fit --games {games} --nodes {nodes} --seed {seed}{}`.\n\n\
+         use super::evaluation::{{HIDDEN, UNITS, layer}};\n\
+         use super::features::FEATURES;\n\n\
          #[rustfmt::skip]\n\
-         pub(super) const HIDDEN_WEIGHTS: [[i32; HIDDEN_UNITS]; FEATURES] = [\n{hidden}];\n\n\
+         pub(super) static FEATURE_ROWS: [[i8; UNITS]; FEATURES] = [\n{}];\n\n\
          #[rustfmt::skip]\n\
-         pub(super) const OUTPUT_WEIGHTS: [i32; HIDDEN_UNITS] =\n    {:?};",
-        scaled(&network.output, 100)
-    ))
+         pub(super) static LAYER_ROWS: [[i16; HIDDEN]; layer::ROWS] = [\n{}];",
+        if is_afresh { " --afresh" } else { "" },
+        lines(network.features.iter()),
+        lines(network.layers.iter().map(|row| row.map(|weight| (weight * LAYER_SCALE) as i16))),
+    )
 }
 
 /// Tunes the solver's order of moves, and gives the source of `guide/ordering_weights.rs`. `watch` is told how many
@@ -50,31 +105,48 @@ pub(crate) fn tune_ordering(trials: u64, seed: u32, watch: impl FnMut(usize)) ->
 
 #[cfg(test)]
 mod tests {
-    use super::network::sigmoid;
+    use super::gradient::{PerWeight, add_gradient};
     use super::*;
+    use crate::guide::evaluation::{HIDDEN, layer};
 
-    /// The numbers of the source, used as `guide::evaluation` uses them, on games that the fit has not seen.
+    const COURSE: Course = Course { games: 600, nodes: 50, seed: 1, is_afresh: true };
+
+    fn unseen_samples() -> Vec<Sample> {
+        self_play::samples(&NETWORK, 0..64, Course { seed: 2, ..COURSE }, drop).unwrap()
+    }
+
     #[test]
-    fn the_written_weights_predict_other_games() {
-        let source = fit_evaluation(500, 200, 1, drop).unwrap();
-        let words = source.split_once("= [").unwrap().1.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
-        let numbers: Vec<f32> = words.filter_map(|word| word.parse().ok()).collect();
-        let (rows, []) = numbers.as_chunks::<{ crate::guide::evaluation::HIDDEN_UNITS }>() else { panic!("{source}") };
-        let (output, hidden) = rows.split_last().unwrap();
-        assert_eq!(hidden.len(), FEATURES);
-        let predict = |features: &[f32; FEATURES]| {
-            let unit = |unit: usize| {
-                features.iter().zip(hidden).map(|(feature, row)| feature * row[unit]).sum::<f32>().max(0.0)
-            };
-            sigmoid(
-                (0..output.len()).map(|index| unit(index) * output[index]).sum::<f32>() / HIDDEN_SCALE as f32 / 100.0,
-            )
+    fn training_from_nothing_predicts_other_games() {
+        let (samples, mut slopes) = (unseen_samples(), PerWeight::zeros());
+        let mut loss = |network: &Network, kind: usize| {
+            samples.iter().map(|sample| add_gradient(network, sample, &mut slopes)[kind]).sum::<f32>()
         };
-        let unseen = self_play::samples(200, 200, 2, drop).unwrap();
-        let error = |predict: &dyn Fn(&[f32; FEATURES]) -> f32| {
-            unseen.iter().map(|(features, points)| (predict(features) - points).powi(2)).sum::<f32>()
-        };
-        let (fitted, blind) = (error(&predict), error(&|_| 0.5));
-        assert!(fitted < 0.5 * blind, "{fitted} against {blind}");
+        let [blind, fitted] = [0, COURSE.games].map(|games| trained(Course { games, ..COURSE }, drop).unwrap());
+        for (kind, share) in [(0, 0.7), (1, 0.95)] {
+            let losses = [&NETWORK, &fitted, &blind].map(|network| loss(network, kind));
+            assert!(losses[0] < losses[1] && losses[1] < share * losses[2], "{losses:?}");
+        }
+    }
+
+    /// The move's loss alone depends on the query's weights, and smoothly.
+    #[test]
+    fn slopes_match_small_changes_of_the_weights() {
+        for (index, sample) in unseen_samples().iter().enumerate().step_by(50) {
+            let (row, unit, mut slopes) = (layer::QUERY + index / 50 % HIDDEN, index % HIDDEN, PerWeight::zeros());
+            add_gradient(&NETWORK, sample, &mut slopes);
+            let [less, more] = [-0.01, 0.01].map(|change| {
+                let mut network = NETWORK.clone();
+                network.layers[row][unit] += change;
+                add_gradient(&network, sample, &mut PerWeight::zeros())[1]
+            });
+            assert!((gradient::MOVE_SHARE * (more - less) / 0.02 - slopes.layers[row][unit]).abs() < 1e-4);
+        }
+    }
+
+    #[test]
+    fn the_present_weights_are_written_back_unchanged() {
+        let numbers = |source: &str| source.lines().skip(1).collect::<String>();
+        let written = fit_evaluation(Course { games: 0, is_afresh: false, ..COURSE }, drop).unwrap();
+        assert!(numbers(&written) == numbers(include_str!("../guide/weights.rs")));
     }
 }

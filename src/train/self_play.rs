@@ -1,70 +1,120 @@
-//! Games of the heuristic search against itself, as samples to learn from.
+//! Games of the heuristic search against itself, with the solver's word on their endings, as samples to learn from.
 
-use super::Sample;
-use super::network::sigmoid;
+use std::ops::Range;
+
+use super::gradient::sigmoid;
+use super::{Course, Sample};
 use crate::budget::Allowance;
-use crate::guide::evaluation::features;
+use crate::guide::evaluation::Network;
 use crate::heuristic::{Deepening, GuessTable};
-use crate::rules::{BoardSize, Geometry, Outcome, Position};
+use crate::rules::{BoardSize, Geometry, Lanes, Position};
+use crate::score::Question;
+use crate::solver::Solver;
 use crate::sys::{CpuTier, MemoryError, available_cores, map_in_parallel};
 use crate::tactics::Node;
 
-/// Both parities of width and height, with more weight on the usual board.
-const BOARDS: [(usize, usize); 6] = [(7, 6), (7, 6), (8, 8), (9, 7), (8, 7), (9, 6)];
+/// Both parities of width and height, with more weight on the boards that are played most.
+const BOARDS: [&str; 16] = [
+    "9x7", "8x8", "9x7c5", "7x6", "9x7", "8x8", "8x7", "9x6", "9x7", "8x8", "9x7c5", "7x6", "9x7", "8x8c5", "6x5c3",
+    "9x7c5",
+];
+/// The solver is asked from this many empty cells on, with this many times the search's nodes.
+const PROVABLE: u32 = 32;
+const SOLVER_SHARE: u64 = 6;
+/// One move in so many is random, so that there are bad positions too. So are the first moves.
+const RANDOM_ONE_IN: u32 = 14;
+const MOST_RANDOM_PLIES: u32 = 8;
+/// How far a position's points are those of the next one, and not its own search's.
+const LAMBDA: f32 = 0.8;
 
 /// The same for any number of cores.
 pub(super) fn samples(
-    games: usize,
-    nodes: u64,
-    seed: u32,
+    network: &Network,
+    games: Range<u64>,
+    course: Course,
     mut watch: impl FnMut(usize),
 ) -> Result<Vec<Sample>, MemoryError> {
-    let play = |(): &mut (), game: usize| {
-        let ((width, height), random) =
-            (BOARDS[game % BOARDS.len()], fastrand::Rng::with_seed(u64::from(seed) << 32 | game as u64));
-        Ok(play_game(BoardSize::new(width, height).unwrap_or_default(), nodes, &GuessTable::new(1 << 16)?, random))
+    let player = |_| Ok(Player { network, nodes: course.nodes, solver: Solver::new(1)? });
+    let mut players = (0..available_cores()).map(player).collect::<Result<Vec<_>, MemoryError>>()?;
+    let play = |player: &mut Player, index: usize| {
+        let game = games.start + index as u64;
+        let size = BOARDS[game as usize % BOARDS.len()].parse().unwrap_or_default();
+        Ok(labelled(player.play_game(size, fastrand::Rng::with_seed(u64::from(course.seed) << 32 | game))?))
     };
-    let played = map_in_parallel(&mut vec![(); available_cores()], games, play, |started| {
+    let played = map_in_parallel(&mut players, (games.end - games.start) as usize, play, |started| {
         watch(started);
         true
     });
-    Ok(played.into_iter().flatten().collect::<Result<Vec<_>, _>>()?.concat())
+    Ok(played.into_iter().flatten().collect::<Result<Vec<_>, MemoryError>>()?.concat())
 }
 
-/// Random moves vary the first part of a game. Only later positions are kept, so that the result is theirs.
-fn play_game(size: BoardSize, nodes: u64, guesses: &GuessTable, mut random: fastrand::Rng) -> Vec<Sample> {
-    let (mut position, mut samples) = (Position::new(size), Vec::<Sample>::new());
-    let varied_plies = random.u32(2..size.cells() * 2 / 5);
-    while position.outcome().is_none() {
-        let mut search = Deepening::of_all_moves(CpuTier::default(), &position);
-        let is_varied = position.plies() < varied_plies;
-        let allowance = Allowance::default().capped(if is_varied { nodes / 10 } else { nodes });
-        search.deepen_to(u32::MAX, guesses, &allowance);
-        let mut next = position.play(search.moves[0].column).unwrap_or(position);
-        if is_varied && random.u8(..3) == 0 {
-            let quiet: Vec<_> =
-                position.children().map(|(_, child)| child).filter(|child| child.obvious_score().is_none()).collect();
-            next = random.choice(quiet).unwrap_or(next);
-        }
-        if !is_varied && position.obvious_score().is_none() {
-            let (geometry, empty) = (position.geometry(), position.empty_cells());
-            let node = Node::new(geometry, &position);
-            if geometry.playable(node.filled) & node.their_threats == 0 {
-                let features =
-                    features(geometry, node.mover, node.filled, [node.own_threats, node.their_threats], empty);
-                let for_opener = search.moves[0].guess.0 * if empty.is_multiple_of(2) { 1 } else { -1 };
-                samples.push((features.map(|feature| feature as f32), sigmoid(for_opener as f32 / 100.0)));
+struct Player<'a> {
+    network: &'a Network,
+    nodes: u64,
+    solver: Solver,
+}
+
+/// A sample whose points are still those of its own search or proof.
+struct Turn {
+    sample: Sample,
+    /// Whether the rest of the game can tell no more: the points are proven, or a random move came next.
+    is_settled: bool,
+}
+
+impl Player<'_> {
+    fn play_game(&mut self, size: BoardSize, mut random: fastrand::Rng) -> Result<Vec<Turn>, MemoryError> {
+        let (mut position, mut turns, guesses) = (Position::new(size), Vec::new(), GuessTable::new(1 << 16)?);
+        self.solver.clear();
+        self.solver.prepare(&Allowance::default());
+        let random_plies = random.u32(1..=MOST_RANDOM_PLIES);
+        while position.obvious_score().is_none() {
+            let (geometry, node) = (position.geometry(), Node::new(position.geometry(), &position));
+            let cells = geometry.safe_moves(node.filled, node.their_threats);
+            let columns: Vec<usize> =
+                position.legal_moves().filter(|&column| cells & geometry.column(column) != 0).collect();
+            let mut column = columns[random.usize(..columns.len())];
+            if cells.without_lowest().any() && position.plies() + 1 >= random_plies {
+                let mut turn = self.think(&position, &columns, &guesses);
+                if position.plies() >= random_plies && random.u32(..RANDOM_ONE_IN) > 0 {
+                    column = turn.sample.column.into();
+                }
+                turn.is_settled |= column != usize::from(turn.sample.column);
+                turns.push(turn);
             }
+            let Ok(next) = position.play(column) else { break };
+            position = next;
         }
-        position = next;
+        Ok(turns)
     }
-    // The opener's winning move leaves an odd number of cells.
-    let mut points = if position.outcome() == Some(Outcome::Draw) { 0.5 } else { (position.empty_cells() % 2) as f32 };
-    // TD(lambda): the result is true but noisy, and the searches on the way to it are steadier.
-    const LAMBDA: f32 = 0.9;
-    for (_, searched) in samples.iter_mut().rev() {
-        points = LAMBDA * points + (1.0 - LAMBDA) * *searched;
-        *searched = points;
+
+    fn think(&mut self, position: &Position, columns: &[usize], guesses: &GuessTable) -> Turn {
+        let mut search = Deepening::new(CpuTier::default(), position, columns);
+        search.network = self.network;
+        search.deepen_to(u32::MAX, guesses, &Allowance::default().capped(self.nodes));
+        let (guess, column) = (search.moves[0].guess, search.moves[0].column as u8);
+        let mut result = guess.ending().map(|score| score.0.signum());
+        if result.is_none() && position.empty_cells() <= PROVABLE {
+            let allowance = Allowance::default().capped(SOLVER_SHARE.saturating_mul(self.nodes));
+            let bounds = self.solver.narrow(position, Question::WDL, &allowance);
+            result = bounds.wdl().map(|_| bounds.lower.signum());
+        }
+        let points = result.map_or(sigmoid(guess.0 as f32 / 100.0), |result| (result + 1) as f32 / 2.0);
+        Turn {
+            sample: Sample { position: *position, points, guess: guess.0 as i16, column },
+            is_settled: result.is_some(),
+        }
+    }
+}
+
+/// TD(lambda): the result is true but noisy, and the searches on the way to it are steadier.
+fn labelled(turns: Vec<Turn>) -> Vec<Sample> {
+    let mut samples: Vec<Sample> = Vec::with_capacity(turns.len());
+    for Turn { mut sample, is_settled } in turns.into_iter().rev() {
+        if let Some(next) = samples.last().filter(|_| !is_settled) {
+            let is_same_mover = next.position.side_to_move() == sample.position.side_to_move();
+            sample.points += LAMBDA * (if is_same_mover { next.points } else { 1.0 - next.points } - sample.points);
+        }
+        samples.push(sample);
     }
     samples
 }

@@ -66,34 +66,23 @@ pub(crate) trait Geometry: Copy + Send + Sync + 'static {
         )
     }
 
-    /// Where a line along `step` would have to begin to pass through `cells`.
+    /// The lines along `step` that avoid `blockers`, by how many of `discs` they lack: two, one and none.
     #[inline(always)]
-    fn starts_through<L: Lanes>(self, cells: L, step: u32) -> L {
-        self.along_line(
-            cells,
-            #[inline(always)]
-            |cells| cells >> step,
-            L::bitor,
-        )
-    }
-
-    /// The lines along `step` that avoid `blockers`, by how many of `discs` they lack: three, two, one and none.
-    #[inline(always)]
-    fn open_lines(self, discs: Self::Bits, blockers: Self::Bits, step: u32) -> [Self::Bits; 4] {
+    fn open_lines(self, discs: Self::Bits, blockers: Self::Bits, step: u32) -> [Self::Bits; 3] {
         let open = self.line_starts(self.board() ^ blockers, step);
         if Self::IS_FOUR {
             let (one_of_pair, both_of_pair) = (discs ^ (discs >> step), discs & (discs >> step));
             let (one_of_next, both_of_next) = (one_of_pair >> step >> step, both_of_pair >> step >> step);
-            let odd = open & (one_of_pair ^ one_of_next);
+            let odd = one_of_pair ^ one_of_next;
             let two_or_three = open & ((both_of_pair ^ both_of_next) | (one_of_pair & one_of_next));
-            return [odd & !two_or_three, two_or_three & !odd, two_or_three & odd, both_of_pair & both_of_next];
+            return [two_or_three & !odd, two_or_three & odd, both_of_pair & both_of_next];
         }
-        let ([mut three, mut two, mut one, mut none], mut next) = ([open; 4], discs);
+        let ([mut two, mut one, mut none], mut next) = ([open; 3], discs);
         for _ in 0..self.connect() {
-            [three, two, one, none] = [(three & next) | two, (two & next) | one, (one & next) | none, none & next];
+            [two, one, none] = [(two & next) | one, (one & next) | none, none & next];
             next = next >> step;
         }
-        [three ^ two, two ^ one, one ^ none, none]
+        [two ^ one, one ^ none, none]
     }
 
     /// The bit steps of the horizontal and the two diagonals. The vertical step is 1.
