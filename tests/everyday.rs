@@ -160,7 +160,7 @@ fn completions_the_manual_and_the_fit_are_generated() {
     assert!(run("man", "").ok().contains(".TH fourline 1"));
     // `train::tests` checks that the weights are good ones.
     let fit = |seed: u32| {
-        run(&format!("fit --games 6 --nodes 100 --seed {seed}"), "").ok().split_once("= [").unwrap().1.to_owned()
+        run(&format!("fit --games 100 --nodes 20 --seed {seed}"), "").ok().split_once("= [").unwrap().1.to_owned()
     };
     assert!(fit(1) == fit(1) && fit(1) != fit(2));
 }

@@ -19,13 +19,13 @@ struct Level {
 const LEVELS: [Level; Engine::MAX_LEVEL as usize - 1] = [
     Level { depth: 1, blur: 500.0, oversight: 0.85 },
     Level { depth: 1, blur: 300.0, oversight: 0.4 },
-    Level { depth: 1, blur: 170.0, oversight: 0.14 },
-    Level { depth: 1, blur: 75.0, oversight: 0.02 },
-    Level { depth: 2, blur: 65.0, oversight: 0.0 },
-    Level { depth: 3, blur: 40.0, oversight: 0.0 },
-    Level { depth: 5, blur: 24.0, oversight: 0.0 },
-    Level { depth: 8, blur: 14.0, oversight: 0.0 },
-    Level { depth: 12, blur: 7.0, oversight: 0.0 },
+    Level { depth: 1, blur: 190.0, oversight: 0.18 },
+    Level { depth: 1, blur: 122.0, oversight: 0.06 },
+    Level { depth: 1, blur: 77.0, oversight: 0.01 },
+    Level { depth: 2, blur: 72.0, oversight: 0.0 },
+    Level { depth: 2, blur: 40.0, oversight: 0.0 },
+    Level { depth: 3, blur: 20.0, oversight: 0.0 },
+    Level { depth: 6, blur: 15.0, oversight: 0.0 },
 ];
 
 /// The least blur in the first plies, so that the strong levels vary their openings too.

@@ -108,8 +108,9 @@ impl Limits {
     pub(super) fn plan(&self, start: Instant, overhead: Duration, empty_cells: u32, stop: &StopToken) -> Plan {
         let fixed = self.move_time.or((self.is_timed() && self.time_left.is_none()).then_some(DEFAULT_TIME));
         let fixed = fixed.map(|time| time - overhead.min(time / 8));
-        // The last moves of a game are solved at once, and need no share.
-        let moves = (empty_cells.saturating_sub(18) / 2).max(4).min(self.moves_to_go.unwrap_or(u32::MAX)).max(1);
+        // The last moves of a game are solved at once, and need no share. It is mostly decided well before them,
+        // so only half of the mover's other moves are counted.
+        let moves = (empty_cells.saturating_sub(18) / 4).max(4).min(self.moves_to_go.unwrap_or(u32::MAX)).max(1);
         let allowance = |parts: u32| {
             let from_clock = self.time_left.map(|left| {
                 // The increment comes only after the move, so it cannot be spent before it is there.

@@ -109,7 +109,7 @@ mod tests {
     use super::*;
     use crate::guide::evaluation::{HIDDEN, layer};
 
-    const COURSE: Course = Course { games: 600, nodes: 50, seed: 1, is_afresh: true };
+    const COURSE: Course = Course { games: 1000, nodes: 30, seed: 1, is_afresh: true };
 
     fn unseen_samples() -> Vec<Sample> {
         self_play::samples(&NETWORK, 0..64, Course { seed: 2, ..COURSE }, drop).unwrap()
