@@ -1,6 +1,7 @@
 //! One thread of the time-limited search: principal variation search, in which a forced reply costs no depth.
 
 use super::Guess;
+use super::claims::Claims;
 use super::guess_table::{GuessTable, Note, Place};
 use super::selectivity::{LateMove, PLY, depth_when_new, is_beyond_hope, is_clear};
 use crate::budget::Allowance;
@@ -10,12 +11,19 @@ use crate::score::Score;
 use crate::sys::{Cpu, compiled_for};
 use crate::tactics::{FollowUp, Node};
 
+/// Smaller searches are not worth sharing out.
+const CLAIMS_FROM_DEPTH: i32 = 2 * PLY;
+/// Sends a move to the end of the order.
+const PUT_OFF: u16 = 1 << 15;
+
 #[derive(Clone, Copy)]
 pub(super) struct AlphaBeta<'a, G, C> {
     pub geometry: G,
     pub cpu: C,
     pub network: &'a Network,
     pub guesses: &'a GuessTable,
+    /// `None` for a thread that is alone.
+    pub claims: Option<&'a Claims>,
     pub allowance: &'a Allowance,
     pub nodes: u64,
     /// Whether unlikely moves and clear positions may be searched less deeply.
@@ -93,14 +101,26 @@ impl<G: Geometry, C: Cpu> AlphaBeta<'_, G, C> {
             order[column] = (if was_best { 0 } else { u16::from(opinion.lags[column]) + 1 }) << 4 | column as u16;
         }
         let (first_alpha, mut best) = (alpha, (-Guess::INFINITE, 0));
-        for index in 0..cells.count() as i32 {
-            let column = usize::from(order.into_iter().fold(u16::MAX, u16::min)) % MAX_WIDTH;
+        let (mut indices, mut count) = ([0_u8; MAX_WIDTH], 0);
+        while let next @ ..u16::MAX = order.into_iter().fold(u16::MAX, u16::min) {
+            let (column, was_put_off) = (usize::from(next) % MAX_WIDTH, next >= PUT_OFF);
             order[column] = u16::MAX;
+            if !was_put_off {
+                (indices[column], count) = (count, count + 1);
+            }
+            let index = i32::from(indices[column]);
             let late = LateMove { index, lag: opinion.lags[column], shortfall: alpha - guess, is_on_main_line };
             let reduction = if self.is_selective && index > 0 { late.reduction(depth) } else { 0 };
             // A loss is reported as certain, so it needs every move.
             if is_beyond_hope(depth - PLY - reduction) && best.0 > -Guess::WIN {
-                break;
+                order = order.map(|key| if key < PUT_OFF { u16::MAX } else { key });
+                continue;
+            }
+            let claims = self.claims.filter(|_| index > 0 && !was_put_off && depth - reduction >= CLAIMS_FROM_DEPTH);
+            let claim = claims.map(|claims| claims.claim(place.check, column));
+            if let Some(None) = claim {
+                order[column] = next | PUT_OFF;
+                continue;
             }
             let Some(child) = self.child(node, cells & geometry.column(column)) else {
                 return Some(ending(node.best()));

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::alpha_beta::AlphaBeta;
+use super::claims::Claims;
 use super::selectivity::PLY;
 use super::{Guess, GuessTable};
 use crate::budget::Allowance;
@@ -64,21 +65,28 @@ impl Deepening<'_> {
     /// ply ignores the allowance, so that there is always a sensible move.
     pub fn deepen(&mut self, guesses: &GuessTable, allowance: &Allowance) -> bool {
         let allowance = if self.depth == 0 { &Allowance::default() } else { allowance };
+        let claims = (self.threads > 1 && self.depth >= HELPERS_FROM_DEPTH).then(Claims::new);
+        let (claims, network, is_selective) = (claims.as_deref(), self.network, !self.is_plain);
         with_geometry!(self.position.size(), |geometry| with_cpu!(self.tier, |cpu| {
-            let (network, is_selective) = (self.network, !self.is_plain);
-            self.search_as_team(AlphaBeta { geometry, cpu, network, guesses, allowance, nodes: 0, is_selective })
+            self.search_as_team(AlphaBeta {
+                geometry,
+                cpu,
+                network,
+                guesses,
+                claims,
+                allowance,
+                nodes: 0,
+                is_selective,
+            })
         }))
     }
 
     fn search_as_team<G: Geometry, C: Cpu>(&mut self, mut search: AlphaBeta<'_, G, C>) -> bool {
         let (fresh, until_halted) = (search, Allowance::default());
-        let threads = if self.depth >= HELPERS_FROM_DEPTH { self.threads } else { 1 };
-        let copies: Vec<_> = (1..threads).map(|index| (index, self.clone())).collect();
-        // Helpers only fill the table. Each starts from another move, and goes on until it is stopped.
-        let help = |(index, mut copy): (usize, Deepening)| {
+        let copies = vec![self.clone(); if search.claims.is_some() { self.threads - 1 } else { 0 }];
+        // Helpers only fill the table, until they are stopped.
+        let help = |mut copy: Deepening| {
             let mut search = AlphaBeta { allowance: &until_halted, ..fresh };
-            let first = index % copy.moves.len().max(1);
-            copy.moves.rotate_left(first);
             while !copy.is_finished() && copy.search_moves(&mut search).is_some() {}
             search.nodes
         };

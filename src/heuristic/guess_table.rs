@@ -63,7 +63,7 @@ pub(super) struct Note {
 #[derive(Clone, Copy)]
 pub(super) struct Place<'a> {
     words: &'a [AtomicU64; 4],
-    check: u64,
+    pub check: u64,
 }
 
 impl Place<'_> {

@@ -1,6 +1,7 @@
 //! Searches that guess: the classic player, and the time-limited search that plays where a proof is out of reach.
 
 mod alpha_beta;
+mod claims;
 pub mod classic;
 mod deepening;
 mod forbidden;
