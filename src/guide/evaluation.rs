@@ -71,6 +71,7 @@ pub(crate) struct Evaluation<'a> {
     pub phase: usize,
     /// The units of each column that rank its move.
     pub columns: [[i8; HIDDEN]; MAX_WIDTH],
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only training reads it"))]
     pub sum: [f32; UNITS],
     pub hidden: Row,
 }

@@ -102,7 +102,9 @@ impl<G: Geometry, C: Cpu> AlphaBeta<'_, G, C> {
         }
         let (first_alpha, mut best) = (alpha, (-Guess::INFINITE, 0));
         let (mut indices, mut count) = ([0_u8; MAX_WIDTH], 0);
-        while let next @ ..u16::MAX = order.into_iter().fold(u16::MAX, u16::min) {
+        while let next = order.into_iter().fold(u16::MAX, u16::min)
+            && next < u16::MAX
+        {
             let (column, was_put_off) = (usize::from(next) % MAX_WIDTH, next >= PUT_OFF);
             order[column] = u16::MAX;
             if !was_put_off {
