@@ -5,8 +5,12 @@ import { button, byId, element, refill } from "./dom";
 import type { Line, Questions, Value, Why } from "./questions";
 import { nameOf, playerAfter, type View } from "./rules";
 
-/** Milliseconds: before guesses are shown, for them, for the proofs, and for the line. */
-const [AT_ONCE, FOR_GUESSES, FOR_PROOFS, FOR_LINE] = [150, 400, 30_000, 400];
+/** Milliseconds. Proofs and guesses take turns, so that a quick proof does not wait for a good guess. */
+const TURNS = [
+  { forProofs: 150, forGuesses: 40 },
+  { forProofs: 600, forGuesses: 600 },
+];
+const [WHILE_BOOK_COMES, FOR_PROOFS, FOR_LINE] = [150, 30_000, 400];
 
 export interface Analysed {
   view: View;
@@ -42,18 +46,21 @@ export async function analyse(analysed: Analysed): Promise<void> {
     values.set(value.choice, value);
     board.showValue(value);
   };
-  let isComplete = await questions.values(AT_ONCE, show);
-  if (!isComplete) {
-    const lines = await questions.lines(FOR_GUESSES, view.legal.length);
-    for (const { moves, guess } of lines.filter((line) => !line.isProven)) {
+  let isComplete = false;
+  for (const { forProofs, forGuesses } of TURNS) {
+    isComplete = await questions.values(forProofs, show);
+    if (isComplete) break;
+    const lines = await questions.lines(forGuesses, view.legal.length);
+    for (const { moves, guess, isProven } of lines) {
+      const [choice = -1] = moves;
       const words = `guess ${guess > 0 ? "+" : ""}${(guess / 100).toFixed(1)}`;
-      board.showValue({ choice: moves[0] ?? -1, kind: "guess", words });
+      if (!isProven && !values.has(choice)) board.showValue({ choice, kind: "guess", words });
     }
     showLine(lines[0], analysed);
-    // In some browsers a worker hears nothing during a search, and a long one would keep the book out.
-    while (!isComplete && questions.isBookComing) isComplete = await questions.values(AT_ONCE, show);
-    isComplete ||= await questions.values(FOR_PROOFS, show);
   }
+  // In some browsers a worker hears nothing during a search, and a long one would keep the book out.
+  while (!isComplete && questions.isBookComing) isComplete = await questions.values(WHILE_BOOK_COMES, show);
+  isComplete ||= await questions.values(FOR_PROOFS, show);
   const top = Math.max(...[...values.values()].map((value) => value.score ?? Number.NEGATIVE_INFINITY));
   const best = [...values.values()].filter((value) => value.score === top);
   if (isComplete && best[0]) {
