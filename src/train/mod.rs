@@ -115,17 +115,31 @@ mod tests {
         self_play::samples(&NETWORK, 0..64, Course { seed: 2, ..COURSE }, drop).unwrap()
     }
 
+    /// On values, and on moves.
+    fn losses(network: &Network) -> [f32; 2] {
+        let mut slopes = PerWeight::zeros();
+        let each: Vec<_> = unseen_samples().iter().map(|sample| add_gradient(network, sample, &mut slopes)).collect();
+        [0, 1].map(|kind| each.iter().map(|losses| losses[kind]).sum())
+    }
+
     #[test]
-    fn training_from_nothing_predicts_other_games() {
-        let (samples, mut slopes) = (unseen_samples(), PerWeight::zeros());
-        let mut loss = |network: &Network, kind: usize| {
-            samples.iter().map(|sample| add_gradient(network, sample, &mut slopes)[kind]).sum::<f32>()
-        };
+    fn training_from_nothing_predicts_the_values_of_other_games() {
         let [blind, fitted] = [0, COURSE.games].map(|games| trained(Course { games, ..COURSE }, drop).unwrap());
-        for (kind, share) in [(0, 0.7), (1, 0.95)] {
-            let losses = [&NETWORK, &fitted, &blind].map(|network| loss(network, kind));
-            assert!(losses[0] < losses[1] && losses[1] < share * losses[2], "{losses:?}");
-        }
+        let [shipped, fitted, blind] = [&NETWORK, &fitted, &blind].map(|network| losses(network)[0]);
+        assert!(shipped < fitted && fitted < 0.7 * blind, "{shipped} {fitted} {blind}");
+    }
+
+    #[test]
+    fn a_forgotten_ranking_of_moves_is_learned_again() {
+        let lessons = self_play::samples(&NETWORK, 0..300, COURSE, drop).unwrap();
+        let (mut random, mut network) = (fastrand::Rng::with_seed(1), Box::new(NETWORK.clone()));
+        network.layers[layer::QUERY..layer::MIX_BIAS].fill([0.0; HIDDEN]);
+        network.layers[layer::QUERY_BIAS..layer::VALUE].fill([0.0; HIDDEN]);
+        let mut learner = Learner::new(&network);
+        let blind = losses(&learner.network)[1];
+        learner.learn((0..300_000).map(|_| lessons[random.usize(..lessons.len())]), RATE);
+        let fitted = losses(&learner.network)[1];
+        assert!(fitted < 0.95 * blind, "{fitted} {blind}");
     }
 
     /// The move's loss alone depends on the query's weights, and smoothly.
