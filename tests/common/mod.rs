@@ -144,6 +144,14 @@ impl Live {
         lines.last().unwrap().strip_prefix(reply).unwrap().trim().to_owned()
     }
 
+    /// What the program takes before any work. Other processors are tested under an emulator, which adds its own.
+    #[cfg(target_os = "linux")]
+    pub fn idle_megabytes(&mut self) -> u64 {
+        self.ask("query p1turn", "response");
+        assert!(cfg!(not(target_arch = "x86_64")) || self.peak_megabytes() <= 12);
+        self.peak_megabytes()
+    }
+
     #[cfg(target_os = "linux")]
     pub fn peak_megabytes(&self) -> u64 {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
