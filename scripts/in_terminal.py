@@ -23,7 +23,7 @@ CONTROL_SEQUENCE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 class Terminal:
     def __init__(self, descriptor: int) -> None:
-        self.descriptor, self.received = descriptor, b""
+        self.descriptor, self.received, self.has_ended = descriptor, b"", False
 
     def text(self) -> str:
         return CONTROL_SEQUENCE.sub(" ", self.received.decode(errors="replace"))
@@ -31,11 +31,13 @@ class Terminal:
     def wait_until(self, condition: Callable[[], object], what: str) -> None:
         deadline = time.monotonic() + PATIENCE
         while not condition():
-            if time.monotonic() > deadline:
+            if self.has_ended or time.monotonic() > deadline:
                 sys.exit(f"error: {what} never came. The terminal shows:\n{self.text()}")
             if select.select([self.descriptor], [], [], 0.1)[0]:
-                with contextlib.suppress(OSError):  # The program has ended.
+                try:
                     self.received += os.read(self.descriptor, 4096)
+                except OSError:
+                    self.has_ended = True
 
     def expect(self, pattern: str) -> None:
         self.wait_until(lambda: re.search(pattern, self.text()), pattern)

@@ -3,11 +3,15 @@
 10 to 12. Needs the Python package."""
 
 import argparse
+import sys
 import time
 
 from sampling import positions
 
 from referee import Engine
+
+# The first answer for each position, which every later one must match.
+SCORES: dict[str, str] = {}
 
 
 def analyze(command: str, moves: str) -> float:
@@ -15,8 +19,12 @@ def analyze(command: str, moves: str) -> float:
     with Engine(command) as engine:
         engine.ask(f"position startpos moves {moves}\nisready", "readyok")
         start = time.perf_counter()
-        engine.ask("analyze", "scores")
-        return time.perf_counter() - start
+        engine.send("analyze")
+        scores = next(line.strip() for line in iter(engine.lines.get, None) if line.startswith("scores"))
+        seconds = time.perf_counter() - start
+    if SCORES.setdefault(moves, scores) != scores:
+        sys.exit(f"error: {moves} has both {SCORES[moves]} and {scores}")
+    return seconds
 
 
 def main() -> None:
