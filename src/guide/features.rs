@@ -83,7 +83,7 @@ fn offers<G: Geometry, const N: usize>(geometry: G, node: &Node<G::Bits>) -> [Of
     // A shift is a read at an offset, so each map has as many bytes again on the side that is shifted in.
     let (mut lines, mut weights) = ([[[[BLOCKED; N]; 2]; 3]; 2], [[[[0; N]; 2]; 3]; 2]);
     for side in 0..2 {
-        for (direction, step) in geometry.sideways_steps().into_iter().enumerate() {
+        for (direction, step) in geometry.fitting_sideways_steps().enumerate() {
             let mut sums = costs[side][0];
             for along in 1..geometry.connect() {
                 join(&mut sums, &costs[side], (along * step as usize).min(N), u8::saturating_add);
@@ -97,7 +97,7 @@ fn offers<G: Geometry, const N: usize>(geometry: G, node: &Node<G::Bits>) -> [Of
     let mut offers = [Offers { prospects: [0; 128], crowds: [0; 128] }; 2];
     for side in 0..2 {
         let (mut cheapest, mut total) = ([BLOCKED; N], [0; N]);
-        for (direction, step) in geometry.sideways_steps().into_iter().enumerate() {
+        for (direction, step) in geometry.fitting_sideways_steps().enumerate() {
             for along in 0..geometry.connect() {
                 let offset = N - (along * step as usize).min(N);
                 join(&mut cheapest, &lines[side][direction], offset, u8::min);

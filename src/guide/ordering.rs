@@ -1,7 +1,7 @@
 //! The order in which moves are tried. It changes how large the tree is, never the result.
 
 use crate::rules::{BoardSize, Geometry, Lanes, Word};
-use crate::tactics::{Facts, LinedNode, Lines, Node};
+use crate::tactics::{Facts, LinedNode, Lines};
 
 /// What a move's rank is made of. Lines are the sideways ones that a player can still complete.
 #[derive(Clone, Copy)]
@@ -61,14 +61,35 @@ pub(crate) fn column_rank(size: BoardSize, column: usize) -> i32 {
 pub(crate) struct Ranker<'a, G: Geometry> {
     geometry: G,
     weights: &'a Weights,
-    node: &'a Node<G::Bits>,
+    lines: &'a Lines<G>,
+    at: &'a LinedNode<G>,
 }
 
 impl<'a, G: Geometry> Ranker<'a, G> {
     #[inline(always)]
-    pub fn new(geometry: G, weights: &'a SolverWeights, node: &'a Node<G::Bits>, target: i32) -> Self {
+    pub fn new(
+        geometry: G,
+        weights: &'a SolverWeights,
+        lines: &'a Lines<G>,
+        at: &'a LinedNode<G>,
+        target: i32,
+    ) -> Self {
+        let node = &at.node;
         let kind = 4 * usize::from(node.horizon(target) > NEAR_HORIZON) + 2 * usize::from(target > 0);
-        Ranker { geometry, weights: &weights[kind + (node.empty & 1) as usize], node }
+        Ranker { geometry, weights: &weights[kind + (node.empty & 1) as usize], lines, at }
+    }
+
+    /// `threats` are the mover's after a disc lands on `cell`. `here` and `above` are the
+    /// [sideways words](Facts::sideways_word) of that disc and of one above it.
+    #[inline(always)]
+    pub fn rank<L: Lanes<Bits = G::Bits>>(
+        self,
+        cell: L,
+        threats: L,
+        column_rank: L::Word,
+        [here, above]: [[L::Word; 2]; 2],
+    ) -> L::Word {
+        self.by_shape(cell, threats, column_rank).plus(self.by_lines(here, above))
     }
 
     #[inline(always)]
@@ -82,10 +103,10 @@ impl<'a, G: Geometry> Ranker<'a, G> {
         !cells.where_empty() & cells.splat(self.weights[name as usize] as u64)
     }
 
-    /// The traits up to [`Trait::Centre`]. `threats` are the mover's after a disc lands on `cell`.
+    /// The traits up to [`Trait::Centre`].
     #[inline(always)]
-    pub fn by_shape<L: Lanes<Bits = G::Bits>>(self, cell: L, threats: L, column_rank: L::Word) -> L::Word {
-        let (geometry, node) = (self.geometry, self.node);
+    fn by_shape<L: Lanes<Bits = G::Bits>>(self, cell: L, threats: L, column_rank: L::Word) -> L::Word {
+        let (geometry, node) = (self.geometry, &self.at.node);
         let own_rows = cell.splat(if node.empty & 1 == 1 { geometry.upper_rows() } else { !geometry.upper_rows() });
         // A threat just above one of the opponent's cannot be reached.
         let fresh = threats & cell.splat(!(node.own_threats | (node.their_threats << 1)));
@@ -105,9 +126,10 @@ impl<'a, G: Geometry> Ranker<'a, G> {
             .plus(self.each(Trait::Centre, column_rank) >> 6)
     }
 
-    /// The other traits, from the [sideways words](Facts::sideways_word) of a disc on the cell and of one above it.
+    /// The other traits.
     #[inline(always)]
-    pub fn by_lines<W: Word>(self, lines: &Lines<G>, at: &LinedNode<G>, here: [W; 2], above: [W; 2]) -> W {
+    fn by_lines<W: Word>(self, here: [W; 2], above: [W; 2]) -> W {
+        let Ranker { lines, at, .. } = self;
         let (own, theirs) = (lines.sideways & !at.theirs, lines.sideways & !at.own);
         self.each(Trait::OwnLine, count_among(here, own))
             .plus(self.each(Trait::TheirLine, count_among(here, theirs)))

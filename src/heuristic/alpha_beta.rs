@@ -1,20 +1,18 @@
 //! One thread of the time-limited search: principal variation search, in which a forced reply costs no depth.
 
 use super::Guess;
-use super::claims::Claims;
 use super::guess_table::{GuessTable, Note, Place};
+use super::move_order::MoveOrder;
 use super::selectivity::{LateMove, PLY, depth_when_new, is_beyond_hope, is_clear};
 use crate::budget::Allowance;
 use crate::guide::evaluation::{Network, Opinion};
 use crate::rules::{Bits, Geometry, Lanes, MAX_WIDTH, Position};
 use crate::score::Score;
-use crate::sys::{Cpu, compiled_for};
+use crate::sys::{BusyMarks, Cpu, compiled_for};
 use crate::tactics::{FollowUp, Node};
 
 /// Smaller searches are not worth sharing out.
-const CLAIMS_FROM_DEPTH: i32 = 2 * PLY;
-/// Sends a move to the end of the order.
-const PUT_OFF: u16 = 1 << 15;
+const MARKS_FROM_DEPTH: i32 = 2 * PLY;
 
 #[derive(Clone, Copy)]
 pub(super) struct AlphaBeta<'a, G, C> {
@@ -23,7 +21,7 @@ pub(super) struct AlphaBeta<'a, G, C> {
     pub network: &'a Network,
     pub guesses: &'a GuessTable,
     /// `None` for a thread that is alone.
-    pub claims: Option<&'a Claims>,
+    pub marks: Option<&'a BusyMarks>,
     pub allowance: &'a Allowance,
     pub nodes: u64,
     /// Whether unlikely moves and clear positions may be searched less deeply.
@@ -93,37 +91,30 @@ impl<G: Geometry, C: Cpu> AlphaBeta<'_, G, C> {
             depth = depth_when_new(depth);
         }
 
-        // The table's move comes first, and the rest by their lags. The low bits are the column.
-        let mut order = [u16::MAX; MAX_WIDTH];
+        // The table's move comes first, and the rest by their lags.
+        let mut order = MoveOrder::new();
         for cell in cells.cells() {
             let column = geometry.column_of(cell) % MAX_WIDTH;
             let was_best = note.is_some_and(|note| note.column == column);
-            order[column] = (if was_best { 0 } else { u16::from(opinion.lags[column]) + 1 }) << 4 | column as u16;
+            order.add(column, if was_best { 0 } else { u16::from(opinion.lags[column]) + 1 });
         }
         let (first_alpha, mut best) = (alpha, (-Guess::INFINITE, 0));
-        let (mut indices, mut count) = ([0_u8; MAX_WIDTH], 0);
-        while let next = order.into_iter().fold(u16::MAX, u16::min)
-            && next < u16::MAX
-        {
-            let (column, was_put_off) = (usize::from(next) % MAX_WIDTH, next >= PUT_OFF);
-            order[column] = u16::MAX;
-            if !was_put_off {
-                (indices[column], count) = (count, count + 1);
-            }
-            let index = i32::from(indices[column]);
+        while let Some(turn) = order.take() {
+            let (column, index) = (turn.column, i32::from(turn.index));
             let late = LateMove { index, lag: opinion.lags[column], shortfall: alpha - guess, is_on_main_line };
             let reduction = if self.is_selective && index > 0 { late.reduction(depth) } else { 0 };
             // A loss is reported as certain, so it needs every move.
             if is_beyond_hope(depth - PLY - reduction) && best.0 > -Guess::WIN {
-                order = order.map(|key| if key < PUT_OFF { u16::MAX } else { key });
+                order.drop_the_rest();
                 continue;
             }
-            let claims = self.claims.filter(|_| index > 0 && !was_put_off && depth - reduction >= CLAIMS_FROM_DEPTH);
-            let claim = claims.map(|claims| claims.claim(place.check, column));
-            if let Some(None) = claim {
-                order[column] = next | PUT_OFF;
+            let marks = self.marks.filter(|_| index > 0 && !turn.was_put_off && depth - reduction >= MARKS_FROM_DEPTH);
+            let move_name = place.check + column as u64 + 1;
+            if marks.is_some_and(|marks| marks.is_marked(move_name)) {
+                order.put_off(turn);
                 continue;
             }
+            let _mark = marks.map(|marks| marks.mark(move_name));
             let Some(child) = self.child(node, cells & geometry.column(column)) else {
                 return Some(ending(node.best()));
             };

@@ -3,13 +3,12 @@
 use std::cmp::Reverse;
 
 use super::alpha_beta::AlphaBeta;
-use super::claims::Claims;
 use super::selectivity::PLY;
 use super::{Guess, GuessTable};
 use crate::budget::Allowance;
 use crate::guide::evaluation::{NETWORK, Network};
 use crate::rules::{Geometry, Position, with_geometry};
-use crate::sys::{Cpu, CpuTier, with_cpu, with_helpers};
+use crate::sys::{BusyMarks, Cpu, CpuTier, with_cpu, with_helpers};
 
 /// Shallower searches are over before a thread has started.
 const HELPERS_FROM_DEPTH: u32 = 7;
@@ -65,25 +64,17 @@ impl Deepening<'_> {
     /// ply ignores the allowance, so that there is always a sensible move.
     pub fn deepen(&mut self, guesses: &GuessTable, allowance: &Allowance) -> bool {
         let allowance = if self.depth == 0 { &Allowance::default() } else { allowance };
-        let claims = (self.threads > 1 && self.depth >= HELPERS_FROM_DEPTH).then(Claims::new);
-        let (claims, network, is_selective) = (claims.as_deref(), self.network, !self.is_plain);
+        let marks = (self.threads > 1 && self.depth >= HELPERS_FROM_DEPTH).then(BusyMarks::new);
+        let (marks, network, is_selective) = (marks.as_ref(), self.network, !self.is_plain);
         with_geometry!(self.position.size(), |geometry| with_cpu!(self.tier, |cpu| {
-            self.search_as_team(AlphaBeta {
-                geometry,
-                cpu,
-                network,
-                guesses,
-                claims,
-                allowance,
-                nodes: 0,
-                is_selective,
-            })
+            self.search_as_team(AlphaBeta { geometry, cpu, network, guesses, marks, allowance, nodes: 0, is_selective })
         }))
     }
 
     fn search_as_team<G: Geometry, C: Cpu>(&mut self, mut search: AlphaBeta<'_, G, C>) -> bool {
         let (fresh, until_halted) = (search, Allowance::default());
-        let copies = vec![self.clone(); if search.claims.is_some() { self.threads - 1 } else { 0 }];
+        let helpers = if search.marks.is_some() { self.threads - 1 } else { 0 };
+        let copies: Vec<_> = (0..helpers).map(|_| self.clone()).collect();
         // Helpers only fill the table, until they are stopped.
         let help = |mut copy: Deepening| {
             let mut search = AlphaBeta { allowance: &until_halted, ..fresh };

@@ -1,11 +1,11 @@
 //! Searches that guess: the classic player, and the time-limited search that plays where a proof is out of reach.
 
 mod alpha_beta;
-mod claims;
 pub mod classic;
 mod deepening;
 mod forbidden;
 mod guess_table;
+mod move_order;
 mod patterns;
 mod selectivity;
 #[cfg(test)]

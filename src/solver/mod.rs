@@ -10,6 +10,7 @@ mod moves;
 mod positions;
 mod probes;
 mod search;
+mod seqlock;
 mod team;
 #[cfg(test)]
 mod tests;
@@ -23,12 +24,12 @@ use crate::budget::{Allowance, StopToken};
 use crate::guide::ordering::{SOLVER_WEIGHTS, SolverWeights};
 use crate::rules::{BoardSize, Position, with_geometry};
 use crate::score::{Bounds, Question, Score};
-use crate::sys::{CpuTier, MemoryError, TableMemory, available_cores, table_bytes, with_cpu};
+use crate::sys::{BusyMarks, CpuTier, MemoryError, TableMemory, available_cores, table_bytes, with_cpu};
 use batch::Batch;
 use checkpoint::{Checkpoint, CheckpointError};
 use lemmas::LemmaTable;
 use positions::{Entry, Key, Positions};
-use team::{BusyMarks, Team};
+use team::Team;
 
 /// Until this many nodes the table of positions is not used: easy work is done before the system could provide its pages.
 const WARM_UP_NODES: u64 = 100_000;

@@ -175,7 +175,7 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
     #[cfg_attr(optimised, inline(always))]
     pub fn rank(&self, at: &LinedNode<G>, moves: &mut Moves<G::Bits>, target: i32) -> u32 {
         let (geometry, cpu) = (self.geometry, self.cpu);
-        let ranker = Ranker::new(geometry, self.weights, &at.node, target);
+        let ranker = Ranker::new(geometry, self.weights, self.lines, at, target);
         let first_sideways = Facts::<G>::WORDS - Facts::<G>::SIDEWAYS_WORDS;
         let (here, above) = (&self.discs[first_sideways..], &self.above);
         let mut hopeful = 0;
@@ -187,8 +187,7 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
                 moves.columns |= cell.occupied_lanes() << (8 * group);
                 let here = [cpu.words(*eight(&here[0], group)), cpu.words(*eight(&here[1], group))];
                 let above = [cpu.words(*eight(&above[0], group)), cpu.words(*eight(&above[1], group))];
-                let by_shape = ranker.by_shape(cell, threats, cpu.words(*eight(&self.column_ranks, group)));
-                let rank = by_shape.plus(ranker.by_lines(self.lines, at, here, above));
+                let rank = ranker.rank(cell, threats, cpu.words(*eight(&self.column_ranks, group)), [here, above]);
                 let columns = cpu.words([0, 1, 2, 3, 4, 5, 6, 7]).plus(rank.splat(8 * group as u64));
                 let ranks = C::lanes(sortable(rank, columns) & !cell.either_half().where_empty());
                 for (slot, rank) in moves.ranks.as_chunks_mut::<8>().0[group].iter_mut().zip(ranks) {
@@ -203,8 +202,7 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
                 hopeful |= u32::from(follow_up.may_reach(target).any()) << column;
                 moves.columns |= 1 << column;
                 let (here, above) = ([here[0][column], here[1][column]], [above[0][column], above[1][column]]);
-                let by_shape = ranker.by_shape(cell, threats, self.column_ranks[column]);
-                let rank = by_shape.plus(ranker.by_lines(self.lines, at, here, above));
+                let rank = ranker.rank(cell, threats, self.column_ranks[column], [here, above]);
                 moves.ranks[column] = sortable(rank, column as u64) as u32;
             }
         }

@@ -1,14 +1,14 @@
 //! The table of positions: proven bounds under whole keys, for the few nodes that are high in the tree.
 //!
-//! A bucket is a cache line: a version, the data of three entries, and their keys. The version is odd during a write. A
-//! reader that sees it odd or changed has a miss, and a writer that finds it odd drops its result, so nobody waits and
-//! nobody reads a mix of two entries.
+//! A bucket is a [`seqlock`] over the data of three entries and their keys. The table is also the checkpoint, which must
+//! hold every answer that was given, so a busy bucket is waited for.
 
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU64, fence};
+use std::sync::atomic::AtomicU64;
 
+use super::seqlock::{self, Words};
 use crate::rules::{Geometry, Position};
 use crate::score::Bounds;
+use crate::sys::prefetch;
 use crate::tactics::Node;
 
 const SPREAD: u64 = 0x9E37_79B9_7F4A_7C15;
@@ -71,48 +71,47 @@ impl<'a> Positions<'a> {
         self.0.get(((u128::from(key.hash()) * self.0.len() as u128) >> 64) as usize)
     }
 
+    /// Starts to load a key's bucket.
+    pub(super) fn prefetch(self, key: Key) {
+        if let Some(bucket) = self.bucket(key) {
+            prefetch(bucket);
+        }
+    }
+
     pub fn load(self, key: Key) -> Bounds {
-        let entries = self.bucket(key).and_then(read_whole);
+        let entries = self.bucket(key).map(read);
         entries.iter().flatten().find(|entry| entry.key == key).map_or(Bounds::ANY, |entry| entry.bounds)
     }
 
     /// Adds to what is known. A full bucket gives up its cheapest entry, so the costly ones stay for ever.
     pub fn store(self, new: Entry) {
         let Some(bucket) = self.bucket(new.key) else { return };
-        let version = bucket[0].load(Relaxed) & !1;
-        if bucket[0].compare_exchange(version, version + 1, Acquire, Relaxed).is_err() {
-            return;
-        }
-        fence(Release);
-        let mut entries = read(bucket);
-        let index = (0..3).min_by_key(|&index| (entries[index].key != new.key, entries[index].data())).unwrap_or(0);
-        let old = if entries[index].key == new.key { entries[index] } else { new };
-        entries[index] = Entry { bounds: new.bounds.intersect(old.bounds), cost: new.cost.max(old.cost), ..new };
-        debug_assert!(entries[index].bounds.lower <= entries[index].bounds.upper, "{new:?} contradicts the table");
-        bucket[1].store(entries.iter().rfold(0, |data, entry| data << DATA_BITS | entry.data()), Relaxed);
-        bucket[2 + 2 * index].store(new.key.0 as u64, Relaxed);
-        bucket[3 + 2 * index].store((new.key.0 >> 64) as u64, Relaxed);
-        bucket[0].store(version + 2, Release);
+        let stored = seqlock::update(bucket, |words| {
+            let mut entries = entries_in(words);
+            let index = (0..3).min_by_key(|&index| (entries[index].key != new.key, entries[index].data())).unwrap_or(0);
+            let old = if entries[index].key == new.key { entries[index] } else { new };
+            entries[index] = Entry { bounds: new.bounds.intersect(old.bounds), cost: new.cost.max(old.cost), ..new };
+            words[0] = entries.iter().rfold(0, |data, entry| data << DATA_BITS | entry.data());
+            (words[1 + 2 * index], words[2 + 2 * index]) = (new.key.0 as u64, (new.key.0 >> 64) as u64);
+            entries[index].bounds
+        });
+        debug_assert!(stored.lower <= stored.upper, "{new:?} contradicts the table");
     }
 
     pub fn entries(self) -> impl Iterator<Item = Entry> {
-        self.0.iter().filter_map(read_whole).flatten().filter(|entry| entry.key.0 != 0)
+        self.0.iter().flat_map(read).filter(|entry| entry.key.0 != 0)
     }
 }
 
 fn read(bucket: &[AtomicU64; 8]) -> [Entry; 3] {
-    let data = bucket[1].load(Relaxed);
-    std::array::from_fn(|index| {
-        let [low, high] = [2, 3].map(|word| u128::from(bucket[word + 2 * index].load(Relaxed)));
-        Entry::unpack(Key(high << 64 | low), data >> (index as u32 * DATA_BITS))
-    })
+    entries_in(&seqlock::read(bucket))
 }
 
-fn read_whole(bucket: &[AtomicU64; 8]) -> Option<[Entry; 3]> {
-    let version = bucket[0].load(Acquire);
-    let entries = read(bucket);
-    fence(Acquire);
-    (version.is_multiple_of(2) && bucket[0].load(Relaxed) == version).then_some(entries)
+fn entries_in(words: &Words) -> [Entry; 3] {
+    std::array::from_fn(|index| {
+        let [low, high] = [1, 2].map(|word| u128::from(words[word + 2 * index]));
+        Entry::unpack(Key(high << 64 | low), words[0] >> (index as u32 * DATA_BITS))
+    })
 }
 
 #[cfg(test)]
@@ -141,6 +140,23 @@ mod tests {
             assert!(hits > 0);
         };
         std::thread::scope(|scope| (0..2).for_each(|seed| _ = scope.spawn(move || race(seed))));
+    }
+
+    /// A checkpoint promises to hold every answer that was given, whatever the other threads were doing.
+    #[test]
+    fn a_busy_bucket_loses_no_write_and_hides_no_entry() {
+        let words: [AtomicU64; 8] = Default::default();
+        let race = |key: u128| {
+            let table = Positions::new(&words);
+            for cost in 0..64 {
+                for _ in 0..2000 {
+                    table.store(entry(key, 5, cost));
+                    assert_eq!(table.load(Key(key)).exact(), Some(Score(5)));
+                    assert!(table.entries().any(|stored| stored == entry(key, 5, cost)));
+                }
+            }
+        };
+        std::thread::scope(|scope| (1..=3).for_each(|key| _ = scope.spawn(move || race(key))));
     }
 
     #[test]

@@ -12,26 +12,15 @@ use crate::budget::{Allowance, StopToken};
 use crate::guide::ordering::SolverWeights;
 use crate::rules::{Bits, Geometry, Position};
 use crate::score::{Bounds, Score};
-use crate::sys::{Cpu, compiled_for};
+use crate::sys::{BusyMarks, Cpu, compiled_for};
 use crate::tactics::LinedNode;
 
 /// Nodes between two looks at the clock and at what other threads have proved.
 const POLL_NODES: u64 = 256;
 
-/// The questions that threads are working on. A collision only changes the order of moves.
-pub(super) struct BusyMarks(Box<[AtomicU64]>);
-
-impl BusyMarks {
-    const BITS: u32 = 12;
-
-    pub fn new() -> BusyMarks {
-        BusyMarks((0..1 << Self::BITS).map(|_| AtomicU64::new(0)).collect())
-    }
-
-    fn place(&self, key: Key, target: i32) -> (&AtomicU64, u64) {
-        let hash = key.hash();
-        (&self.0[(hash >> (64 - Self::BITS)) as usize], hash ^ target as u64)
-    }
+/// What stands for a question among the [`BusyMarks`].
+fn question_name(key: Key, target: i32) -> u64 {
+    key.hash() ^ target as u64
 }
 
 /// What the threads of one call have in common.
@@ -86,10 +75,9 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
     }
 
     fn is_busy(&self, at: &LinedNode<G>, target: i32) -> bool {
-        self.team.marks.is_some_and(|marks| {
-            let (place, mark) = marks.place(Key::of_node(self.geometry, &at.node), target);
-            place.load(Ordering::Relaxed) == mark
-        })
+        self.team
+            .marks
+            .is_some_and(|marks| marks.is_marked(question_name(Key::of_node(self.geometry, &at.node), target)))
     }
 
     /// Tries a node's moves, first in the books.
@@ -103,6 +91,9 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
     ) -> Option<i32> {
         let (geometry, lines) = (self.geometry, self.lines);
         let (mut best, mut premises) = (at.node.worst(), at.restraint(geometry, lines));
+        for cell in moves.cells.cells() {
+            self.positions.prefetch(Key::of_node(geometry, &at.node.child(cell, G::Bits::ZERO)));
+        }
         if at.node.empty > self.books_end {
             for cell in moves.cells.cells() {
                 let child = Position::from_bits(geometry.size(), at.node.mover ^ at.node.filled, at.node.filled | cell);
@@ -148,13 +139,11 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         let score = match self.positions.load(key).answer(target) {
             Some(score) => score,
             None => {
-                let busy = self.team.marks.map(|marks| marks.place(key, target));
-                busy.inspect(|(place, mark)| place.store(*mark, Ordering::Relaxed));
+                let _mark = self.team.marks.map(|marks| marks.mark(question_name(key, target)));
                 self.path.push((key, target));
                 let before = self.nodes;
                 let score = self.search(at, place, target);
                 self.path.pop();
-                busy.inspect(|(place, _)| place.store(0, Ordering::Relaxed));
                 if let Some(score) = score {
                     self.keep(key, Bounds::from_answer(score, target), before);
                     return Some(score);

@@ -1,6 +1,7 @@
 //! What depends on the machine, each piece with a portable fallback. All `unsafe` code lives here.
 
 mod cpu;
+mod marks;
 mod memory;
 mod pages;
 #[cfg(pairs)]
@@ -15,6 +16,7 @@ pub(crate) mod x86;
 
 pub use cpu::CpuTier;
 pub(crate) use cpu::{Cpu, Proof, compiled_for, with_cpu};
+pub(crate) use marks::BusyMarks;
 pub use memory::MemoryError;
 pub(crate) use memory::{MAX_MEGABYTES, TableMemory, prefetch, table_bytes};
 pub(crate) use portable::Portable;
@@ -23,5 +25,8 @@ pub(crate) use vector::Vector;
 #[cfg(all(windows, feature = "cli"))]
 pub(crate) use windows::resume;
 
-/// What the buckets of lemmas are made of. `tests/memory_model` puts a model checker's in their place.
-pub(crate) use std::sync::atomic::{AtomicU64, fence};
+/// What the solver's buckets are made of. `tests/memory_model` puts a model checker's in their place.
+pub(crate) use std::{
+    sync::atomic::{AtomicU64, fence},
+    thread::yield_now,
+};

@@ -51,7 +51,7 @@ impl<L: Lanes> FollowUp<L> {
         let (leader_gets, follower_gets) = ((filled ^ follower) | (region ^ sure), follower | sure);
         let (mut leader_lines, mut follower_lines) =
             (geometry.line_starts(leader_gets, 1), filled.splat(L::Bits::ZERO));
-        for &step in &geometry.sideways_steps()[..geometry.sideways_directions()] {
+        for step in geometry.fitting_sideways_steps() {
             let own = geometry.line_starts(follower_gets, step);
             leader_lines = leader_lines | (geometry.line_starts(leader_gets, step) & !(own << 1));
             follower_lines = follower_lines | own;
@@ -87,7 +87,7 @@ impl<B: Bits> FollowUp<B> {
     #[inline(always)]
     pub fn cells_needed<G: Geometry<Bits = B>>(&self, geometry: G, must_win: bool) -> B {
         let (mut needed, mut one_line) = (self.sure_threats, B::ZERO);
-        for &step in &geometry.sideways_steps()[..geometry.sideways_directions()] {
+        for step in geometry.fitting_sideways_steps() {
             let own = geometry.line_starts(self.follower_gets, step);
             needed = needed | geometry.line_cells(own & (geometry.line_starts(self.leader_gets, step) >> 1), step);
             one_line = one_line | (geometry.line_cells(own.lowest(), step) & one_line.where_empty());

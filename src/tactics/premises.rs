@@ -131,9 +131,10 @@ impl<G: Geometry> LinedNode<G> {
     pub fn before_move(&self, geometry: G, lines: &Lines<G>, cell: G::Bits, premises: Facts<G>) -> Facts<G> {
         let Node { mover, filled, own_threats, .. } = self.node;
         let made = premises.held_cells(geometry) & !(filled | cell | own_threats);
-        let mut support = G::Bits::ZERO;
-        for step in geometry.steps() {
-            support = support | geometry.line_cells(geometry.line_starts(mover | cell | made, step), step);
+        let held = mover | cell | made;
+        let mut support = geometry.line_cells(geometry.line_starts(held, 1), 1);
+        for step in geometry.fitting_sideways_steps() {
+            support = support | geometry.line_cells(geometry.line_starts(held, step), step);
         }
         (premises & !(lines.of_disc(cell) | Facts::holding(made))) | Facts::holding(support & mover)
     }

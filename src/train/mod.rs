@@ -105,20 +105,21 @@ pub(crate) fn tune_ordering(trials: u64, seed: u32, watch: impl FnMut(usize)) ->
 
 #[cfg(test)]
 mod tests {
+    use std::sync::LazyLock;
+
     use super::gradient::{PerWeight, add_gradient};
     use super::*;
     use crate::guide::evaluation::{HIDDEN, layer};
 
     const COURSE: Course = Course { games: 1000, nodes: 30, seed: 1, is_afresh: true };
 
-    fn unseen_samples() -> Vec<Sample> {
-        self_play::samples(&NETWORK, 0..64, Course { seed: 2, ..COURSE }, drop).unwrap()
-    }
+    static UNSEEN: LazyLock<Vec<Sample>> =
+        LazyLock::new(|| self_play::samples(&NETWORK, 0..64, Course { seed: 2, ..COURSE }, drop).unwrap());
 
     /// On values, and on moves.
     fn losses(network: &Network) -> [f32; 2] {
         let mut slopes = PerWeight::zeros();
-        let each: Vec<_> = unseen_samples().iter().map(|sample| add_gradient(network, sample, &mut slopes)).collect();
+        let each: Vec<_> = UNSEEN.iter().map(|sample| add_gradient(network, sample, &mut slopes)).collect();
         [0, 1].map(|kind| each.iter().map(|losses| losses[kind]).sum())
     }
 
@@ -145,7 +146,7 @@ mod tests {
     /// The move's loss alone depends on the query's weights, and smoothly.
     #[test]
     fn slopes_match_small_changes_of_the_weights() {
-        for (index, sample) in unseen_samples().iter().enumerate().step_by(50) {
+        for (index, sample) in UNSEEN.iter().enumerate().step_by(50) {
             let (row, unit, mut slopes) = (layer::QUERY + index / 50 % HIDDEN, index % HIDDEN, PerWeight::zeros());
             add_gradient(&NETWORK, sample, &mut slopes);
             let [less, more] = [-0.01, 0.01].map(|change| {

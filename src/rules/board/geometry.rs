@@ -30,24 +30,18 @@ pub(crate) trait Geometry: Copy + Send + Sync + 'static {
         if Self::IS_FOUR { 4 } else { self.size().connect() }
     }
 
-    /// Joins each cell with the rest of a line along `step`. `shift` moves cells by fewer than 64 bits.
+    /// Joins each cell with the rest of a line that `next` leads along.
     #[inline(always)]
-    fn along_line<L: Lanes>(self, cells: L, step: u32, shift: impl Fn(L, u32) -> L, join: impl Fn(L, L) -> L) -> L {
-        let pairs = join(cells, shift(cells, step));
+    fn along_line<L: Lanes>(self, cells: L, next: impl Fn(L) -> L, join: impl Fn(L, L) -> L) -> L {
+        let pairs = join(cells, next(cells));
         if self.connect() == 3 {
-            return join(pairs, shift(pairs, step));
+            return join(pairs, next(pairs));
         }
-        let fours = join(pairs, shift(shift(pairs, step), step));
-        // Two steps take 64 bits only on boards of four columns, where the fours are then shifted off either way.
-        let two_steps = (2 * step).min(63);
-        let rest = match self.connect() {
-            4 => return fours,
-            5 => shift(fours, step),
-            6 => shift(fours, two_steps),
-            7 => shift(shift(fours, two_steps), step),
-            _ => shift(shift(fours, two_steps), two_steps),
-        };
-        join(fours, rest)
+        let mut joined = join(pairs, next(next(pairs)));
+        for _ in 4..self.connect() {
+            joined = join(joined, next(joined));
+        }
+        joined
     }
 
     /// The lowest cell of each line in `cells`, along the direction whose neighbours are `step` bits apart.
@@ -55,9 +49,8 @@ pub(crate) trait Geometry: Copy + Send + Sync + 'static {
     fn line_starts<L: Lanes>(self, cells: L, step: u32) -> L {
         self.along_line(
             cells,
-            step,
             #[inline(always)]
-            |cells, bits| cells >> bits,
+            |cells| cells >> step,
             L::bitand,
         )
     }
@@ -67,9 +60,8 @@ pub(crate) trait Geometry: Copy + Send + Sync + 'static {
     fn line_cells<L: Lanes>(self, starts: L, step: u32) -> L {
         self.along_line(
             starts,
-            step,
             #[inline(always)]
-            |cells, bits| cells << bits,
+            |cells| cells << step,
             L::bitor,
         )
     }
@@ -99,10 +91,11 @@ pub(crate) trait Geometry: Copy + Send + Sync + 'static {
         [self.height() + 1, self.height(), self.height() + 2]
     }
 
-    /// How many of those directions a line fits in. Long lines may have no room for the diagonals.
+    /// The same, without the diagonals if a line has no room there.
     #[inline(always)]
-    fn sideways_directions(self) -> usize {
-        if Self::IS_FOUR || self.size().width().min(self.size().height()) >= self.connect() { 3 } else { 1 }
+    fn fitting_sideways_steps(self) -> impl Iterator<Item = u32> {
+        let has_diagonals = Self::IS_FOUR || self.size().width().min(self.size().height()) >= self.connect();
+        self.sideways_steps().into_iter().take(if has_diagonals { 3 } else { 1 })
     }
 
     /// The bit steps of all four directions.
@@ -159,7 +152,7 @@ pub(crate) trait Geometry: Copy + Send + Sync + 'static {
         for _ in 2..self.connect() {
             gaps = (gaps & discs) << 1;
         }
-        for &step in &self.sideways_steps()[..self.sideways_directions()] {
+        for step in self.fitting_sideways_steps() {
             let (mut whole, mut nearly, mut next) = (discs, !discs.splat(Self::Bits::ZERO), discs);
             for _ in 1..self.connect() {
                 next = next >> step;
