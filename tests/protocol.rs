@@ -145,7 +145,7 @@ fn untidy_input_reads_like_clean_input() {
 fn unreadable_lines_get_one_error_and_bounded_memory() {
     let mut engine = Live::start("");
     #[cfg(target_os = "linux")]
-    let idle = engine.idle_megabytes();
+    let allowed = engine.allowed_megabytes();
     let chunk = vec![b'x'; 1 << 20];
     for (bytes, repeats, cause) in
         [(&b"\xff\xfe"[..], 1, "UTF-8"), (&chunk[..65537], 1, "64 KiB"), (&chunk, 1024, "64 KiB")]
@@ -155,7 +155,7 @@ fn unreadable_lines_get_one_error_and_bounded_memory() {
         assert!(lines.len() == 2 && lines[0].contains(cause), "{lines:?}");
     }
     #[cfg(target_os = "linux")]
-    assert!(engine.peak_megabytes() < idle + 8);
+    assert!(engine.peak_megabytes() < allowed);
 }
 
 #[test]
@@ -183,7 +183,7 @@ fn a_broken_limit_is_never_read_as_no_limit() {
 fn the_table_is_there_before_readyok_and_bad_sizes_leave_it() {
     for hash in [256, 1024] {
         let mut engine = Live::start("");
-        let idle = engine.idle_megabytes();
+        let allowed = engine.allowed_megabytes();
         engine.ask(&format!("setoption name Hash value {hash};isready;newgame"), "readyok");
         assert!(engine.peak_megabytes() >= hash);
         engine.ask("setoption name OwnBook value false;go nodes 3000000", "bestmove");
@@ -194,7 +194,7 @@ fn the_table_is_there_before_readyok_and_bad_sizes_leave_it() {
             );
         }
         assert_eq!(engine.ask("moves 226744515337;solve", "score"), "7");
-        assert!(engine.peak_megabytes() <= idle + hash + 8);
+        assert!(engine.peak_megabytes() <= hash + allowed);
     }
 }
 

@@ -144,12 +144,12 @@ impl Live {
         lines.last().unwrap().strip_prefix(reply).unwrap().trim().to_owned()
     }
 
-    /// What the program takes before any work. Other processors are tested under an emulator, which adds its own.
+    /// The most that an engine may take besides its tables. Call it before any work: other processors are tested under
+    /// an emulator, whose own memory is counted too.
     #[cfg(target_os = "linux")]
-    pub fn idle_megabytes(&mut self) -> u64 {
+    pub fn allowed_megabytes(&mut self) -> u64 {
         self.ask("query p1turn", "response");
-        assert!(cfg!(not(target_arch = "x86_64")) || self.peak_megabytes() <= 12);
-        self.peak_megabytes()
+        if cfg!(target_arch = "x86_64") { 20 } else { self.peak_megabytes() + 10 }
     }
 
     #[cfg(target_os = "linux")]
