@@ -1,4 +1,4 @@
-//! Tests that are slow, or need Python 3, GNU parallel or the public position sets. `.ci/run` runs them.
+//! Tests that are slow, or need Python 3, GNU parallel, user namespaces or the public position sets. `.ci/run` runs them.
 
 #![cfg(feature = "cli")]
 
@@ -124,5 +124,39 @@ fn public_position_sets_score_right() {
         check("9x5", set, 1000, "");
         // The whole of that set takes minutes.
         check("10x6", set, if set == "middle-medium" { 40 } else { 1000 }, "");
+    }
+}
+
+/// The program is shown made-up control groups, of both versions, in which the group above its own has 300 MB.
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs user namespaces"]
+fn a_containers_limit_refuses_a_table_as_the_machines_does() {
+    for (membership, system, unlimited, [limit, usage]) in [
+        ("0:", "cgroup2 none rw", "max", ["memory.max", "memory.current"]),
+        (
+            "4:memory",
+            "cgroup none rw,memory",
+            "9223372036854771712",
+            ["memory.limit_in_bytes", "memory.usage_in_bytes"],
+        ),
+    ] {
+        let folder = Folder::new();
+        std::fs::create_dir_all(folder.path("groups/outer/own")).unwrap();
+        for (group, bytes) in [("", unlimited), ("outer", "314572800"), ("outer/own", unlimited)] {
+            for (file, text) in [(limit, bytes), (usage, "0"), ("memory.stat", "anon 0\ntotal_rss 0")] {
+                folder.write(&format!("groups/{group}/{file}"), format!("{text}\n"));
+            }
+        }
+        folder.write("cgroup", format!("{membership}:/outer/own\n"));
+        folder.write("mountinfo", format!("1 0 0:1 / {} rw - {system}\n", folder.path("groups").display()));
+        let contained = |hash| {
+            let mounts = "for file in cgroup mountinfo; do mount --bind $file /proc/$$/$file; done";
+            let command =
+                format!("unshare --map-root-user --mount sh -ec '{mounts}; exec fourline solve --hash {hash}'");
+            shell(&folder, &format!("echo 4453 | {command}"))
+        };
+        contained(301).fails(1, "on this machine the size must be from 1 to 300\n");
+        assert_eq!(contained(200).ok(), "4453 -2\n");
     }
 }
