@@ -30,18 +30,24 @@ pub(crate) trait Geometry: Copy + Send + Sync + 'static {
         if Self::IS_FOUR { 4 } else { self.size().connect() }
     }
 
-    /// Joins each cell with the rest of a line that `next` leads along.
+    /// Joins each cell with the rest of a line along `step`. `shift` moves cells by fewer than 64 bits.
     #[inline(always)]
-    fn along_line<L: Lanes>(self, cells: L, next: impl Fn(L) -> L, join: impl Fn(L, L) -> L) -> L {
-        let pairs = join(cells, next(cells));
+    fn along_line<L: Lanes>(self, cells: L, step: u32, shift: impl Fn(L, u32) -> L, join: impl Fn(L, L) -> L) -> L {
+        let pairs = join(cells, shift(cells, step));
         if self.connect() == 3 {
-            return join(pairs, next(pairs));
+            return join(pairs, shift(pairs, step));
         }
-        let mut joined = join(pairs, next(next(pairs)));
-        for _ in 4..self.connect() {
-            joined = join(joined, next(joined));
-        }
-        joined
+        let fours = join(pairs, shift(shift(pairs, step), step));
+        // Two steps take 64 bits only on boards of four columns, where the fours are then shifted off either way.
+        let two_steps = (2 * step).min(63);
+        let rest = match self.connect() {
+            4 => return fours,
+            5 => shift(fours, step),
+            6 => shift(fours, two_steps),
+            7 => shift(shift(fours, two_steps), step),
+            _ => shift(shift(fours, two_steps), two_steps),
+        };
+        join(fours, rest)
     }
 
     /// The lowest cell of each line in `cells`, along the direction whose neighbours are `step` bits apart.
@@ -49,8 +55,9 @@ pub(crate) trait Geometry: Copy + Send + Sync + 'static {
     fn line_starts<L: Lanes>(self, cells: L, step: u32) -> L {
         self.along_line(
             cells,
+            step,
             #[inline(always)]
-            |cells| cells >> step,
+            |cells, bits| cells >> bits,
             L::bitand,
         )
     }
@@ -60,8 +67,9 @@ pub(crate) trait Geometry: Copy + Send + Sync + 'static {
     fn line_cells<L: Lanes>(self, starts: L, step: u32) -> L {
         self.along_line(
             starts,
+            step,
             #[inline(always)]
-            |cells| cells << step,
+            |cells, bits| cells << bits,
             L::bitor,
         )
     }
