@@ -50,17 +50,19 @@ count() {
 }
 
 windows() {
-  export WINEPREFIX=$PWD/target/wine WINEDEBUG=-all CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine
+  # Wine 8 needs one page at a fixed address, and now and then fails to start if the heap's address is random.
+  local wine=(setarch --addr-no-randomize wine)
+  export WINEPREFIX=$PWD/target/wine WINEDEBUG=-all CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=${wine[*]}
   local library=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
   mkdir -p "$WINEPREFIX"
-  [[ -e $library ]] || wineboot --init
+  [[ -e $library ]] || "${wine[@]}" wineboot --init
   # Wine 8 lacks the source of random numbers that Rust's library uses.
   [[ -e $library ]] || x86_64-w64-mingw32-gcc -shared -x c - -o "$library" <<'C'
 char SystemFunction036(void *, unsigned);
 __declspec(dllexport) int ProcessPrng(void *bytes, unsigned long long length) { return SystemFunction036(bytes, length); }
 C
   cargo test --locked --target x86_64-pc-windows-gnu "${tests[@]}"
-  scripts/in_terminal.py wine "$target/x86_64-pc-windows-gnu/debug/fourline.exe"
+  scripts/in_terminal.py "${wine[@]}" "$target/x86_64-pc-windows-gnu/debug/fourline.exe"
 }
 
 check() {
