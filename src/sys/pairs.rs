@@ -38,13 +38,24 @@ mod pair {
         where_empty(a: Pair) -> Pair = vceqzq_u64(a);
         any(a: Pair) -> bool = vmaxvq_u32(vreinterpretq_u32_u64(a)) != 0;
         counts(a: Pair) -> Pair = vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(vcntq_u8(vreinterpretq_u8_u64(a)))));
-        times(a: Pair, factor: i32) -> Pair = vreinterpretq_u64_s64(vmull_n_s32(vreinterpret_s32_u32(vmovn_u64(a)), factor));
         full_lanes(masks: [Pair; 4]) -> u32 = {
             let [a, b, c, d] = masks;
             let halves = |low, high| vreinterpretq_u16_u32(vuzp1q_u32(vreinterpretq_u32_u64(low), vreinterpretq_u32_u64(high)));
             let bits = vld1q_u16([1, 2, 4, 8, 16, 32, 64, 128].as_ptr());
             vaddvq_u16(vandq_u16(vuzp1q_u16(halves(a, b), halves(c, d)), bits)).into()
         };
+    }
+
+    /// The compiler widens the intrinsic to a 64-bit product, which NEON lacks, and then works one lane at a time.
+    #[inline(always)]
+    pub fn times(a: Pair, factor: i32) -> Pair {
+        let product;
+        // SAFETY: these instructions touch only their operands.
+        unsafe {
+            std::arch::asm!("smull {:v}.2d, {:v}.2s, {:v}.s[0]", lateout(vreg) product, in(vreg) vmovn_u64(a),
+                in(vreg) factor, options(pure, nomem, nostack, preserves_flags));
+        }
+        product
     }
 
     /// Rust has no atomic vector load, and a plain one would race with another thread's stores. Assembly does not.
