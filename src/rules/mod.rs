@@ -16,7 +16,9 @@ mod variant;
 
 #[cfg(test)]
 pub(crate) use board::naive;
-pub(crate) use board::{Bits, Geometry, LINE_LENGTHS, Lanes, MAX_WIDTH, Runtime, Standard, Word, with_geometry};
+pub(crate) use board::{
+    Bits, Geometry, LINE_LENGTHS, Lanes, LongLines, MAX_WIDTH, Runtime, Standard, Word, with_geometry,
+};
 pub use board::{BoardSize, MoveError, Position, SizeError};
 pub use cells::Cell;
 pub(crate) use cells::grid_cell;

@@ -22,7 +22,7 @@ use std::path::Path;
 use crate::book::Shelf;
 use crate::budget::{Allowance, StopToken};
 use crate::guide::ordering::{SOLVER_WEIGHTS, SolverWeights};
-use crate::rules::{BoardSize, Position, with_geometry};
+use crate::rules::{BoardSize, LongLines, Position, with_geometry};
 use crate::score::{Bounds, Question, Score};
 use crate::sys::{BusyMarks, CpuTier, MemoryError, TableMemory, available_cores, table_bytes, with_cpu};
 use batch::Batch;
@@ -214,12 +214,10 @@ impl Solver {
                 observe(event);
             };
             let batch = Batch::new(group, question);
-            let nodes = with_geometry!(size, |geometry| with_cpu!(self.tier, |cpu| batch.run(
-                geometry,
-                cpu,
-                &team,
-                &mut observe
-            )));
+            let nodes = with_cpu!(self.tier, |cpu| match LongLines::new(size) {
+                Some(geometry) => batch.run(geometry, cpu, &team, &mut observe),
+                None => with_geometry!(size, |geometry| batch.run(geometry, cpu, &team, &mut observe)),
+            });
             self.checkpoint = checkpoint;
             self.nodes += nodes;
         }

@@ -14,6 +14,11 @@ fn solver(threads: usize, tier: CpuTier) -> Solver {
     solver
 }
 
+/// The sizes that [`LongLines`] serves.
+fn long_lines() -> [BoardSize; 3] {
+    [5, 6, 7].map(|length| BoardSize::STANDARD.with_connect(length).unwrap())
+}
+
 /// Checks the follow-up rule on every position of `known`, and counts those where it said something.
 fn check_follow_up(known: &HashMap<Position, i32>) -> usize {
     let says_something = |(position, score): (&Position, &i32)| {
@@ -56,7 +61,8 @@ fn endings_of_every_size_match_minimax() {
     let mut random = fastrand::Rng::with_seed(3);
     let mut solvers: Vec<Solver> = CpuTier::available().map(|tier| solver(1, tier)).collect();
     let mut proofs = 0;
-    let standard = [(BoardSize::STANDARD, 17), (BoardSize::STANDARD, 16)].repeat(60);
+    let standard = [(BoardSize::STANDARD, 17), (BoardSize::STANDARD, 16)].repeat(60).into_iter();
+    let standard = standard.chain(long_lines().repeat(10).into_iter().flat_map(|size| [(size, 13), (size, 14)]));
     for (size, empty) in sizes_with_endings().flat_map(|size| [(size, 11), (size, 12)]).chain(standard) {
         let (position, mut known) = (quiet_position(size, empty, &mut random), HashMap::new());
         minimax(&position, &mut known);
@@ -85,7 +91,7 @@ fn recoloured(position: &Position, random: &mut fastrand::Rng) -> Option<Positio
 fn lemmas_hold_for_neighbours_with_the_same_heights() {
     let (mut random, mut solver) = (fastrand::Rng::with_seed(5), solver(1, CpuTier::default()));
     let (mut solved, mut recalled) = (0, 0);
-    for size in sizes_with_endings().chain([BoardSize::STANDARD; 100]) {
+    for size in sizes_with_endings().chain([BoardSize::STANDARD; 100]).chain(long_lines().repeat(20)) {
         let mut position = quiet_position(size, random.u32(8..11), &mut random);
         for _ in 0..150 {
             let Some(neighbour) = recoloured(&position, &mut random) else { continue };

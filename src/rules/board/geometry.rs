@@ -243,6 +243,40 @@ impl Geometry for Standard {
     }
 }
 
+/// The same board with a longer line. Only the solver gains enough from this to be compiled for it.
+#[derive(Clone, Copy)]
+pub(crate) struct LongLines(BoardSize);
+
+impl LongLines {
+    pub fn new(size: BoardSize) -> Option<Self> {
+        (size.connect() > 4 && size == BoardSize::STANDARD.with_connect_of(size)).then_some(LongLines(size))
+    }
+}
+
+impl Geometry for LongLines {
+    type Bits = u64;
+    type Words = [u64; 2];
+
+    const IS_FOUR: bool = false;
+
+    #[inline(always)]
+    fn size(self) -> BoardSize {
+        BoardSize::STANDARD.with_connect_of(self.0)
+    }
+    #[inline(always)]
+    fn bottom(self) -> u64 {
+        Standard.bottom()
+    }
+    #[inline(always)]
+    fn board(self) -> u64 {
+        Standard.board()
+    }
+    #[inline(always)]
+    fn upper_rows(self) -> u64 {
+        Standard.upper_rows()
+    }
+}
+
 /// The bottom row of the widest board of each height. Every move that is read makes a geometry, so it must be quick.
 const BOTTOMS: [u128; 32] = {
     let (mut rows, mut index) = ([0; 32], 0);

@@ -23,7 +23,7 @@ mod size;
 mod tests;
 
 pub(crate) use bits::{Bits, Lanes, Word};
-pub(crate) use geometry::{Geometry, Runtime, Standard, with_geometry};
+pub(crate) use geometry::{Geometry, LongLines, Runtime, Standard, with_geometry};
 pub use position::{MoveError, Position};
 pub use size::{BoardSize, SizeError};
 pub(crate) use size::{LINE_LENGTHS, MAX_WIDTH};

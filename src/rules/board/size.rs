@@ -58,6 +58,12 @@ impl BoardSize {
         }
     }
 
+    /// The same board with the line of `other`, which may not fit.
+    #[inline(always)]
+    pub(super) fn with_connect_of(self, other: BoardSize) -> BoardSize {
+        BoardSize { connect: other.connect, ..self }
+    }
+
     /// The length of a line.
     pub fn connect(self) -> usize {
         self.connect.into()
