@@ -50,7 +50,7 @@ count() {
 }
 
 windows() {
-  # Wine 8 needs one page at a fixed address, and now and then fails to start if the heap's address is random.
+  # Wine 8 needs one page at a fixed address, which a heap at a random address might take.
   local wine=(setarch --addr-no-randomize wine)
   export WINEPREFIX=$PWD/target/wine WINEDEBUG=-all CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=${wine[*]}
   local library=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll

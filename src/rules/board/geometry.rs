@@ -243,7 +243,8 @@ impl Geometry for Standard {
     }
 }
 
-/// The same board with a longer line. Only the solver gains enough from this to be compiled for it.
+/// The same board with a longer line; lines of three are too many for two words. Each geometry adds a copy of the
+/// code that uses it, so only the solver uses this one.
 #[derive(Clone, Copy)]
 pub(crate) struct LongLines(BoardSize);
 
