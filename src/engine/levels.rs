@@ -35,7 +35,7 @@ const OPENING_PLIES: u32 = 6;
 impl Engine {
     /// Gumbel noise: the largest of several noisy values is then a softmax choice.
     fn noise(&mut self, scale: f64) -> i32 {
-        (-scale * (-self.random.f64().max(1e-9).ln()).ln()).min(20.0 * scale) as i32
+        (-scale * (-self.chance.random.f64().max(1e-9).ln()).ln()).min(20.0 * scale) as i32
     }
 
     pub(super) fn fallible_move(&mut self, position: &Position, mut task: Task) -> Option<SearchReport> {
@@ -45,7 +45,7 @@ impl Engine {
         deepening.deepen_to(level.depth.min(task.depth.unwrap_or(u32::MAX)), &self.guesses, &task.plan.normal);
 
         let blur = if position.plies() < OPENING_PLIES { level.blur.max(OPENING_BLUR) } else { level.blur };
-        let overlooks = self.random.f64() < level.oversight;
+        let overlooks = self.chance.random.f64() < level.oversight;
         let root = deepening.moves.iter().max_by_key(|root| {
             let value = if overlooks { own_prospects(position, root.column) } else { root.guess.0 };
             // Whoever has seen a win or a loss counts the moves to it, and is not vague about it.
@@ -64,8 +64,8 @@ impl Engine {
         let allowed = state.children().filter(|(cell, _)| task.moves.contains(cell));
         let mut scored: Vec<_> = allowed.map(|(cell, next)| (cell, next, -self.analyzer.score(next))).collect();
         scored.sort_by_key(|&(.., score)| Reverse(score));
-        if self.random.u8(..12) < Engine::MAX_LEVEL - self.settings.level {
-            self.random.shuffle(&mut scored);
+        if self.chance.random.u8(..12) < Engine::MAX_LEVEL - self.settings.level {
+            self.chance.random.shuffle(&mut scored);
             scored.sort_by_key(|(_, next, _)| Reverse(next.outcome().is_some()));
         }
         let lines = scored.iter().take(self.settings.lines).map(|&(cell, next, score)| Line {

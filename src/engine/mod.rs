@@ -1,6 +1,7 @@
 //! The player: it joins the analyzer and the searches that guess, and chooses a move within limits.
 
 mod best;
+mod chance;
 mod depth_limited;
 mod levels;
 mod limits;
@@ -26,6 +27,7 @@ use crate::heuristic::{Deepening, GuessTable};
 use crate::rules::{MAX_WIDTH, Position, Rules, State};
 use crate::solver::Solver;
 use crate::sys::{MemoryError, table_bytes};
+use chance::Chance;
 use limits::Plan;
 use problems::ModelOpponent;
 use settings::Settings;
@@ -47,7 +49,7 @@ pub struct Engine {
     settings: Settings,
     guesses: GuessTable,
     model: ModelOpponent,
-    random: fastrand::Rng,
+    chance: Chance,
     /// Whether a new game has begun since the last move.
     is_new_game: bool,
 }
@@ -85,7 +87,7 @@ impl Engine {
             settings: Settings::DEFAULT,
             guesses,
             model: ModelOpponent::new()?,
-            random: fastrand::Rng::new(),
+            chance: Chance::unseeded(),
             is_new_game: false,
         })
     }
@@ -126,7 +128,12 @@ impl Engine {
 
     /// Makes the chances that the lower levels take repeatable.
     pub fn set_seed(&mut self, seed: u64) {
-        self.random.seed(seed);
+        self.chance = Chance::seeded(seed);
+    }
+
+    /// Makes those chances different in every run and in every forked process, as they are at first.
+    pub fn clear_seed(&mut self) {
+        self.chance = Chance::unseeded();
     }
 
     /// Whether books are read at all. At first they are.
@@ -214,10 +221,11 @@ impl Engine {
         stop: &StopToken,
         watch: &mut dyn FnMut(&SearchReport),
     ) -> Option<SearchReport> {
+        self.chance.refresh();
         let moves = state.likeliest_children().into_iter().map(|(choice, _)| choice);
         let moves: Vec<usize> = moves.filter(|choice| limits.allows(*choice)).collect();
         if moves.is_empty() || self.settings.strategy == Strategy::Random {
-            return self.random.choice(moves).map(|choice| SearchReport::of_move(choice, Value::Unknown, 0, 0));
+            return self.chance.random.choice(moves).map(|choice| SearchReport::of_move(choice, Value::Unknown, 0, 0));
         }
         let (start, overhead) = (Instant::now(), self.settings.overhead);
         if let Some(distance) = limits.mate {

@@ -1,6 +1,7 @@
 //! What depends on the machine, each piece with a portable fallback. All `unsafe` code lives here.
 
 mod cpu;
+mod entropy;
 mod marks;
 mod memory;
 mod pages;
@@ -16,6 +17,7 @@ pub(crate) mod x86;
 
 pub use cpu::CpuTier;
 pub(crate) use cpu::{Cpu, Proof, compiled_for, with_cpu};
+pub(crate) use entropy::entropy;
 pub(crate) use marks::BusyMarks;
 pub use memory::MemoryError;
 pub(crate) use memory::{MAX_MEGABYTES, TableMemory, prefetch, table_bytes};

@@ -13,8 +13,9 @@ use crate::{Whole, refused};
 
 /// Chooses moves, from level 1 for a child to level 10, which is perfect wherever time allows a proof.
 ///
-/// `seed` makes the chances that it takes repeatable; an unpickled engine starts from the seed again. `strategy` is "best",
-/// "classic" or "random", and only "best" has levels. `threads`, `hash` and `book` are as for `Analyzer`.
+/// `seed` makes the chances that it takes repeatable; an unpickled engine starts from the seed again. Without one, they
+/// differ in every process, a forked one too. `strategy` is "best", "classic" or "random", and only "best" has levels.
+/// `threads`, `hash` and `book` are as for `Analyzer`.
 #[pyclass(module = "fourline", frozen)]
 pub struct Engine {
     engine: Mutex<fourline::Engine>,
