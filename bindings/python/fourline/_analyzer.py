@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import operator
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, SupportsIndex, cast
 
 from fourline._native import Position, Solver
 from fourline._records import Accuracy
@@ -21,10 +22,11 @@ def _show_progress(done: int, total: int) -> None:
     print(f"\r{done:,} of {total:,} boards", end="\n" if done == total else "", file=sys.stderr, flush=True)
 
 
-def _random_play(start: Position, count: int, seed: int) -> Iterator[Position]:
+def _random_play(start: Position, count: SupportsIndex, seed: SupportsIndex | None) -> Iterator[Position]:
     import random
 
-    chance, position = random.Random(seed), start
+    chance = random.Random(None if seed is None else operator.index(seed))
+    position = start
     for _ in range(count):
         yield position
         position = position.play(chance.choice(position.legal_moves()))
@@ -71,15 +73,19 @@ class Analyzer(Solver):
 
     def grade(
         self,
-        policy: Callable[[Position], int],
-        positions: int | Iterable[Position] = 1000,
+        policy: Callable[[Position], SupportsIndex],
+        positions: SupportsIndex | Iterable[Position] = 1000,
         *,
-        seed: int = 0,
+        seed: SupportsIndex | None = 0,
         timeout: float | None = 5.0,
     ) -> Accuracy:
         """How well `policy` chooses a column: in `positions`, or in that many from random games on 7x6.
 
         A move that cannot be judged within `timeout` for a position counts as unknown.
         """
-        chosen = _random_play(Position(), positions, seed) if isinstance(positions, int) else positions
-        return self._grade([(position, policy(position)) for position in chosen], timeout)
+        # Every NumPy array has `__index__`, but only one with no dimension is a count.
+        is_count = isinstance(positions, SupportsIndex) and getattr(positions, "ndim", 0) == 0
+        if is_count:
+            positions = _random_play(Position(), cast(SupportsIndex, positions), seed)
+        chosen = cast(Iterable[Position], positions)
+        return self._grade([(position, operator.index(policy(position))) for position in chosen], timeout)

@@ -80,11 +80,11 @@ class Solver:
 class Engine:
     def __new__(
         cls,
-        level: int = 10,
-        seed: int | None = None,
+        level: SupportsIndex = 10,
+        seed: SupportsIndex | None = None,
         strategy: str = "best",
-        threads: int | None = 1,
-        hash: int = 64,
+        threads: SupportsIndex | None = 1,
+        hash: SupportsIndex = 64,
         book: bool | str | PathLike[str] = True,
     ) -> Self: ...
     @property
@@ -94,7 +94,7 @@ class Engine:
         position: Position | str,
         *,
         movetime: float | None = None,
-        nodes: int | None = None,
-        depth: int | None = None,
+        nodes: SupportsIndex | None = None,
+        depth: SupportsIndex | None = None,
     ) -> int: ...
     def __reduce__(self) -> tuple[Any, ...]: ...

@@ -1,5 +1,6 @@
 import pickle
 import random
+from types import SimpleNamespace
 
 import kaggle_environments
 import numpy as np
@@ -62,3 +63,54 @@ def test_kaggle(side, configuration):
 def test_bad_observations_name_their_cause(call, error, cause):
     with pytest.raises(error, match=cause):
         call()
+
+
+DRAWN_GAME = "236156666556173132751534745117732273244442"
+
+
+def last_observations(moves):
+    env = connect_four_v3.env()
+    env.reset()
+    for column in moves:
+        env.step(int(column) - 1)
+    return [env.observe(name) for name in env.possible_agents]
+
+
+@pytest.mark.parametrize("moves", ["1212121", "71212121", "211131416572345677654327654322345677654321"])
+def test_a_won_game_is_read_from_either_observer(moves):
+    for seen in last_observations(moves):
+        planes = seen["observation"]
+        assert envs.from_pettingzoo(seen) == envs.from_pettingzoo(planes) == envs.from_pgx(planes) == Position(moves)
+
+
+def test_a_drawn_game_needs_its_observer():
+    observations = last_observations(DRAWN_GAME)
+    for player, seen in enumerate(observations, start=1):
+        planes = seen["observation"]
+        for read, given in [(envs.from_pettingzoo, seen), (envs.from_pettingzoo, planes), (envs.from_pgx, planes)]:
+            with pytest.raises(ValueError, match="player=1"):
+                read(given)
+            assert read(given, player=player) == Position(DRAWN_GAME)
+    pgx_state = SimpleNamespace(observation=observations[0]["observation"].astype(bool))
+    assert envs.from_pgx(pgx_state) == Position(DRAWN_GAME)
+
+
+def test_the_waiting_players_planes_are_read_with_its_number():
+    planes = last_observations("4453")[1]["observation"]
+    assert envs.from_pgx(planes, player=np.int8(2)) == Position("4453")
+    with pytest.raises(ValueError, match="player must be 1"):
+        envs.from_pgx(planes, player=0)
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(3, 3), (3, 7), (6, 3)])
+def test_a_small_board_is_refused_and_never_tic_tac_toe(rows, columns):
+    planes = np.zeros((rows, columns, 2))
+    game = pyspiel.load_game("connect_four", {"rows": rows, "columns": columns, "x_in_row": 3})
+    for agent, seen in [
+        (envs.kaggle_agent(), [{"board": [0] * rows * columns}, {"rows": rows, "columns": columns, "inarow": 3}]),
+        (envs.openspiel_agent(), [game.new_initial_state()]),
+        (envs.pettingzoo_agent(), [{"observation": planes, "action_mask": np.ones(columns)}]),
+        (envs.pgx_agent(), [planes]),
+    ]:
+        with pytest.raises(ValueError, match=f"is {columns}x{rows}, and with gravity"):
+            agent(*seen)
