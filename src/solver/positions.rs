@@ -18,6 +18,10 @@ const BOUND_BITS: u32 = 7;
 const DATA_BITS: u32 = 21;
 const BIAS: i32 = 1 << (BOUND_BITS - 1);
 
+/// A table that grows with the work has at least these 8 MB, and a bucket for so many nodes.
+const FIRST_BUCKETS: u64 = 1 << 17;
+const NODES_PER_BUCKET: u64 = 8;
+
 /// The same for a position and its mirror image, and for no other position on their board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Key(pub u128);
@@ -65,6 +69,25 @@ pub(crate) struct Positions<'a>(&'a [[AtomicU64; 8]]);
 impl<'a> Positions<'a> {
     pub(super) fn new(words: &'a [AtomicU64]) -> Self {
         Positions(words.as_chunks().0)
+    }
+
+    /// The start of the table that serves a search of `nodes`. Keys are spread evenly, so a few thousand entries in the
+    /// whole of a large table would make the system provide all its pages.
+    pub(super) fn part_for(self, nodes: u64) -> Self {
+        let buckets = (nodes / NODES_PER_BUCKET).next_power_of_two().max(FIRST_BUCKETS);
+        Positions(&self.0[..buckets.min(self.0.len() as u64) as usize])
+    }
+
+    /// Moves the entries to their buckets in a `larger` part of the same table. Other threads may miss them meanwhile.
+    pub(super) fn spread_over(self, larger: Positions) {
+        if larger.0.len() == self.0.len() {
+            return;
+        }
+        // An entry only moves up, so from the top down none is moved twice.
+        for bucket in self.0.iter().rev() {
+            let entries = seqlock::update(bucket, |words| entries_in(&std::mem::take(words)));
+            entries.into_iter().filter(|entry| entry.key.0 != 0).for_each(|entry| larger.store(entry));
+        }
     }
 
     fn bucket(self, key: Key) -> Option<&'a [AtomicU64; 8]> {
@@ -166,6 +189,22 @@ mod tests {
         let costly = [entry(1, 63, 40), entry(2, -63, 63)];
         costly.into_iter().chain((3..9999).map(|key| entry(key, 0, 39))).for_each(|entry| table.store(entry));
         assert_eq!(table.entries().filter(|entry| entry.cost > 39).collect::<Vec<_>>(), costly);
+    }
+
+    #[test]
+    fn a_table_grows_with_the_nodes_and_keeps_each_entry_once() {
+        let memory = crate::sys::TableMemory::new(20 << 20).unwrap();
+        let table = Positions::new(memory.words());
+        let parts = [0, 2_000_000, u64::MAX].map(|nodes| table.part_for(nodes));
+        assert_eq!(parts.map(|part| size_of_val(part.0) >> 20), [8, 16, 20]);
+        (1..=50_000).for_each(|key| parts[0].store(entry(key, key as i32 % 20, 1)));
+        let stored: Vec<Entry> = table.entries().collect();
+        assert!(stored.len() > 49_000);
+        for step in parts.windows(2) {
+            step[0].spread_over(step[1]);
+            assert!(stored.iter().all(|entry| step[1].load(entry.key) == entry.bounds));
+            assert_eq!(table.entries().count(), stored.len());
+        }
     }
 
     #[cfg(debug_assertions)]

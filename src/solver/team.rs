@@ -43,6 +43,20 @@ pub(super) struct Team<'a> {
     pub nodes: AtomicU64,
 }
 
+impl<'a> Team<'a> {
+    /// The part of the table of positions to use, for a thread that has taken the solver's count from `before` to `now`.
+    fn positions_after(&self, before: u64, now: u64) -> Positions<'a> {
+        // A table that is used from the first node has its pages already, or is a checkpoint.
+        if self.positions_from == 0 {
+            return self.positions;
+        }
+        let part = self.positions.part_for(now - self.cleared_at);
+        // Only one thread takes the count past each step.
+        self.positions.part_for(before - self.cleared_at).spread_over(part);
+        part
+    }
+}
+
 impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
     /// Looks at the limits and at the other threads' work. Returns `None` if the search should unwind.
     #[cold]
@@ -54,7 +68,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         // Earlier positions count for less, so that a list of easy ones stays in the cache.
         self.lemmas.grow((self.nodes - self.started_at) * team.threads as u64 + (nodes - team.cleared_at) / 8);
         if nodes >= team.positions_from {
-            self.positions = team.positions;
+            self.positions = team.positions_after(nodes - own_nodes, nodes);
         }
         (self.on_poll)(self.positions);
         if self.limit.is_spent(self.nodes) || team.halt.is_stopped() {

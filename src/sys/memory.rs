@@ -49,8 +49,12 @@ impl TableMemory {
         &self.words()[..self.touched.max(16 * WORDS_PER_PAGE).min(self.words)]
     }
 
+    /// Writes only to the pages that hold something, so that the others still cost nothing.
     pub fn clear(&mut self) {
-        self.words().iter().for_each(|word| word.store(0, Ordering::Relaxed));
+        let is_used = |page: &&[AtomicU64]| page.iter().any(|word| word.load(Ordering::Relaxed) != 0);
+        for page in self.words().chunks(WORDS_PER_PAGE).filter(is_used) {
+            page.iter().for_each(|word| word.store(0, Ordering::Relaxed));
+        }
     }
 }
 
