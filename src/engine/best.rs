@@ -16,6 +16,8 @@ const SOLVER_SHARE: u64 = 16;
 const SMALLEST_SLICE: u64 = 1_000;
 /// A move that may lose is preferred to a proven draw when it looks at least this good.
 const WORTH_THE_RISK: i32 = 150;
+/// Moves that are only shown, after the result is proved, are searched this deep if the limits allow.
+const SHOWN_DEPTH: u32 = 10;
 
 #[derive(Clone, Copy)]
 struct Candidate {
@@ -229,16 +231,33 @@ impl Choice<'_, '_> {
         Some(best.0)
     }
 
+    /// Turns the heuristic search to those of `others` whose result is in doubt. A quick proof leaves them unsearched.
+    fn guess_unproved(&mut self, others: &[usize]) {
+        let others = others.iter().map(|&index| self.candidates[index]);
+        let unproved: Vec<usize> =
+            others.filter(|other| other.bounds.wdl().is_none()).map(|other| other.column).collect();
+        if unproved.is_empty() {
+            return;
+        }
+        self.deepening.moves.retain(|root| unproved.contains(&root.column));
+        let solver_nodes = self.nodes() - self.deepening.nodes;
+        self.deepening.deepen_to(SHOWN_DEPTH, &self.engine.guesses, &self.task.plan.normal.less(solver_nodes));
+    }
+
     fn report_choice(&mut self, chosen: usize) -> SearchReport {
         let count = self.engine.settings.lines;
         let mut order: Vec<usize> = (0..self.candidates.len()).filter(|&index| index != chosen && count > 1).collect();
         if self.is_result_proved() {
+            // The guesses come first, since any one proof may take all the time.
+            self.guess_unproved(&order);
             order.iter().for_each(|&index| _ = self.ask(index, Question::SCORE, &self.allowance()));
         }
-        // Moves whose result is in doubt stay in the heuristic order, between the wins and the draws.
-        let rank =
-            |bounds: Bounds| bounds.wdl().map_or(1, |_| 2 * if bounds.upper < 0 { bounds.upper } else { bounds.lower });
-        order.sort_by_key(|&index| Reverse(rank(self.candidates[index].bounds)));
+        // Moves whose result is in doubt go by their guesses, between the wins and the draws.
+        let merit = |Candidate { column, bounds, .. }| match bounds.wdl() {
+            Some(_) => (2 * if bounds.upper < 0 { bounds.upper } else { bounds.lower }, None),
+            None => (1, self.deepening.estimate(column, &self.engine.guesses).map(|(guess, _)| guess)),
+        };
+        order.sort_by_cached_key(|&index| Reverse(merit(self.candidates[index])));
         let lines: Vec<Line> =
             std::iter::once(chosen).chain(order).take(count).map(|index| self.line(index, index == chosen)).collect();
         let is_proven = lines.first().is_some_and(|line| matches!(line.value, Value::Proven(_)));
@@ -250,13 +269,15 @@ impl Choice<'_, '_> {
         /// On a clock, the line is not worth more than finding again what the tables have proved.
         const NODES_PER_STEP: u64 = 2000;
         let Candidate { column, child, bounds } = self.candidates[index];
-        // A proven draw is not the position's result while another move may still win.
-        if bounds.wdl().is_none() || (is_first && !self.is_result_proved()) {
-            let Some(root) = self.deepening.moves.iter().find(|root| root.column == column && bounds.wdl().is_none())
-            else {
-                return Line { value: Value::Guess(0), moves: vec![column] };
+        if bounds.wdl().is_none() {
+            return match self.deepening.estimate(column, &self.engine.guesses) {
+                Some((guess, moves)) => Line { value: Value::of_guess(guess), moves },
+                None => Line { value: Value::Unknown, moves: vec![column] },
             };
-            return Line { value: Value::of_guess(root.guess), moves: self.deepening.line(root, &self.engine.guesses) };
+        }
+        // This move draws, but that is not the position's result while another may still win.
+        if is_first && !self.is_result_proved() {
+            return Line { value: Value::Guess(0), moves: vec![column] };
         }
         let nodes = self.task.plan.is_on_clock.then_some(NODES_PER_STEP);
         let allowance = Allowance { per_position: Cap { time: None, nodes }, ..self.allowance() };

@@ -16,8 +16,10 @@ const HELPERS_FROM_DEPTH: u32 = 7;
 #[derive(Clone, Copy)]
 pub(crate) struct RootMove {
     pub column: usize,
-    /// Past the first `exact_lines` moves, only an upper bound.
     pub guess: Guess,
+    /// Whether the guess is the move's value. It is not before the first search, and past the first `exact_lines` moves
+    /// it is mostly an upper bound.
+    pub is_exact: bool,
     pub child: Position,
 }
 
@@ -40,7 +42,8 @@ pub(crate) struct Deepening<'a> {
 impl Deepening<'_> {
     pub fn new(tier: CpuTier, position: &Position, columns: &[usize]) -> Self {
         let allowed = position.children().filter(|(column, _)| columns.contains(column));
-        let moves = allowed.map(|(column, child)| RootMove { column, guess: Guess(0), child }).collect();
+        let moves =
+            allowed.map(|(column, child)| RootMove { column, guess: Guess(0), is_exact: false, child }).collect();
         let (network, position) = (&NETWORK, *position);
         Deepening { moves, depth: 0, nodes: 0, exact_lines: 1, threads: 1, is_plain: false, network, position, tier }
     }
@@ -101,10 +104,23 @@ impl Deepening<'_> {
                 value = -search.value(&child, depth, -Guess::INFINITE, -alpha)?;
             }
             self.moves[index].guess = Guess(value);
+            self.moves[index].is_exact = value > alpha;
             self.moves[..=index].sort_by_key(|root| Reverse(root.guess));
         }
         self.depth += 1;
         Some(())
+    }
+
+    /// A value for any legal move, and the line that goes with it. A move that has none yet gets a search of one ply.
+    pub fn estimate(&self, column: usize, guesses: &GuessTable) -> Option<(Guess, Vec<usize>)> {
+        let searched = self.moves.iter().find(|root| root.column == column && self.depth > 0);
+        if let Some(root) = searched.filter(|root| root.is_exact) {
+            return Some((root.guess, self.line(root, guesses)));
+        }
+        let mut glance = Deepening::new(self.tier, &self.position, &[column]);
+        glance.deepen(guesses, &Allowance::default());
+        let upper_bound = searched.map_or(Guess(Guess::INFINITE), |root| root.guess);
+        Some((glance.moves.first()?.guess.min(upper_bound), vec![column]))
     }
 
     /// The line that the search expects after `root`, as far as the table remembers it.

@@ -21,13 +21,11 @@ impl InfoStyle<'_> {
             if self.numbers_lines {
                 let _ = write!(text, " multipv {}", index + 1);
             }
-            let (score, moves) =
-                (self.value(line.value()), self.state.write_moves(line.moves(), self.notation).join(" "));
-            let line = format!(
-                "{text} score {score} nodes {} time {} nps {speed} pv {moves}",
-                report.nodes(),
-                elapsed.as_millis()
-            );
+            if let Some(score) = self.value(line.value()) {
+                let _ = write!(text, " score {score}");
+            }
+            let moves = self.state.write_moves(line.moves(), self.notation).join(" ");
+            let line = format!("{text} nodes {} time {} nps {speed} pv {moves}", report.nodes(), elapsed.as_millis());
             // Cute Chess drops a score that is a bound, and would keep an earlier guess in place of a proven result.
             let unbounded = line.replace(" lowerbound", "").replace(" upperbound", "");
             if self.dialect == Dialect::Uci && unbounded != line { format!("{line}\n{unbounded}") } else { line }
@@ -36,8 +34,8 @@ impl InfoStyle<'_> {
     }
 
     /// Only a proven value has `wdl`.
-    fn value(&self, value: Value) -> String {
-        match value {
+    fn value(&self, value: Value) -> Option<String> {
+        Some(match value {
             Value::Guess(points) => format!("cp {points}"),
             Value::Ending(score) => self.score(score),
             Value::Proven(bounds) => {
@@ -49,8 +47,8 @@ impl InfoStyle<'_> {
                 let kind = if bounds.exact().is_some() { "" } else { kind };
                 format!("{}{kind} wdl {chances}", self.score(nearest_draw))
             }
-            Value::Unknown => "cp 0".to_owned(),
-        }
+            Value::Unknown => return None,
+        })
     }
 
     fn score(&self, score: Score) -> String {
