@@ -11,12 +11,8 @@ fn a_length_that_cannot_be_played_is_refused() {
     run("solve --connect 8", "").fails(2, "a line of 8 does not fit on the 7x6 board");
     run("solve --connect 2", "").fails(2, "from 3 to 8");
     run("--game tictactoe --connect 4", "").fails(2, "3 long");
-    let refusals =
-        replies("setoption name Connect value 7;setoption name Board value 6x6;setoption name Connect value 8;d");
-    assert!(
-        refusals[0].contains("a line of 7 does not fit on the 6x6") && refusals[1].contains("a line of 8 does not fit")
-    );
-    assert_eq!(refusals.last().unwrap(), "fen 7/7/7/7/7/7 r");
+    let refusals = replies("setoption name Connect value 7;setoption name Board value 6x6;d");
+    assert!(refusals.len() == 1 && refusals[0].contains("a line of 7 does not fit on the 6x6"), "{refusals:?}");
 }
 
 #[test]

@@ -285,3 +285,45 @@ fn stop_is_heard_behind_many_waiting_commands() {
     let mut engine = Live::start("--board 9x7");
     engine.ask(&format!("go movetime 100000000;{}stop", "query result;".repeat(50_000)), "bestmove");
 }
+
+#[test]
+fn under_ugi_bestmove_has_exactly_two_words() {
+    let lines = replies("ugi;setoption name Ponder value true;position startpos moves d d;go nodes 1000");
+    assert_eq!(lines.last().unwrap().split(' ').count(), 2, "{lines:?}");
+}
+
+#[test]
+fn a_seed_of_minus_one_takes_back_the_seed() {
+    let moves = |seeds: &str| replies(&format!("setoption name Strategy value random;{seeds}{}", ";go".repeat(40)));
+    let seeded = "setoption name Seed value 1";
+    assert_eq!(moves(seeded), moves(seeded));
+    let unseeded = format!("{seeded};setoption name Seed value -1");
+    assert_ne!(moves(&unseeded), moves(&unseeded));
+}
+
+#[test]
+fn every_line_of_multipv_has_a_value_that_was_searched() {
+    for limit in ["nodes 1", "nodes 300", "nodes 100000", "depth 4"] {
+        let commands = format!("setoption name MultiPV value 9\nmoves 5545\ngo {limit}\n");
+        let output = run("--board 9x7", commands).ok();
+        let last_report: Vec<&str> = output.lines().rev().skip(1).take(9).collect();
+        let guess = |line: &&str| line.split_once("score cp ")?.1.split(' ').next()?.parse::<i32>().ok();
+        let guesses: Vec<i32> = last_report.iter().filter_map(guess).collect();
+        assert!(last_report[8].contains("multipv 1 score mate 3"), "{output}");
+        assert!(guesses.len() >= 5 && guesses.is_sorted() && !guesses.contains(&0), "{limit}: {output}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_large_table_costs_a_short_solve_no_more_than_a_small_one() {
+    let peak = |hash: u32| {
+        let mut engine = Live::start("");
+        let solve = "setoption name OwnBook value false;moves 444;solve";
+        assert_eq!(engine.ask(&format!("setoption name Hash value {hash};{solve}"), "score"), "-1");
+        // Another board empties the tables.
+        engine.ask("setoption name Board value 5x4;solve", "score");
+        engine.peak_megabytes()
+    };
+    assert!(peak(1024) < peak(64) + 16);
+}

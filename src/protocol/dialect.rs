@@ -36,6 +36,11 @@ impl Dialect {
         matches!(self, Dialect::Uci | Dialect::Cfp)
     }
 
+    /// Whether `bestmove` may go on with `ponder M`. Cute Games waits for a line of exactly two words.
+    pub fn names_expected_reply(self) -> bool {
+        self != Dialect::Ugi
+    }
+
     pub fn numbering(self) -> Numbering {
         if self == Dialect::Cfp { Numbering::FromZero } else { Numbering::FromOne }
     }

@@ -6,14 +6,11 @@ use super::command::{Command, HELP, Query};
 use super::go::Go;
 use super::inbox::{Inbox, Request};
 use super::info::InfoStyle;
-use super::{Dialect, advice, options};
+use super::{Dialect, Setup, advice, options};
 use crate::classic::{ForbiddenTable, pattern_score};
 use crate::clock::Instant;
 use crate::rules::quoted;
-use crate::{
-    BoardSize, Bounds, Budget, Engine, Game, Limits, Notation, Outcome, Player, Position, Question, Rules, State,
-    StopToken,
-};
+use crate::{Bounds, Budget, Game, Limits, Notation, Outcome, Player, Position, Question, State, StopToken};
 
 /// Why a command gave no reply.
 enum Failure {
@@ -33,48 +30,11 @@ impl From<io::Error> for Failure {
     }
 }
 
-/// All that commands can change.
-#[derive(Debug)]
-pub(super) struct Setup {
-    pub engine: Engine,
-    /// What `startpos` means.
-    pub rules: Rules,
-    /// The Connect Four board, kept while tic-tac-toe is played.
-    pub board: BoardSize,
-    /// `None` follows the dialect.
-    pub notation: Option<Notation>,
-    pub dialect: Dialect,
-    /// Whether `bestmove` names the reply that it expects.
-    pub ponders: bool,
-    /// `None` after a refused position.
-    game: Option<Game>,
-}
-
-impl Setup {
-    pub fn new(engine: Engine, rules: Rules) -> Setup {
-        Setup {
-            engine,
-            rules,
-            board: rules.board(),
-            notation: None,
-            dialect: Dialect::Plain,
-            ponders: false,
-            game: Some(Game::new(rules)),
-        }
-    }
-
-    pub fn set_rules(&mut self, rules: Rules) {
-        (self.rules, self.game) = (rules, Some(Game::new(rules)));
-    }
-}
-
 pub(super) struct Interpreter<'a, 'b> {
     setup: &'a mut Setup,
     inbox: &'a Inbox<'b>,
     last_search_end: Instant,
 }
-
-const NO_POSITION: &str = "there is no position, because the last one was refused";
 
 impl<'a, 'b> Interpreter<'a, 'b> {
     pub fn new(setup: &'a mut Setup, inbox: &'a Inbox<'b>) -> Self {
@@ -95,6 +55,9 @@ impl<'a, 'b> Interpreter<'a, 'b> {
     }
 
     fn execute(&mut self, Request { command, stop, read_at, .. }: Request) -> Result<Option<String>, Failure> {
+        if let Some(complaint) = self.complaint_before(&command) {
+            self.inbox.output.error(complaint)?;
+        }
         let numbering = self.setup.dialect.numbering();
         Ok(Some(match command {
             Command::Handshake(dialect) => self.handshake(dialect),
@@ -148,24 +111,38 @@ impl<'a, 'b> Interpreter<'a, 'b> {
         }))
     }
 
+    /// What is wrong with the options, for a command that uses them and must be answered all the same.
+    fn complaint_before(&mut self, command: &Command) -> Option<String> {
+        let conflict = self.setup.rule_options.rules().err();
+        match command {
+            Command::Query(_) => conflict,
+            Command::IsReady | Command::Go(_) => conflict.or_else(|| self.setup.take_book_complaint()),
+            Command::Solve | Command::Analyze | Command::Values(_) | Command::Why(_) | Command::Review => {
+                self.setup.take_book_complaint()
+            }
+            _ => None,
+        }
+    }
+
     /// Runs a command that has no reply.
     fn change(&mut self, command: Command) -> Result<(), String> {
         match command {
             Command::NewGame => {
                 self.setup.engine.new_game();
-                self.setup.set_rules(self.setup.rules);
+                self.setup.start_game();
             }
             Command::SetOption { name, value } => options::set(self.setup, &name, &value)?,
             Command::Position(text) => {
                 self.setup.game = None;
+                self.setup.rule_options.rules()?;
                 self.setup.game = Some(self.read_position(&text?)?);
             }
             Command::Moves(text) => {
-                let game = self.setup.game.as_mut().ok_or(NO_POSITION)?;
+                let Some(game) = &mut self.setup.game else { return Err(self.setup.why_no_game()) };
                 game.play_text(&text, self.setup.dialect.numbering()).map_err(|error| error.0)?;
             }
             Command::Undo(plies) => {
-                let game = self.setup.game.as_mut().ok_or(NO_POSITION)?;
+                let Some(game) = &mut self.setup.game else { return Err(self.setup.why_no_game()) };
                 let played = game.moves().len();
                 game.truncate(
                     played
@@ -189,7 +166,7 @@ impl<'a, 'b> Interpreter<'a, 'b> {
     }
 
     fn state(&self) -> Result<State, String> {
-        Ok(*self.setup.game.as_ref().ok_or(NO_POSITION)?.state())
+        Ok(*self.setup.game.as_ref().ok_or_else(|| self.setup.why_no_game())?.state())
     }
 
     fn position(&self) -> Result<Position, String> {
@@ -264,7 +241,7 @@ impl<'a, 'b> Interpreter<'a, 'b> {
                 stop.stop();
             }
         });
-        let shown = if self.setup.ponders { 2 } else { 1 };
+        let shown = if self.setup.ponders && self.setup.dialect.names_expected_reply() { 2 } else { 1 };
         let write = |moves: &[usize]| state.write_moves(&moves[..moves.len().min(shown)], notation).join(" ponder ");
         written.map(|()| report.map(|report| write(report.lines()[0].moves())))
     }

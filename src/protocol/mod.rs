@@ -9,6 +9,8 @@ mod info;
 mod interpreter;
 mod options;
 mod output;
+mod rule_options;
+mod setup;
 #[cfg(test)]
 mod tests;
 
@@ -19,8 +21,9 @@ pub(crate) use dialect::Dialect;
 use crate::{Engine, Rules, StopToken};
 use command::Command;
 use inbox::Inbox;
-use interpreter::{Interpreter, Setup};
+use interpreter::Interpreter;
 use output::Output;
+use setup::Setup;
 
 /// An engine behind the protocol, over any reader and writer: pipes, a socket or memory.
 ///

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use super::setup::BookFile;
 use super::{Dialect, Setup};
 use crate::engine::{DEFAULT_MEGABYTES, DEFAULT_OVERHEAD};
 use crate::rules::{LINE_LENGTHS, MAX_WIDTH, quoted};
 use crate::sys::MAX_MEGABYTES;
-use crate::{BoardSize, Book, Engine, Notation, Rules, Strategy};
+use crate::{Book, Engine, Notation, Rules, Strategy};
 
 type Applied = Result<(), Box<dyn std::error::Error>>;
 
@@ -56,9 +57,10 @@ const fn spin(
 }
 
 const fn variant(name: &'static str) -> EngineOption {
-    let default = |setup: &Setup| usize::from(setup.rules == Rules::TIC_TAC_TOE);
+    let default = |setup: &Setup| usize::from(setup.rule_options.is_tic_tac_toe);
     let apply = |setup: &mut Setup, index: usize| {
-        setup.set_rules([Rules::connect_four(setup.board), Rules::TIC_TAC_TOE][index])
+        setup.rule_options.is_tic_tac_toe = Rules::GAME_NAMES[index] == Rules::TIC_TAC_TOE.game_name();
+        setup.start_game();
     };
     EngineOption { name, kind: Kind::Combo { choices: &Rules::GAME_NAMES, default, apply } }
 }
@@ -84,7 +86,10 @@ pub(super) const OPTIONS: [EngineOption; 17] = [
         Ok(())
     }),
     spin("Seed", [-1, -1, i32::MAX as i64], |setup, seed| {
-        setup.engine.set_seed(u64::try_from(seed).unwrap_or_else(|_| fastrand::u64(..)));
+        match u64::try_from(seed) {
+            Ok(seed) => setup.engine.set_seed(seed),
+            Err(_) => setup.engine.clear_seed(),
+        }
         Ok(())
     }),
     EngineOption {
@@ -105,9 +110,13 @@ pub(super) const OPTIONS: [EngineOption; 17] = [
         setup.engine.set_lines(lines as usize);
         Ok(())
     }),
-    EngineOption { name: "Board", kind: Kind::Text { default: board_name, apply: set_board } },
+    EngineOption {
+        name: "Board",
+        kind: Kind::Text { default: |setup| setup.rule_options.board_name(), apply: set_board },
+    },
     spin(CONNECT, [4, *LINE_LENGTHS.start() as i64, *LINE_LENGTHS.end() as i64], |setup, length| {
-        use_board(setup, setup.board.with_connect(length as usize)?);
+        setup.rule_options.connect = Some(length as usize);
+        setup.start_game();
         Ok(())
     }),
     EngineOption {
@@ -122,33 +131,22 @@ pub(super) const OPTIONS: [EngineOption; 17] = [
     variant("UGI_Variant"),
 ];
 
+/// A book for another board is kept, since that board may be set next.
 fn set_book_file(setup: &mut Setup, path: &str) -> Applied {
     let book = if path.is_empty() || path == EMPTY {
         None
     } else {
-        let book = Book::open_for(path, setup.board);
-        Some(book.map_err(|error| format!("cannot use {}: {error}", quoted(path)))?)
+        Some(Book::open(path).map_err(|error| format!("cannot use {}: {error}", quoted(path)))?)
     };
+    setup.book_file = book.as_ref().map(|book| BookFile::new(path, book.size()));
     setup.engine.set_book(book);
     Ok(())
 }
 
-fn board_name(setup: &Setup) -> String {
-    format!("{}x{}", setup.board.width(), setup.board.height())
-}
-
-/// The length of a line stays, unless the text names another.
 fn set_board(setup: &mut Setup, text: &str) -> Applied {
-    let size: BoardSize = text.parse()?;
-    use_board(setup, size.with_connect(size.unusual_connect().unwrap_or(setup.board.connect()))?);
+    setup.rule_options.set_board(text)?;
+    setup.start_game();
     Ok(())
-}
-
-fn use_board(setup: &mut Setup, size: BoardSize) {
-    setup.board = size;
-    if setup.rules != Rules::TIC_TAC_TOE {
-        setup.set_rules(Rules::connect_four(size));
-    }
 }
 
 /// The `option` lines of a handshake.
@@ -157,7 +155,7 @@ pub(super) fn listing(setup: &Setup, dialect: Dialect) -> Vec<String> {
     let describe = |option: &EngineOption| {
         let kind = match option.kind {
             Kind::Spin { default, min, max, .. } => {
-                let default = if option.name == CONNECT { setup.board.connect() as i64 } else { default };
+                let default = if option.name == CONNECT { setup.rule_options.line_length() as i64 } else { default };
                 format!("spin default {default} min {min} max {max}")
             }
             Kind::Button { .. } => "button".to_owned(),
