@@ -338,12 +338,18 @@ fn a_match_survives_a_hang_up_under_nohup() {
 
 #[test]
 fn engines_end_when_the_referee_is_killed() {
-    let folder = Folder::new();
-    let mut child = folder.command(&format!("match {} proto=ugi depth=1 --engine", mock("hangs"))).spawn().unwrap();
-    wait_until(|| mocks_started(&folder) == 3);
-    child.kill().unwrap();
-    child.wait().unwrap();
-    assert_none_alive(&folder);
+    for has_shell in [true, false] {
+        let folder = Folder::new();
+        let mut command = folder.command(&format!("match {} proto=ugi depth=1 --engine", mock("hangs")));
+        if !has_shell && cfg!(unix) {
+            command.env("PATH", folder.path(""));
+        }
+        let mut child = command.spawn().unwrap();
+        wait_until(|| mocks_started(&folder) == 3);
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert_none_alive(&folder);
+    }
 }
 
 #[cfg(unix)]
@@ -365,6 +371,8 @@ fn settings_that_an_engine_rules_out_stop_the_match_before_it_begins() {
         ("--engine option.Strategy=clasic".to_owned(), "one of 'best, classic, random'"),
         ("--engine option.Levle=3".to_owned(), "no option 'Levle'"),
         ("--engine option.BookFile=missing".to_owned(), "it refused its settings: error: BookFile"),
+        ("--engine option.Connect=5".to_owned(), "give --connect instead"),
+        ("--engine option.Board=9x7".to_owned(), "give --board instead"),
         (mock("lists") + " option.Max~Depth=10", "from 1 to 9"),
         (mock("lists"), "does not play cfour"),
     ] {
@@ -488,4 +496,118 @@ fn an_engine_that_stops_reading_does_not_block_the_referee() {
     let folder = Folder::new();
     folder.run(&format!("match {} timeout=3 {options} --engine", mock("deaf")), "").fails(1, "in time");
     assert_none_alive(&folder);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_match_needs_no_shell() {
+    let folder = Folder::new();
+    let child = folder.command(&format!("{QUICK} --out games")).env("PATH", folder.path("")).spawn().unwrap();
+    common::finish(child).ok();
+    let games = records(&folder, "games");
+    assert!(games.len() == 2 && games.iter().all(|game| game.get("detail").is_none()), "{games:?}");
+}
+
+/// Suspends the referee while the mock withholds its first move, which it would otherwise be blamed for.
+#[cfg(unix)]
+fn run_with_pause(folder: &Folder, arguments: &str) -> common::Finished {
+    let child = folder.command(arguments).spawn().unwrap();
+    wait_until(|| folder.path("waiting").exists());
+    for signal in ["-STOP", "-CONT"] {
+        assert!(Command::new("kill").args([signal, &child.id().to_string()]).status().unwrap().success());
+    }
+    common::finish(child)
+}
+
+#[cfg(unix)]
+#[test]
+fn a_game_in_which_the_referee_was_suspended_is_played_again() {
+    let folder = Folder::new();
+    folder.write("openings", "121212\n");
+    let arguments = format!("match {} tc=5 --engine --games 1 --openings openings --out games", mock("waits"));
+    run_with_pause(&folder, &arguments).ok();
+    let games = records(&folder, "games");
+    assert_eq!(games.len(), 1);
+    assert_eq!([&games[0]["result"], &games[0]["reason"]], ["p1win", "line"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_item_in_which_the_check_was_suspended_is_tried_again() {
+    // The pause must fall within the item's third of a second, which a busy machine can miss.
+    let check = || run_with_pause(&Folder::new(), &format!("check --needed {} waits", mock_program())).out;
+    assert!((0..6).any(|_| check().contains("ok      move time")));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_bare_program_name_is_found_at_hand_or_on_the_path() {
+    let folder = Folder::new();
+    for (place, name) in [("", "here"), ("bots", "there"), ("bin", "installed")] {
+        std::fs::create_dir_all(folder.path(place)).unwrap();
+        std::os::unix::fs::symlink(PROGRAM, folder.path(place).join(name)).unwrap();
+    }
+    let run =
+        |arguments: &str| common::finish(folder.command(arguments).env("PATH", folder.path("bin")).spawn().unwrap());
+    // Neither a file that cannot be run nor a folder hides the program on the path.
+    folder.write("installed", "notes");
+    std::fs::create_dir(folder.path("bots/installed")).unwrap();
+    for engine in ["cmd=here", "cmd=there dir=bots", "cmd=here dir=bots", "cmd=installed", "cmd=installed dir=bots"] {
+        run(&format!("match --engine {engine} --engine --each depth=1 option.Hash=1 --games 1")).ok();
+    }
+    assert!(run("check --needed here").out.contains("ok      new game"));
+    run("match --engine cmd=here dir=missing --engine").fails(1, "there is no folder missing");
+    // qemu reports a program that cannot be started as one that exits.
+    if std::env::var_os("QEMU_LD_PREFIX").is_none() {
+        folder.write("script", "print()");
+        run("check script").fails(1, "Permission denied");
+    }
+}
+
+#[test]
+fn options_reach_an_engine_in_an_order_that_works() {
+    let folder = Folder::new();
+    let options = "option.UCI_Variant=cfour option.VariantPath=file option.Connect=5 option.Board=9x7";
+    let engine = format!("{} proto=ugi stderr=heard {options}", mock("echoes"));
+    folder.run(&format!("match --board 9x7 --connect 5 {engine} --engine --games 1"), "").ok();
+    let heard = folder.read("heard");
+    let names = heard.lines().filter_map(|line| line.strip_prefix("setoption name ")?.split(' ').next());
+    assert_eq!(names.take(4).collect::<Vec<_>>(), ["Board", "Connect", "VariantPath", "UCI_Variant"]);
+}
+
+/// The match that `samples/match-v1-numbered-names.jsonl` is the start of.
+const UNNAMED: &str =
+    "match --engine option.Level=3 --engine --engine option.Level=2 --each depth=1 option.Hash=1 --seed 1 --games 4";
+
+/// Each engine's name, with `F` for Fourline and its version, and its number of games; the strongest first.
+fn reported_games(folder: &Folder, files: &str) -> Vec<String> {
+    let report: Value = serde_json::from_str(&folder.run(&format!("report {files} --format json"), "").ok()).unwrap();
+    let describe = |engine: &Value| {
+        let name = engine["name"].as_str().unwrap().replace(concat!("Fourline ", env!("CARGO_PKG_VERSION")), "F");
+        format!("{name}: {}", engine["games"])
+    };
+    report["engines"].as_array().unwrap().iter().map(describe).collect()
+}
+
+#[test]
+fn default_names_tell_what_differs() {
+    let folder = Folder::new();
+    assert!(folder.run(&format!("{UNNAMED} --out games"), "").ok().contains(" (Level=3) "));
+    let expected = ["F (default): 8", "F (Level=3): 8", "F (Level=2): 8"];
+    assert_eq!(reported_games(&folder, "games"), expected);
+    let start: String = folder.read("games").split_inclusive('\n').take(3).collect();
+    folder.write("games", start);
+    folder.run(&format!("{UNNAMED} --out games --resume"), "").ok();
+    assert_eq!(reported_games(&folder, "games"), expected);
+}
+
+#[test]
+fn a_record_with_numbered_names_resumes_and_merges_with_a_new_shard() {
+    let folder = Folder::new();
+    folder.copy("samples/match-v1-numbered-names.jsonl", "old");
+    folder.run(&format!("{UNNAMED} --shard 1/2 --out old --resume"), "").ok();
+    assert!(!folder.read("old").contains("(Level="));
+    folder.run(&format!("{UNNAMED} --shard 2/2 --out new"), "").ok();
+    assert_eq!(reported_games(&folder, "old new"), ["F (2): 8", "F: 8", "F (3): 8"]);
+    assert_eq!(reported_games(&folder, "new old"), ["F (default): 8", "F (Level=3): 8", "F (Level=2): 8"]);
 }

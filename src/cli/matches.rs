@@ -114,12 +114,12 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     let is_open_ended = sprt.is_some() && arguments.games.is_none();
     let games = arguments.games.unwrap_or(if is_open_ended { MOST_GAMES } else { 2 });
     let interrupt = interrupt_on_ctrl_c()?;
-    let tournament = Tournament::new(&specs, rules, interrupt.clone())?;
+    let mut tournament = Tournament::new(&specs, rules, interrupt.clone())?;
 
     let opening_text = openings.iter().map(Game::packed).collect::<Vec<_>>().join("\n");
     let mut settings = json!({
         "engines": specs,
-        "names": tournament.names,
+        "names": tournament.numbered_names,
         "variant": rules.game_name(),
         "board": rules.board_name(),
         "games": games,
@@ -144,6 +144,7 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     }
     ledger.write_to(arguments.out.as_deref(), arguments.pgnout.as_deref(), arguments.resume, &schedule)?;
 
+    tournament.follow_names_in(&ledger);
     let test = |ledger: &Ledger| sprt.zip(ledger.standings.duel(Some(&tournament.names[0])).copied());
     let is_decided = |ledger: &Ledger| test(ledger).is_some_and(|(sprt, tally)| sprt.verdict(&tally).is_some());
     let standings = |ledger: &Ledger| {

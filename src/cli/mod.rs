@@ -96,6 +96,8 @@ enum Command {
     /// Tune the solver's order of moves, and print its weights as Rust source
     #[command(hide = true)]
     Tune(tune::Arguments),
+    #[command(hide = true, name = crate::referee::KEEPER_COMMAND)]
+    Keep,
     /// Print a shell's completion script
     Completions {
         /// The shell
@@ -161,6 +163,7 @@ fn run(arguments: Arguments) -> Result<Verdict> {
         Some(Command::Bench(arguments)) => bench::run(arguments)?,
         Some(Command::Fit(arguments)) => fit::run(arguments)?,
         Some(Command::Tune(arguments)) => tune::run(arguments)?,
+        Some(Command::Keep) => crate::referee::keep()?,
         Some(Command::Perft { depth, position }) => {
             let state = State::parse(rules, &position.join(" "))?;
             print(

@@ -11,7 +11,7 @@ use super::common::{Format, SolverArguments, Verdict, csv_row, note, print, prog
 use crate::Budget;
 use crate::formats::record::Records;
 use crate::formats::{csv_text, one_line};
-use crate::referee::{Accuracies, Accuracy, Blunder, Coverage, Row, Standings};
+use crate::referee::{Accuracies, Accuracy, Blunder, Coverage, Row, Spellings, Standings};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -39,9 +39,11 @@ pub(super) fn run(arguments: Arguments) -> Result<Verdict> {
     let (mut standings, mut matches, mut accuracies) =
         (Standings::default(), BTreeMap::<String, Coverage>::new(), Accuracies::default());
     let progress = progress_bar(None, "games");
+    let mut spellings = Spellings::default();
     for path in &arguments.files {
         let mut records = Records::open(path)?;
-        while let Some(record) = records.next()? {
+        while let Some(mut record) = records.next()? {
+            spellings.unify(&mut record);
             let file = &records.file;
             if let Some(placement) = &record.placement {
                 let coverage = matches.entry(placement.id.clone()).or_default();

@@ -39,6 +39,12 @@ pub(super) struct Scoresheet {
     pub move_info: Vec<Option<MoveInfo>>,
 }
 
+impl Scoresheet {
+    pub fn new(number: u64, opening: &Game) -> Scoresheet {
+        Scoresheet { number, history: opening.clone(), move_info: vec![None; opening.moves().len()] }
+    }
+}
+
 fn reason_for(silence: &Silence, was_timed: bool) -> &'static str {
     match silence {
         Silence::Exited => "crash",

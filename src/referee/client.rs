@@ -7,10 +7,11 @@ use anyhow::{Context, Result, bail, ensure};
 use super::EngineSpec;
 use super::listing::{Listing, after_words};
 use super::process::{Process, Silence};
+use super::spec::option_key;
 use crate::budget::StopToken;
 use crate::formats::record::MoveInfo;
 use crate::protocol::Dialect;
-use crate::rules::{Game, Notation, Rules, quoted};
+use crate::rules::{BoardSize, Game, Notation, Rules, quoted};
 
 pub(super) struct Client<'a> {
     pub spec: &'a EngineSpec,
@@ -112,25 +113,39 @@ impl<'a> Client<'a> {
         self.process.wait_for(Instant::now() + self.spec.reply_timeout(), note).map(drop)
     }
 
-    /// Sets an option that the engine has and the user has not set.
+    /// Whether the engine has an option, and the user has not set it.
+    fn may_offer(&self, name: &str) -> bool {
+        self.listing.has(name) && !self.spec.sets_option(name)
+    }
+
     fn offer_option(&mut self, name: &str, value: &str) -> Result<(), Silence> {
-        if self.listing.has(name) && !self.spec.sets_option(name) {
+        if self.may_offer(name) {
             self.process.send(&format!("setoption name {name} value {value}"))?;
         }
         Ok(())
     }
 
+    /// The match's board and the user's options, in an order that suits engines to which it matters: a line and a book
+    /// need the board first, and a variant may need the file that another option names.
+    fn settings(&self) -> Vec<(String, String)> {
+        let board = (!self.rules.is_usual_board()).then(|| ("Board", self.rules.board_name()));
+        let length = self.rules.board().unusual_connect().map(|length| ("Connect", length.to_string()));
+        let offered = board.into_iter().chain(length).filter(|(name, _)| self.may_offer(name));
+        let mut settings: Vec<_> = offered.map(|(name, value)| (name.to_owned(), value)).collect();
+        settings.extend_from_slice(&self.spec.options);
+        settings.sort_by_key(|(name, _)| match option_key(name).as_str() {
+            "board" => 0,
+            "connect" => 1,
+            _ if self.is_variant(name) => 3,
+            _ => 2,
+        });
+        settings
+    }
+
     /// Returns the first option that the engine says it refuses.
     fn configure(&mut self) -> Result<Option<String>, Silence> {
-        // A book needs the board first, and a variant may need the file that the user's options name.
-        if !self.rules.is_usual_board() {
-            self.offer_option("Board", &self.rules.board_name())?;
-        }
-        if let Some(length) = self.rules.board().unusual_connect() {
-            self.offer_option("Connect", &length.to_string())?;
-        }
-        for (name, value) in &self.spec.options {
-            let value = if self.listing.is_button(name) { String::new() } else { format!(" value {value}") };
+        for (name, value) in self.settings() {
+            let value = if self.listing.is_button(&name) { String::new() } else { format!(" value {value}") };
             self.process.send(&format!("setoption name {name}{value}"))?;
         }
         let mut complaint = self.complaint()?;
@@ -186,7 +201,23 @@ impl<'a> Client<'a> {
         VARIANT_OPTIONS.iter().any(|name| name.eq_ignore_ascii_case(option))
     }
 
+    /// An engine that was set up for other rules than the referee's would be blamed for its moves.
+    fn check_rules(&self) -> Result<()> {
+        let Some(size) = self.rules.size() else { return Ok(()) };
+        if let Some(board) = self.spec.option("Board").and_then(|text| text.parse::<BoardSize>().ok()) {
+            let is_same = (board.width(), board.height()) == self.rules.shape()
+                && board.unusual_connect().is_none_or(|length| length == size.connect());
+            ensure!(is_same, "its option Board is {board}, but the game is {}: give --board instead", self.rules);
+        }
+        if let Some(length) = self.spec.option("Connect").and_then(|text| text.parse::<usize>().ok()) {
+            let is_same = length == size.connect();
+            ensure!(is_same, "its option Connect is {length}, but the game is {}: give --connect instead", self.rules);
+        }
+        Ok(())
+    }
+
     fn check_settings(&self, complaint: Option<String>) -> Result<()> {
+        self.check_rules()?;
         self.objection().map_or(Ok(()), |objection| Err(anyhow::Error::msg(objection)))?;
         ensure!(complaint.is_none(), "it refused its settings: {}", complaint.unwrap_or_default());
         Ok(())

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::EngineSpec;
 use super::client::{Client, Clocks, find_dialect};
 use super::listing::after_words;
+use super::pause::repeat_if_paused;
 use super::process::Silence;
 use crate::budget::StopToken;
 use crate::formats::record::MoveInfo;
@@ -40,6 +41,21 @@ impl Item {
     pub fn is_needed(&self) -> bool {
         ["new game", "move time", "clock", "one answer", "only move", "whole game"].contains(&self.name)
     }
+
+    fn try_on(&self, spec: &EngineSpec, dialect: Dialect, rules: Rules, interrupt: &StopToken) -> Result<(), Failure> {
+        let client = Client::start(spec, dialect, rules, interrupt).map_err(Failure::Start)?;
+        let mut trial = Trial { client, rules };
+        (self.run)(&mut trial).map_err(|error| {
+            let last_words = trial.client.process.last_words(error.downcast_ref());
+            Failure::Item(anyhow!("{error:#}; expected {}{last_words}", self.expected))
+        })
+    }
+}
+
+enum Failure {
+    /// The engine did not get ready, so no item can be tried.
+    Start(anyhow::Error),
+    Item(anyhow::Error),
 }
 
 const ITEMS: [Item; 16] = [
@@ -80,15 +96,16 @@ pub(crate) fn run(
     interrupt: &StopToken,
     mut report: impl FnMut(&Item, Result<()>) -> Result<()>,
 ) -> Result<Dialect> {
-    let dialect = find_dialect(spec, interrupt)?;
+    let dialect = repeat_if_paused(|| find_dialect(spec, interrupt))?;
     let mut items: Vec<&Item> =
         ITEMS.iter().filter(|item| item.dialects.contains(&dialect) && (item.is_needed() || !needed_only)).collect();
     items.sort_by_key(|item| !item.is_needed());
     for item in items {
-        let mut trial = Trial { client: Client::start(spec, dialect, rules, interrupt)?, rules };
-        let result = (item.run)(&mut trial).map_err(|error| {
-            anyhow!("{error:#}; expected {}{}", item.expected, trial.client.process.last_words(error.downcast_ref()))
-        });
+        let result = match repeat_if_paused(|| item.try_on(spec, dialect, rules, interrupt)) {
+            Ok(()) => Ok(()),
+            Err(Failure::Item(error)) => Err(error),
+            Err(Failure::Start(error)) => return Err(error),
+        };
         ensure!(!interrupt.is_stopped(), Silence::Interrupted);
         report(item, result)?;
     }

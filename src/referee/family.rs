@@ -3,6 +3,11 @@
 use std::io;
 use std::process::{Child, Command};
 
+use anyhow::Result;
+
+/// The hidden subcommand that runs [`keep`].
+pub(crate) const KEEPER_COMMAND: &str = "keep-engine";
+
 /// A process group. Its leader is a keeper that waits for the end of its input, and then ends the group, so that nothing
 /// is left even if the referee is killed outright.
 #[cfg(unix)]
@@ -10,13 +15,12 @@ pub(super) struct Family(Child);
 
 #[cfg(unix)]
 impl Family {
-    pub fn start(mut command: Command) -> io::Result<(Family, Child)> {
+    pub fn start(mut command: Command) -> Result<(Family, Child)> {
         use std::os::unix::process::CommandExt;
-        use std::process::Stdio;
 
-        let mut keeper = Command::new("/bin/sh");
-        keeper.args(["-c", "trap '' HUP INT TERM; read -r _; kill -s KILL 0"]).process_group(0);
-        let family = Family(keeper.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?);
+        use anyhow::Context;
+
+        let family = Family(start_keeper().context("the referee cannot start a process of its own")?);
         // Under an emulator, `spawn` may return before the keeper has made its group.
         let leader = Some(rustix::process::Pid::from_child(&family.0));
         let _ = rustix::process::setpgid(leader, leader);
@@ -41,13 +45,46 @@ impl Drop for Family {
     }
 }
 
+/// A shell is the better keeper where there is one: it starts sooner than Python, and `killall fourline` spares it.
+#[cfg(unix)]
+fn start_keeper() -> io::Result<Child> {
+    use std::os::unix::process::CommandExt;
+
+    let start = |keeper: &mut Command| keeper.process_group(0).stdin(std::process::Stdio::piped()).spawn();
+    start(Command::new("sh").args(["-c", "trap '' HUP INT TERM; read -r _; kill -s KILL 0"]))
+        .or_else(|_| start(super::program::own_command()?.arg(KEEPER_COMMAND)))
+}
+
+/// Does what that shell does.
+#[cfg(unix)]
+pub(crate) fn keep() -> Result<()> {
+    use std::sync::Arc;
+    use std::sync::atomic::AtomicBool;
+
+    use rustix::process::{Signal, getpid, kill_process_group};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+    // An engine may signal its whole group.
+    for signal in [SIGHUP, SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, Arc::new(AtomicBool::new(false)))?;
+    }
+    let _ = io::copy(&mut io::stdin(), &mut io::sink());
+    // By its number, so that a keeper ends no group but one that it leads.
+    Ok(kill_process_group(getpid(), Signal::KILL)?)
+}
+
+#[cfg(windows)]
+pub(crate) fn keep() -> Result<()> {
+    anyhow::bail!("on Windows, an engine needs no keeper")
+}
+
 /// A job object, which ends its processes when its handle closes, even if the referee is killed outright.
 #[cfg(windows)]
 pub(super) struct Family(Option<win32job::Job>);
 
 #[cfg(windows)]
 impl Family {
-    pub fn start(mut command: Command) -> io::Result<(Family, Child)> {
+    pub fn start(mut command: Command) -> Result<(Family, Child)> {
         use std::os::windows::io::AsRawHandle;
         use std::os::windows::process::CommandExt;
 

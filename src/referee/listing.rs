@@ -1,5 +1,6 @@
 //! What an engine says about itself in its handshake.
 
+use super::spec::option_key;
 use crate::formats::one_line;
 use crate::rules::quoted;
 
@@ -35,8 +36,7 @@ impl Listing {
     }
 
     fn words(&self, name: &str) -> Option<&[String]> {
-        let is_same = |own: &str| own.replace(' ', "").eq_ignore_ascii_case(&name.replace(' ', ""));
-        self.options.iter().find(|(own, _)| is_same(own)).map(|(_, words)| &words[..])
+        self.options.iter().find(|(own, _)| option_key(own) == option_key(name)).map(|(_, words)| &words[..])
     }
 
     pub fn has(&self, name: &str) -> bool {

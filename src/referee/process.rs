@@ -1,10 +1,7 @@
 //! An engine's process. Every wait has a deadline, and dropping it ends the engine and whatever the engine started.
 
-use std::ffi::OsString;
 use std::io::{self, BufReader};
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::sync::OnceLock;
+use std::process::{Child, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::{Duration, Instant};
 
@@ -13,13 +10,11 @@ use anyhow::{Context, Result};
 use super::EngineSpec;
 use super::family::Family;
 use super::input::Input;
+use super::program::engine_command;
 use super::stderr::StandardError;
 use crate::budget::StopToken;
 use crate::formats::one_line;
 use crate::line_reader::LineReader;
-
-/// What starts Fourline, where that is not the running executable.
-pub(crate) static OWN_COMMAND: OnceLock<Vec<OsString>> = OnceLock::new();
 
 /// How often a wait looks up, and how long a dead engine's last lines get to arrive.
 const LOOK_AROUND: Duration = Duration::from_millis(50);
@@ -49,19 +44,10 @@ pub(super) struct Process {
 }
 
 impl Process {
-    /// No shell reads its words. Any failure here is the referee's, or the user's, and never the engine's.
+    /// Any failure here is the referee's, or the user's, and never the engine's.
     pub fn start(spec: &EngineSpec, interrupt: &StopToken) -> Result<Process> {
-        let (program, own_words) = match (&spec.cmd, OWN_COMMAND.get().and_then(|words| words.split_first())) {
-            (Some(cmd), _) => (PathBuf::from(cmd), &[][..]),
-            (None, Some((host, words))) => (PathBuf::from(host), words),
-            (None, None) => (std::env::current_exe()?, &[][..]),
-        };
-        // As in Cute Chess, a relative path starts from the engine's folder.
-        let has_folder = program.components().count() > 1;
-        let folder = Path::new(spec.dir.as_deref().unwrap_or("."));
-        let mut command = Command::new(if has_folder { std::path::absolute(folder.join(program))? } else { program });
+        let mut command = engine_command(spec)?;
         let (errors, errors_pipe) = StandardError::open(spec.stderr.as_deref())?;
-        command.args(own_words).args(&spec.args).current_dir(folder);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors_pipe);
         let (family, mut child) = Family::start(command)?;
 

@@ -1,13 +1,15 @@
 //! One engine's settings, in Cute Chess's `key=value` words.
 
+use std::collections::BTreeMap;
+use std::fmt;
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::protocol::Dialect;
 use crate::rules::{Notation, quoted};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Clock {
     /// The time is given again after this many moves.
     pub moves: Option<u32>,
@@ -15,9 +17,19 @@ pub(crate) struct Clock {
     pub increment: f64,
 }
 
+impl fmt::Display for Clock {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(moves) = self.moves {
+            write!(f, "{moves}/")?;
+        }
+        write!(f, "{}", self.seconds)?;
+        if self.increment > 0.0 { write!(f, "+{}", self.increment) } else { Ok(()) }
+    }
+}
+
 /// Serialized, this is part of the settings that `--resume` compares. So that old records still resume, a new field must
 /// be left out when it is not set.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct EngineSpec {
     /// `None` is Fourline itself.
     pub cmd: Option<String>,
@@ -36,6 +48,11 @@ pub(crate) struct EngineSpec {
     /// It changes no game, so a match may be resumed with another.
     #[serde(skip)]
     pub stderr: Option<String>,
+}
+
+/// The same for all spellings of an option's name.
+pub(super) fn option_key(name: &str) -> String {
+    name.replace(' ', "").to_ascii_lowercase()
 }
 
 fn seconds(text: &str) -> Option<f64> {
@@ -143,7 +160,39 @@ impl EngineSpec {
         Duration::from_secs_f64(self.timeout.unwrap_or(10.0))
     }
 
+    /// The value that the user's words leave an option with.
+    pub fn option(&self, name: &str) -> Option<&str> {
+        self.options.iter().rfind(|(own, _)| option_key(own) == option_key(name)).map(|(_, value)| value.as_str())
+    }
+
     pub fn sets_option(&self, name: &str) -> bool {
-        self.options.iter().any(|(own, _)| own.eq_ignore_ascii_case(name))
+        self.option(name).is_some()
+    }
+
+    /// A short word for each setting that can change a game, in an order that does not depend on the user's.
+    pub fn description(&self) -> Vec<String> {
+        fn word(key: &str, value: Option<impl fmt::Display>) -> Option<String> {
+            value.map(|value| format!("{key}={value}"))
+        }
+        let option = |(name, value): &(String, String)| {
+            (option_key(name), if value.is_empty() { name.clone() } else { format!("{name}={value}") })
+        };
+        let options: BTreeMap<String, String> = self.options.iter().map(option).collect();
+        let program = [
+            word("cmd", self.cmd.as_ref()),
+            (!self.args.is_empty()).then(|| self.args.join(" ")),
+            word("dir", self.dir.as_ref()),
+        ];
+        let conditions = [
+            word("tc", self.tc),
+            word("st", self.st),
+            word("depth", self.depth),
+            word("nodes", self.nodes),
+            word("proto", self.proto.as_ref()),
+            word("notation", self.notation.as_ref()),
+            word("timemargin", self.timemargin),
+            word("timeout", self.timeout),
+        ];
+        program.into_iter().flatten().chain(options.into_values()).chain(conditions.into_iter().flatten()).collect()
     }
 }

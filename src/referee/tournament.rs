@@ -6,8 +6,9 @@ use anyhow::{Context, Result};
 
 use super::arbiter::{self, Halt, Scoresheet, Seat};
 use super::client::{Client, find_dialect};
+use super::pause::repeat_if_paused;
 use super::schedule::Fixture;
-use super::{EngineSpec, Ledger, Schedule};
+use super::{EngineSpec, Ledger, Schedule, names};
 use crate::budget::StopToken;
 use crate::formats::one_line;
 use crate::formats::record::{GameRecord, Moves, Placement, VERSION};
@@ -20,6 +21,8 @@ pub(crate) struct Tournament<'a> {
     dialects: Vec<Dialect>,
     /// All different.
     pub names: Vec<String>,
+    /// The spelling that goes into the settings.
+    pub numbered_names: Vec<String>,
     /// Games that are under way when this is raised are dropped.
     interrupt: StopToken,
 }
@@ -27,19 +30,27 @@ pub(crate) struct Tournament<'a> {
 impl<'a> Tournament<'a> {
     /// Starts each engine once, to learn its dialect and name, and to fail before any game if it does not work.
     pub fn new(specs: &'a [EngineSpec], rules: Rules, interrupt: StopToken) -> Result<Tournament<'a>> {
-        let (mut dialects, mut names) = (Vec::new(), Vec::new());
+        let mut dialects = Vec::new();
+        let mut numbered_names = Vec::new();
         for spec in specs {
-            let client = Client::start(spec, find_dialect(spec, &interrupt)?, rules, &interrupt)?;
+            let client = repeat_if_paused(|| Client::start(spec, find_dialect(spec, &interrupt)?, rules, &interrupt))?;
             let name =
                 spec.name.as_ref().or(client.listing.name.as_ref()).or(spec.cmd.as_ref()).cloned().unwrap_or_default();
             if client.listing.is_empty() && !spec.options.is_empty() {
                 log::warn!("{} lists no options, and may ignore those that it is given", one_line(&name));
             }
-            let mut spellings = std::iter::once(name.clone()).chain((2..).map(|number| format!("{name} ({number})")));
-            names.extend(spellings.find(|spelling| !names.contains(spelling)));
+            numbered_names.push(names::numbered(&name, |spelling| numbered_names.contains(spelling)));
             dialects.push(client.dialect);
         }
-        Ok(Tournament { specs, dialects, names, interrupt })
+        let names = names::telling(specs, &numbered_names);
+        Ok(Tournament { specs, dialects, names, numbered_names, interrupt })
+    }
+
+    /// A record whose games have the numbered names goes on with those.
+    pub fn follow_names_in(&mut self, ledger: &Ledger) {
+        if ledger.standings.rows().iter().any(|row| !self.names.contains(&row.name)) {
+            self.names.clone_from(&self.numbered_names);
+        }
     }
 
     /// The games of the schedule that the ledger lacks.
@@ -93,10 +104,13 @@ impl<'a> Tournament<'a> {
     }
 
     fn play(&self, fixture: &Fixture, seats: &mut [Seat], schedule: &Schedule, id: &str) -> Option<Result<GameRecord>> {
-        let (history, opening_plies) = (fixture.opening.clone(), fixture.opening.moves().len());
-        let mut sheet = Scoresheet { number: fixture.game, history, move_info: vec![None; opening_plies] };
-        let ending =
-            arbiter::play(&mut sheet, seats.get_disjoint_mut(fixture.engines).ok()?, fixture.seed, &self.interrupt);
+        let opening_plies = fixture.opening.moves().len();
+        let [first, second] = seats.get_disjoint_mut(fixture.engines).ok()?;
+        let mut sheet = Scoresheet::new(fixture.game, fixture.opening);
+        let ending = repeat_if_paused(|| {
+            sheet = Scoresheet::new(fixture.game, fixture.opening);
+            arbiter::play(&mut sheet, [first, second], fixture.seed, &self.interrupt)
+        });
         let (outcome, reason, detail) = match ending {
             Ok(Outcome::Draw) => (Outcome::Draw, "board full", None),
             Ok(win) => (win, "line", None),

@@ -35,6 +35,11 @@ fn main() -> io::Result<()> {
             }
             engine.wait().map(drop)
         }
+        "echoes" => io::stdin().lines().try_for_each(|line| {
+            let line = line?;
+            eprintln!("{line}");
+            answer(line.split(' ').next().unwrap_or(""), "z9")
+        }),
         _ => io::stdin().lines().try_for_each(|line| answer(line?.split(' ').next().unwrap_or(""), &fault)),
     }
 }
@@ -63,6 +68,8 @@ fn answer(command: &str, fault: &str) -> io::Result<()> {
             writeln!(io::stdout(), "info string thinking")?;
         },
         ("go", "claims-draw") => println!("response draw\nresult 1/2-1/2\nbestmove a"),
+        // Only the first `go` of all goes unanswered, and it leaves a file to say that it has come.
+        ("go", "waits") if File::create_new("waiting").is_err() => println!("bestmove a"),
         ("setoption", "deaf") => hang(),
         _ => {}
     }
