@@ -198,12 +198,14 @@ mod tests {
         let parts = [0, 2_000_000, u64::MAX].map(|nodes| table.part_for(nodes));
         assert_eq!(parts.map(|part| size_of_val(part.0) >> 20), [8, 16, 20]);
         (1..=50_000).for_each(|key| parts[0].store(entry(key, key as i32 % 20, 1)));
-        let stored: Vec<Entry> = table.entries().collect();
-        assert!(stored.len() > 49_000);
+        let known = |part: Positions| (1..=50_000).map(|key| part.load(Key(key))).collect::<Vec<_>>();
+        let known_at_first = known(parts[0]);
+        let count = table.entries().count();
+        assert!(count > 49_000);
         for step in parts.windows(2) {
             step[0].spread_over(step[1]);
-            assert!(stored.iter().all(|entry| step[1].load(entry.key) == entry.bounds));
-            assert_eq!(table.entries().count(), stored.len());
+            assert!(known(step[1]) == known_at_first);
+            assert_eq!(table.entries().count(), count);
         }
     }
 
