@@ -56,6 +56,7 @@ mod sys;
 mod tactics;
 #[cfg(feature = "cli")]
 mod train;
+mod user_file;
 
 pub use analysis::{
     Analysis, Analyzer, Grade, Grades, MoveReview, OpeningChoice, Openings, OpeningsError, Progress, Split, SplitError,

@@ -86,13 +86,14 @@ impl Analyzer {
         rules.size().inspect(|&size| self.solver.forget_other_boards(size));
     }
 
-    /// Forgets everything that was proved.
+    /// Forgets everything that was proved. A checkpoint is written for the last time, and its lock is freed.
     pub fn clear(&mut self) {
         self.solver.clear();
     }
 
     /// Goes on from the results in a checkpoint for this board, or starts one if there is no such file. Searches then
-    /// keep the file up to date, until [`clear`](Self::clear), a change of books or a question about another board.
+    /// keep the file up to date, and other writers out of it, until [`clear`](Self::clear) or another checkpoint. The
+    /// file keeps every entry that it has, however small the table is. Results on other boards are not put in it.
     ///
     /// A file that is refused is left as it is, and the analyzer is cleared.
     pub fn set_checkpoint(&mut self, path: impl AsRef<Path>, size: BoardSize) -> Result<(), CheckpointError> {

@@ -1,14 +1,15 @@
 //! One hard position as many jobs.
 
-use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use crate::budget::Allowance;
 use crate::heuristic::{Deepening, GuessTable};
 use crate::rules::Position;
 use crate::score::{Bounds, Question};
-use crate::solver::checkpoint::{self, CheckpointError, DRAFT_EXTENSION};
+use crate::solver::checkpoint::{self, CheckpointError};
 use crate::sys::{CpuTier, MemoryError};
+use crate::user_file::{DRAFT_EXTENSION, open_input};
 
 const MAX_POSITIONS: usize = 20_000;
 /// What the search may spend to guess a job's result.
@@ -56,7 +57,38 @@ pub struct Split {
     by_key: HashMap<u128, usize>,
     /// What is proved about each spot.
     bounds: Vec<Bounds>,
+    /// What is stated about each spot itself, without what follows from its children.
+    statements: Vec<Statement>,
+    /// The checkpoints that were merged.
+    files: Vec<PathBuf>,
     guesses: GuessTable,
+}
+
+/// The best bounds that are stated, each with the number of the file that states it, unless the rules do.
+#[derive(Clone, Copy)]
+struct Statement {
+    bounds: Bounds,
+    lower_file: Option<usize>,
+    upper_file: Option<usize>,
+}
+
+impl Statement {
+    fn add(&mut self, bounds: Bounds, file: usize) {
+        if bounds.lower > self.bounds.lower {
+            self.lower_file = Some(file);
+        }
+        if bounds.upper < self.bounds.upper {
+            self.upper_file = Some(file);
+        }
+        self.bounds = self.bounds.intersect(bounds);
+    }
+}
+
+/// One side of what is proved about a spot's score.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Bound {
+    AtLeast(i32),
+    AtMost(i32),
 }
 
 struct Spot {
@@ -72,8 +104,15 @@ impl Split {
     /// The jobs are `plies` after `position`. There may be 20,000 positions up to there.
     pub fn new(position: &Position, plies: u32) -> Result<Split, SplitError> {
         let guesses = GuessTable::new(1 << 16)?;
-        let mut split =
-            Split { root: *position, spots: Vec::new(), by_key: HashMap::new(), bounds: Vec::new(), guesses };
+        let mut split = Split {
+            root: *position,
+            spots: Vec::new(),
+            by_key: HashMap::new(),
+            bounds: Vec::new(),
+            statements: Vec::new(),
+            files: Vec::new(),
+            guesses,
+        };
         split.index_of(position);
         let mut next = 0;
         while let Some(&Spot { position: parent, .. }) = split.spots.get(next) {
@@ -86,7 +125,8 @@ impl Split {
             next += 1;
         }
         let obvious = split.spots.iter().map(|spot| spot.position.obvious_score().map_or(Bounds::ANY, Bounds::from));
-        split.bounds = split.passed_up(obvious.collect());
+        split.statements = obvious.map(|bounds| Statement { bounds, lower_file: None, upper_file: None }).collect();
+        split.bounds = split.passed_up(&split.statements);
         Ok(split)
     }
 
@@ -99,22 +139,60 @@ impl Split {
 
     /// Takes in the results of a checkpoint. One that is still being written is passed over.
     pub fn merge(&mut self, path: impl AsRef<Path>) -> Result<(), CheckpointError> {
-        if path.as_ref().extension().is_some_and(|extension| extension == DRAFT_EXTENSION) {
+        let path = path.as_ref();
+        if path.extension().is_some_and(|extension| extension == DRAFT_EXTENSION) {
             return Ok(());
         }
-        let mut bounds = self.bounds.clone();
-        checkpoint::read(path.as_ref(), self.root.size(), |entry| {
-            self.by_key.get(&entry.key.0).inspect(|&&index| bounds[index] = bounds[index].intersect(entry.bounds));
+        let this_file = self.files.len();
+        let mut statements = self.statements.clone();
+        checkpoint::read(&open_input(path)?, self.root.size(), |entry| {
+            if let Some(&index) = self.by_key.get(&entry.key.0) {
+                statements[index].add(entry.bounds, this_file);
+            }
         })?;
-        let bounds = self.passed_up(bounds);
-        if bounds.iter().any(|bounds| bounds.lower > bounds.upper) {
-            return Err(CheckpointError::Damaged("it contradicts the other results"));
+        let bounds = self.passed_up(&statements);
+        // The last is where a contradiction begins: its parents only inherit it.
+        if let Some(index) = bounds.iter().rposition(|bounds| bounds.lower > bounds.upper) {
+            let blamed = self.files_behind(index, &statements, &bounds);
+            let others: Vec<PathBuf> = blamed.into_iter().filter_map(|file| self.files.get(file).cloned()).collect();
+            if others.is_empty() {
+                return Err(CheckpointError::Damaged("its results contradict each other, or the rules"));
+            }
+            return Err(CheckpointError::Contradicts { others });
         }
+        self.files.push(path.to_owned());
+        self.statements = statements;
         self.bounds = bounds;
         Ok(())
     }
 
-    fn passed_up(&self, mut bounds: Vec<Bounds>) -> Vec<Bounds> {
+    /// The numbers of the files that the two bounds of a spot rest on, directly or through its children.
+    fn files_behind(&self, index: usize, statements: &[Statement], bounds: &[Bounds]) -> BTreeSet<usize> {
+        let mut open = vec![(index, Bound::AtLeast(bounds[index].lower)), (index, Bound::AtMost(bounds[index].upper))];
+        let mut seen = HashSet::new();
+        let mut files = BTreeSet::new();
+        while let Some((index, bound)) = open.pop() {
+            if !seen.insert((index, bound)) {
+                continue;
+            }
+            let stated = statements[index];
+            let mut children = self.spots[index].children.iter().copied();
+            match bound {
+                Bound::AtLeast(score) if stated.bounds.lower >= score => files.extend(stated.lower_file),
+                Bound::AtMost(score) if stated.bounds.upper <= score => files.extend(stated.upper_file),
+                // One good move proves a lower bound, and an upper bound takes every move.
+                Bound::AtLeast(score) => {
+                    let good_move = children.find(|&child| bounds[child].upper <= -score);
+                    open.extend(good_move.map(|child| (child, Bound::AtMost(-score))));
+                }
+                Bound::AtMost(score) => open.extend(children.map(|child| (child, Bound::AtLeast(-score)))),
+            }
+        }
+        files
+    }
+
+    fn passed_up(&self, statements: &[Statement]) -> Vec<Bounds> {
+        let mut bounds: Vec<Bounds> = statements.iter().map(|statement| statement.bounds).collect();
         for (index, spot) in self.spots.iter().enumerate().rev() {
             let by_moves = spot.children.iter().map(|&child| -bounds[child]).reduce(Bounds::best);
             bounds[index] = bounds[index].intersect(by_moves.unwrap_or(Bounds::ANY));

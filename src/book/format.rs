@@ -5,8 +5,8 @@ use bitvec::prelude::*;
 use super::ranking::Ranking;
 use crate::rules::{BoardSize, Position};
 use crate::score::Score;
+use crate::user_file::BOOK_MAGIC as MAGIC;
 
-const MAGIC: &[u8; 12] = b"FOURLINEBOOK";
 const VERSION: u16 = 2;
 pub(super) const HEADER_BYTES: usize = 24;
 const CHECKSUM_BYTES: usize = 4;

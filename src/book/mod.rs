@@ -9,7 +9,6 @@ mod shelf;
 mod tests;
 
 use std::borrow::Cow;
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
@@ -20,6 +19,7 @@ pub(crate) use shelf::Shelf;
 
 use crate::rules::{BoardSize, Position};
 use crate::score::Score;
+use crate::user_file::open_input;
 
 #[cfg(not(feature = "no-book"))]
 static EMBEDDED: &[u8] = include_bytes!("7x6.book");
@@ -84,8 +84,13 @@ impl Book {
 
     /// Reads and checks a file made by `fourline book`.
     pub fn open(path: impl AsRef<Path>) -> Result<Book, BookError> {
+        Book::from_reader(open_input(path.as_ref())?)
+    }
+
+    /// Reads and checks a book from a file that is already open, or from any other source of bytes.
+    pub fn from_reader(mut file: impl Read) -> Result<Book, BookError> {
         // The header says how much to read, so a large file of another kind is refused at once.
-        let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+        let mut bytes = Vec::new();
         file.by_ref().take(HEADER_BYTES as u64).read_to_end(&mut bytes)?;
         let length = Layout::read(&bytes)?.file_bytes();
         file.take((length + 1 - HEADER_BYTES) as u64).read_to_end(&mut bytes)?;

@@ -4,6 +4,7 @@ mod extend;
 mod fill;
 #[cfg(test)]
 mod tests;
+mod union;
 mod verify;
 
 use std::collections::HashMap;

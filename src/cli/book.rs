@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::common::{SolverArguments, print, show_steps};
-use crate::formats::book_scores::{BookInProgress, check_replaceable, read_scores, writing_as_it_goes};
-use crate::formats::replace_file;
+use crate::formats::book_file::BookFile;
+use crate::formats::book_scores::{BookInProgress, read_scores, writing_as_it_goes};
+use crate::user_file::note_input;
 use crate::{Analysis, Analyzer, BoardSize, Book, BookBuilder, Budget, Position, Rules, StopToken};
 
 #[derive(clap::Subcommand)]
@@ -17,7 +18,7 @@ pub(super) enum Command {
         /// The book holds every position with up to this many discs
         #[arg(long, value_name = "N")]
         plies: u32,
-        /// The book to write; progress is kept in FILE.part
+        /// The book to write, or to add to; progress is kept in FILE.part
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
         #[command(flatten)]
@@ -34,7 +35,7 @@ pub(super) enum Command {
         /// The book's depth
         #[arg(long, value_name = "N")]
         plies: u32,
-        /// The book to write
+        /// The book to write, or to add to
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
         /// Files of positions with exact scores, in any order
@@ -93,29 +94,30 @@ pub(super) fn run(command: Command, rules: Rules) -> Result<()> {
         Command::Build { plies, out, solver } => {
             let mut analyzer = solver.analyzer()?;
             describe(
-                &BookInProgress::open(&out, size)?
+                &BookInProgress::open(BookFile::open_for(&out, size)?, size)?
                     .finish(|builder, stop, solved| builder.build(plies, &mut shown(&mut analyzer, stop), solved))?,
             )
         }
         Command::Positions { plies } => list_positions(size, plies),
         Command::Pack { plies, out, scores } => {
-            check_replaceable(&out)?;
+            scores.iter().try_for_each(|path| note_input(path))?;
+            let mut book_file = BookFile::open_for(&out, size)?;
             let mut builder = BookBuilder::new(size);
             scores.iter().try_for_each(|path| read_scores(path, size, &mut builder))?;
-            let book = builder.pack(plies)?;
-            replace_file(&out, book.as_bytes())?;
-            describe(&book)
+            describe(&book_file.add(builder.pack(plies)?)?)
         }
         Command::Fill { file, ply, quick, solver } => {
-            let (book, mut analyzer) = (open(Some(&file))?, solver.analyzer()?);
+            let (mut book_file, book) = BookFile::open_existing(&file)?;
+            let mut analyzer = solver.analyzer()?;
             describe(&writing_as_it_goes(
-                |stage: Book| replace_file(&file, stage.as_bytes()),
+                |stage: Book| book_file.replace(stage).map(drop),
                 |stop, write| book.fill(ply, quick, &mut shown(&mut analyzer, stop), |stage| write(stage.clone())),
             )?)
         }
         Command::Extend { file, nodes, solver } => {
-            let (book, mut analyzer) = (open(Some(&file))?, solver.analyzer()?);
-            describe(&BookInProgress::open(&file, book.size())?.finish(|builder, stop, solved| {
+            let (book_file, book) = BookFile::open_existing(&file)?;
+            let mut analyzer = solver.analyzer()?;
+            describe(&BookInProgress::open(book_file, book.size())?.finish(|builder, stop, solved| {
                 builder.extend(&book, nodes, &mut shown(&mut analyzer, stop), solved)
             })?)
         }

@@ -11,8 +11,9 @@ use super::common::{
     ReadArguments, Verdict, count_from_one, interrupt_on_ctrl_c, note, print, progress_bar, sprt_of, usage_error,
 };
 use crate::formats::games::read_openings;
-use crate::referee::{EngineSpec, Ledger, MAX_GAMES, Schedule, Shard, Tournament};
+use crate::referee::{EngineSpec, Ledger, MAX_GAMES, MatchFiles, Schedule, Shard, Tournament};
 use crate::rules::{Game, Rules};
+use crate::user_file::remove_new_empty_files;
 
 /// For each pairing.
 const MOST_GAMES: u64 = 100_000_000;
@@ -113,6 +114,8 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     })?;
     let is_open_ended = sprt.is_some() && arguments.games.is_none();
     let games = arguments.games.unwrap_or(if is_open_ended { MOST_GAMES } else { 2 });
+    // Before any engine starts, since that writes to the logs.
+    let files = MatchFiles::open(&specs, arguments.out.as_deref(), arguments.pgnout.as_deref(), arguments.resume)?;
     let interrupt = interrupt_on_ctrl_c()?;
     let mut tournament = Tournament::new(&specs, rules, interrupt.clone())?;
 
@@ -140,9 +143,12 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
         arguments.shard,
     );
     if schedule.games() > MAX_GAMES {
+        // A usage error ends the program on the spot.
+        drop(files);
+        remove_new_empty_files();
         usage_error(format_args!("a match has at most {MAX_GAMES} games"));
     }
-    ledger.write_to(arguments.out.as_deref(), arguments.pgnout.as_deref(), arguments.resume, &schedule)?;
+    ledger.write_to(files, &schedule)?;
 
     tournament.follow_names_in(&ledger);
     let test = |ledger: &Ledger| sprt.zip(ledger.standings.duel(Some(&tournament.names[0])).copied());

@@ -5,6 +5,7 @@ mod book;
 mod check;
 mod common;
 mod fit;
+mod manual;
 mod matches;
 mod openings;
 mod play;
@@ -19,7 +20,6 @@ mod split;
 mod tune;
 
 use std::ffi::OsString;
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -30,6 +30,7 @@ use log::{Level, LevelFilter};
 
 use crate::referee::OWN_COMMAND;
 use crate::rules::Notation;
+use crate::user_file::{self, Kind, SharedFile};
 use crate::{BoardSize, Rules, State, StopToken};
 use common::{Verdict, note, print, usage_error};
 
@@ -125,7 +126,17 @@ pub fn run_hosted_program(arguments: Vec<OsString>, own_command: Vec<OsString>) 
 }
 
 fn exit_status(arguments: Arguments) -> u8 {
-    match run(arguments) {
+    user_file::begin_run();
+    let status = status_of(run(arguments));
+    match user_file::end_run(status != 0) {
+        Ok(()) => status,
+        Err(unwritten_log) => status_of(Err(unwritten_log.into())),
+    }
+}
+
+/// Also prints the error, if there is one.
+fn status_of(outcome: Result<Verdict>) -> u8 {
+    match outcome {
         Ok(verdict) => u8::from(verdict == Verdict::Failed),
         // Whoever reads the output has had enough.
         Err(error)
@@ -141,13 +152,14 @@ fn exit_status(arguments: Arguments) -> u8 {
 }
 
 fn run(arguments: Arguments) -> Result<Verdict> {
-    start_log(&arguments)?;
     let size = arguments.connect.map_or(Ok(arguments.board), |length| arguments.board.with_connect(length));
     let rules =
         Rules::named(&arguments.game, size.unwrap_or_else(|error| usage_error(error))).context("unknown game")?;
     if rules == Rules::TIC_TAC_TOE && arguments.connect.is_some_and(|length| length != 3) {
         usage_error("a line in tic-tac-toe is 3 long");
     }
+    survive_file_size_limit()?;
+    start_log(&arguments)?;
     match arguments.command {
         None => serve::run(rules)?,
         Some(Command::Play(arguments)) => play::run(arguments, rules)?,
@@ -177,12 +189,16 @@ fn run(arguments: Arguments) -> Result<Verdict> {
             io::stdout().write_all(&script)?;
         }
         Some(Command::Man { out: None }) => clap_mangen::Man::new(Arguments::command()).render(&mut io::stdout())?,
-        Some(Command::Man { out: Some(folder) }) => {
-            clap_mangen::generate_to(Arguments::command(), &folder)
-                .with_context(|| format!("cannot write to {}", folder.display()))?;
-        }
+        Some(Command::Man { out: Some(folder) }) => manual::write_pages(Arguments::command(), &folder)?,
     }
     Ok(Verdict::Passed)
+}
+
+/// Past `ulimit -f`, a write then fails as on a full disk. Otherwise a signal would end the program in mid-entry.
+fn survive_file_size_limit() -> io::Result<()> {
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, StopToken::default().flag())?;
+    Ok(())
 }
 
 fn start_log(arguments: &Arguments) -> Result<()> {
@@ -193,11 +209,7 @@ fn start_log(arguments: &Arguments) -> Result<()> {
         .parse_default_env();
     let is_to_file = arguments.log_file.is_some();
     if let Some(path) = &arguments.log_file {
-        let file = File::options()
-            .append(true)
-            .create(true)
-            .open(path)
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        let file = SharedFile::open(path, Kind::Log)?;
         builder.target(env_logger::Target::Pipe(Box::new(file)));
     }
     // Warnings are meant for the user, wherever the log goes.

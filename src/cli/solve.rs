@@ -11,6 +11,7 @@ use super::common::{Format, ReadArguments, SolverArguments, Verdict, note, progr
 use super::solve_output::{Item, Printer, Style};
 use super::solve_status::show_status;
 use crate::formats::{ReadOptions, Reader, Scores, TextFile};
+use crate::user_file::note_input;
 use crate::{Analyzer, Book, Bounds, Budget, Rules, State, StopToken};
 
 /// Positions are solved in groups of up to this many, so that threads can share them and memory stays bounded.
@@ -60,6 +61,9 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     if arguments.keep && format == Format::Text {
         usage_error("--keep needs --format csv or --format json");
     }
+    let files = if arguments.files.is_empty() { &[PathBuf::from("-")][..] } else { &arguments.files };
+    // The checkpoint and the log are written to before the last of these is opened.
+    files.iter().try_for_each(|path| note_input(path))?;
     let mut analyzer = arguments.solver.analyzer()?;
     analyzer.set_uses_books(!arguments.no_book);
     if let Some(path) = &arguments.book {
@@ -73,7 +77,6 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     let scores = if arguments.columns { Scores::OfMoves } else { Scores::Own };
     let scores = if arguments.check { scores } else { Scores::None };
     let options = ReadOptions { scores, keeps_fields: arguments.keep, ..arguments.reading.options(rules) };
-    let files = if arguments.files.is_empty() { &[PathBuf::from("-")][..] } else { &arguments.files };
 
     let is_typed = arguments.files.is_empty() && std::io::stdin().is_terminal();
     let is_shown = std::io::stderr().is_terminal() && !is_typed;
@@ -84,14 +87,19 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     };
     let style = Style { format, is_weak: arguments.weak, has_moves: arguments.columns, options };
     let mut printer = Printer::new(style, progress)?;
-    for path in files {
-        match Reader::open(path, options) {
-            Ok(reader) => solve_file(&mut analyzer, reader, &mut printer, is_typed)?,
-            Err(error) => printer.complain(format_args!("{error:#}")),
+    let solved = files.iter().try_for_each(|path| match Reader::open(path, options) {
+        Ok(reader) => solve_file(&mut analyzer, reader, &mut printer, is_typed),
+        Err(error) => {
+            printer.complain(format_args!("{error:#}"));
+            Ok(())
         }
+    });
+    let finished = solved.and_then(|()| printer.finish());
+    // The results are kept even if they could not be printed.
+    if let Some(path) = &arguments.checkpoint {
+        analyzer.save_checkpoint().with_context(|| format!("cannot write {}", path.display()))?;
     }
-    let (positions, has_failed) = printer.finish()?;
-    analyzer.save_checkpoint().context("cannot write the checkpoint")?;
+    let (positions, has_failed) = finished?;
     if arguments.stats {
         let (nodes, seconds) = (analyzer.nodes(), start.elapsed().as_secs_f64());
         note(format_args!(

@@ -25,8 +25,11 @@ impl Arguments {
     fn merged(&self, rules: Rules) -> Result<(Game, Split)> {
         let game = Game::parse(rules, &self.position)?;
         let mut split = Split::new(&game.state().position().context("only Connect Four can be split")?, self.plies)?;
-        for file in self.folder.read_dir().with_context(|| format!("cannot read {}", self.folder.display()))? {
-            let path = file?.path();
+        let files = self.folder.read_dir().with_context(|| format!("cannot read {}", self.folder.display()))?;
+        let mut paths = files.map(|file| Ok(file?.path())).collect::<Result<Vec<_>>>()?;
+        // So that a folder gives the same message on every system.
+        paths.sort();
+        for path in paths {
             split.merge(&path).with_context(|| format!("cannot use {}", path.display()))?;
         }
         Ok((game, split))

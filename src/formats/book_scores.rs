@@ -2,15 +2,14 @@
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
-use super::{Journal, ReadOptions, Reader, Scores, replace_file};
-use crate::{BoardSize, Book, BookBuilder, BookError, BuildError, Position, Score, StopToken};
-
-/// Each later line of a journal has a checksum. Those before it were written by a release that had none.
-const JOURNAL_MARK: &str = "# fourline book journal 2";
+use super::book_file::BookFile;
+use super::{ReadOptions, Reader, Scores};
+use crate::user_file::{DRAFT_EXTENSION, GrowingFile, JOURNAL_MARK, Kind};
+use crate::{BoardSize, Book, BookBuilder, BuildError, Position, Score, StopToken};
 
 pub(crate) fn read_scores(path: &Path, size: BoardSize, builder: &mut BookBuilder) -> Result<()> {
     let mut reader = Reader::open(path, ReadOptions { scores: Scores::Own, ..ReadOptions::plain(size.into()) })?;
@@ -27,21 +26,17 @@ fn insert(builder: &mut BookBuilder, position: &Position, value: i32) -> Result<
     Ok(builder.insert(position, Score::new(value).with_context(|| format!("the score {value} is impossible"))?)?)
 }
 
-/// Fails if writing a book at `path` would destroy anything but a book.
-pub(crate) fn check_replaceable(path: &Path) -> Result<()> {
-    let is_other = path.metadata().is_ok_and(|file| {
-        !file.is_file() || (file.len() > 0 && matches!(Book::open(path), Err(BookError::NotABook | BookError::Io(_))))
-    });
-    ensure!(!is_other, "will not overwrite {}: it is not a Fourline book", path.display());
-    Ok(())
-}
-
 fn checksum(entry: &str) -> String {
     format!("{:08x}", crc32fast::hash(entry.as_bytes()))
 }
 
-/// Reads every whole line. Returns whether the mark was among them, and the length of a last line that was cut short.
-fn read_journal(path: &Path, size: BoardSize, builder: &mut BookBuilder) -> Result<(bool, usize)> {
+/// Gives `take` the position and score of every whole line. Returns whether the mark was among the lines, and the length
+/// of a last line that was cut short.
+fn read_journal(
+    path: &Path,
+    size: BoardSize,
+    mut take: impl FnMut(&Position, i32) -> Result<()>,
+) -> Result<(bool, usize)> {
     /// Longer than any line of a journal.
     const LINE_BYTES: u64 = 256;
     let (mut file, mut is_marked) = (BufReader::new(File::open(path)?), false);
@@ -58,12 +53,13 @@ fn read_journal(path: &Path, size: BoardSize, builder: &mut BookBuilder) -> Resu
             is_marked = true;
             continue;
         }
-        read_entry(line.trim_end(), is_marked, size, builder)
+        read_entry(line.trim_end(), is_marked, size)
+            .and_then(|(position, value)| take(&position, value))
             .with_context(|| format!("{}, line {number}", path.display()))?;
     }
 }
 
-fn read_entry(line: &str, needs_checksum: bool, size: BoardSize, builder: &mut BookBuilder) -> Result<()> {
+fn read_entry(line: &str, needs_checksum: bool, size: BoardSize) -> Result<(Position, i32)> {
     let entry = match line.split_once(" #") {
         Some((entry, stored)) if stored == checksum(entry) => entry,
         None if !needs_checksum => line,
@@ -73,7 +69,7 @@ fn read_entry(line: &str, needs_checksum: bool, size: BoardSize, builder: &mut B
         .rsplit_once(' ')
         .and_then(|(fen, value)| Some((fen, value.parse().ok()?)))
         .context("it is not a position with a score")?;
-    insert(builder, &Position::parse(size, fen)?, value)
+    Ok((Position::parse(size, fen)?, value))
 }
 
 /// Runs `make`, and gives each result that it reports to `write`. If that fails, the token is raised to end the work.
@@ -94,18 +90,18 @@ pub(crate) fn writing_as_it_goes<T>(
 /// A book under way. Each score is on disk, beside the book's own file, as soon as it is known.
 pub(crate) struct BookInProgress {
     builder: BookBuilder,
-    journal: Journal,
-    journal_path: PathBuf,
-    book_path: PathBuf,
+    journal: GrowingFile,
+    book_file: BookFile,
 }
 
 impl BookInProgress {
-    pub fn open(book: &Path, size: BoardSize) -> Result<BookInProgress> {
-        check_replaceable(book)?;
-        let journal_path = book.with_added_extension("part");
-        let (mut journal, mut builder) = (Journal::open(&journal_path)?, BookBuilder::new(size));
+    pub fn open(book_file: BookFile, size: BoardSize) -> Result<BookInProgress> {
+        let journal_path = book_file.path().with_added_extension(DRAFT_EXTENSION);
+        let mut journal = GrowingFile::open(&journal_path, Kind::BookJournal)?;
+        let mut builder = BookBuilder::new(size);
         let (is_marked, torn) =
-            read_journal(&journal_path, size, &mut builder).context("cannot go on from an earlier build")?;
+            read_journal(&journal_path, size, |position, value| insert(&mut builder, position, value))
+                .context("cannot go on from an earlier build")?;
         journal.drop_end(torn)?;
         if !is_marked {
             if builder.known() > 0 {
@@ -116,26 +112,43 @@ impl BookInProgress {
         if builder.known() > 0 {
             log::warn!("going on from the {} positions in {}", builder.known(), journal_path.display());
         }
-        Ok(BookInProgress { builder, journal, journal_path, book_path: book.to_owned() })
+        Ok(BookInProgress { builder, journal, book_file })
     }
 
-    /// Writes the book that `make` returns. Its work must end when the token is raised, as it is if the disk fails.
+    /// Adds the book that `make` returns to the file. Its work must end when the token is raised, as it is if the disk
+    /// fails.
     pub fn finish(
         mut self,
         make: impl FnOnce(&mut BookBuilder, &StopToken, &mut dyn FnMut(&Position, Score)) -> Result<Book, BuildError>,
     ) -> Result<Book> {
+        let has_earlier_scores = self.builder.known() > 0;
         let made = writing_as_it_goes(
-            |entry: String| self.journal.append(format!("{entry} #{}\n", checksum(&entry))),
+            |entry: String| Ok(self.journal.append(format!("{entry} #{}\n", checksum(&entry)))?),
             |stop, write| make(&mut self.builder, stop, &mut |position, score| write(format!("{position} {score}"))),
         );
         if made.is_err() && self.builder.known() == 0 {
             // There is nothing to go on from.
-            let _ = std::fs::remove_file(&self.journal_path);
+            let _ = self.journal.remove();
+            return made;
         }
-        let book = made?;
-        replace_file(&self.book_path, book.as_bytes())?;
-        drop(self.journal);
-        std::fs::remove_file(&self.journal_path)?;
+        let book = self.book_file.add(made?)?;
+        // A build of another depth may have left scores that this one had no use for.
+        let unused = if has_earlier_scores { count_missing(&book, self.journal.path())? } else { 0 };
+        if unused > 0 {
+            log::warn!("{} is kept, since the book lacks {unused} of its scores", self.journal.path().display());
+        } else {
+            self.journal.remove()?;
+        }
         Ok(book)
     }
+}
+
+/// How many scores of a journal are not in `book`.
+fn count_missing(book: &Book, journal_path: &Path) -> Result<u64> {
+    let mut missing = 0;
+    read_journal(journal_path, book.size(), |position, _| {
+        missing += u64::from(book.score(position).is_none());
+        Ok(())
+    })?;
+    Ok(missing)
 }

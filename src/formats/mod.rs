@@ -1,12 +1,12 @@
 //! The text files that the program reads and writes.
 
+pub(crate) mod book_file;
 pub(crate) mod book_scores;
 mod cells;
 mod entry;
 mod fields;
 pub(crate) mod games;
 mod header;
-mod journal;
 mod json;
 mod lines;
 mod open;
@@ -22,9 +22,8 @@ mod table;
 mod tests;
 
 pub(crate) use entry::{CellOrder, Claims, Details, Entry, ReadOptions, Scores};
-pub(crate) use journal::Journal;
 pub(crate) use json::plain_text;
-pub(crate) use open::{TextFile, replace_file};
+pub(crate) use open::TextFile;
 pub(crate) use played::PlayedGames;
 pub(crate) use position_text::read_position;
 pub(crate) use reader::Reader;

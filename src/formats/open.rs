@@ -1,7 +1,7 @@
-//! Opening a text file in whatever encoding it was saved, and replacing a file safely.
+//! Opening a text file in whatever encoding it was saved.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
@@ -26,6 +26,7 @@ pub(crate) struct TextFile {
 impl TextFile {
     /// `-` is standard input.
     pub fn open(path: &Path) -> Result<TextFile> {
+        crate::user_file::note_input(path)?;
         if path == Path::new("-") {
             return TextFile::new("standard input", io::stdin());
         }
@@ -126,16 +127,4 @@ impl TextFile {
         self.line_number -= 1;
         self.put_back.push(line);
     }
-}
-
-/// Afterwards `path` holds either its old contents or all of `bytes`, whatever happens.
-pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || -> io::Result<()> {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        file.write_all(bytes)?;
-        file.as_file().sync_all()?;
-        file.persist(path).map(drop).map_err(|failure| failure.error)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
 }

@@ -1,15 +1,16 @@
 //! A match's files. Each game is written whole as it ends, first to the record and then to the PGN.
 
-use std::path::Path;
+use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, bail, ensure};
 use bitvec::vec::BitVec;
 use serde_json::Value;
 
 use super::pgn_mender::{complete_pgn, end_last_game};
-use super::{Schedule, Standings};
+use super::{MatchFiles, Schedule, Standings};
+use crate::formats::pgn;
 use crate::formats::record::{GameRecord, Records, VERSION};
-use crate::formats::{Journal, pgn};
+use crate::user_file::{GrowingFile, reading_back};
 
 pub(crate) struct Ledger {
     pub standings: Standings,
@@ -18,25 +19,25 @@ pub(crate) struct Ledger {
     /// By game number.
     pub(super) played: BitVec,
     settings: Value,
-    record: Option<Journal>,
-    pgn: Option<Journal>,
+    files: MatchFiles,
 }
 
-/// The paths to the parts in which two settings differ.
+/// Says which parts of two settings were added, removed or changed. `path` leads to these parts.
 fn differences(old: &Value, new: &Value, path: &str) -> Vec<String> {
+    let name = path.trim();
     match (old, new) {
-        (Value::Object(parts), Value::Object(_)) => {
-            parts.iter().flat_map(|(key, old)| differences(old, &new[key], &format!("{path} {key}"))).collect()
-        }
-        (Value::Array(olds), Value::Array(news)) if olds.len() == news.len() && olds.iter().all(Value::is_object) => {
-            olds.iter()
-                .zip(news)
-                .zip(1..)
-                .flat_map(|((old, new), number)| differences(old, new, &format!("{path} {number}")))
-                .collect()
-        }
         _ if old == new => Vec::new(),
-        _ => vec![format!("{} was {old}, and is now {new}", path.trim())],
+        (Value::Object(olds), Value::Object(news)) => {
+            let keys: BTreeSet<&String> = olds.keys().chain(news.keys()).collect();
+            keys.into_iter().flat_map(|key| differences(&old[key], &new[key], &format!("{path} {key}"))).collect()
+        }
+        (Value::Array(olds), Value::Array(news)) if olds.iter().chain(news).all(Value::is_object) => {
+            let of_item = |index: usize| differences(&old[index], &new[index], &format!("{path} {}", index + 1));
+            (0..olds.len().max(news.len())).flat_map(of_item).collect()
+        }
+        (Value::Null, _) => vec![format!("{name} was not set, and is now {new}")],
+        (_, Value::Null) => vec![format!("{name} was {old}, and is now not set")],
+        _ => vec![format!("{name} was {old}, and is now {new}")],
     }
 }
 
@@ -44,57 +45,37 @@ impl Ledger {
     /// A ledger that writes nothing.
     pub fn new(settings: Value) -> Ledger {
         let id = format!("{:08x}", crc32fast::hash(settings.to_string().as_bytes()));
-        Ledger { standings: Standings::default(), id, played: BitVec::new(), settings, record: None, pgn: None }
+        Ledger { standings: Standings::default(), id, played: BitVec::new(), settings, files: MatchFiles::default() }
     }
 
-    pub fn write_to(
-        &mut self,
-        record: Option<&Path>,
-        pgn: Option<&Path>,
-        resume: bool,
-        schedule: &Schedule,
-    ) -> Result<()> {
-        if let Some(path) = record {
-            let mut journal = Journal::open(path)?;
-            if journal.length()? > 0 {
-                ensure!(
-                    resume,
-                    "{} already has games: add --resume to go on with that match, or name another file",
-                    path.display()
-                );
-                self.read_back(path, &mut journal, schedule)
-                    .with_context(|| format!("cannot resume from {}", path.display()))?;
-            }
-            self.record = Some(journal);
+    /// Goes on from the games that the record has, and writes each new game to `files`.
+    pub fn write_to(&mut self, mut files: MatchFiles, schedule: &Schedule) -> Result<()> {
+        if let Some(record) = &mut files.record
+            && record.length()? > 0
+        {
+            reading_back(|| self.read_back(record, schedule))
+                .with_context(|| format!("cannot resume from {}", record.path().display()))?;
         }
-        if let Some(path) = pgn {
-            let mut journal = Journal::open(path)?;
-            if let Some(record) = record.filter(|_| self.standings.games > 0) {
-                complete_pgn(&self.id, record, path, &mut journal)?;
+        if let Some(pgn) = &mut files.pgn {
+            if let Some(record) = files.record.as_ref().filter(|_| self.standings.games > 0) {
+                reading_back(|| complete_pgn(&self.id, record.path(), pgn))?;
             }
-            end_last_game(&mut journal)?;
-            self.pgn = Some(journal);
+            end_last_game(pgn)?;
         }
+        self.files = files;
         Ok(())
     }
 
     /// The file is changed only after all of it has proved to be this match's.
-    fn read_back(&mut self, path: &Path, journal: &mut Journal, schedule: &Schedule) -> Result<()> {
-        let mut records = Records::open(path)?;
+    fn read_back(&mut self, journal: &mut GrowingFile, schedule: &Schedule) -> Result<()> {
+        let mut records = Records::open(journal.path())?;
         while let Some(record) = records.next()? {
             let file = &records.file;
+            let changes = self.changes_since(&record, schedule);
+            ensure!(changes.is_empty(), "the settings have changed: {}", changes.join("; "));
             let Some(placement) = record.placement.as_ref().filter(|placement| placement.id == self.id) else {
-                let changes = record.settings.map(|old| differences(&old, &self.settings, "").join("; "));
-                bail!(
-                    "the settings have changed: {}",
-                    changes.unwrap_or_else(|| format!("{} is from another match", file.place()))
-                );
+                bail!("the settings have changed: {} is from another match", file.place());
             };
-            let [number, count] = placement.shard;
-            ensure!(
-                [schedule.shard.number, schedule.shard.count] == placement.shard,
-                "the settings have changed: it is shard {number}/{count}"
-            );
             ensure!(
                 (1..=schedule.games()).contains(&placement.game),
                 "{}: there is no game {}",
@@ -105,7 +86,7 @@ impl Ledger {
         }
         let tail = journal.tail(b"\n")?;
         if !records.is_cut_short {
-            return if tail.is_empty() { Ok(()) } else { journal.append("\n") };
+            return if tail.is_empty() { Ok(()) } else { Ok(journal.append("\n")?) };
         }
         let start = format!("{{\"version\":{VERSION},\"match\":\"{}\",", self.id);
         let is_own = !tail.is_empty() && tail.iter().zip(start.bytes()).all(|(found, wanted)| *found == wanted);
@@ -113,7 +94,22 @@ impl Ledger {
             is_own,
             "its last line is not a game of this match, or was changed after it was cut short; delete that line"
         );
-        journal.drop_end(tail.len())
+        Ok(journal.drop_end(tail.len())?)
+    }
+
+    /// How this match differs from the one that a game is from, as far as its record says.
+    fn changes_since(&self, record: &GameRecord, schedule: &Schedule) -> Vec<String> {
+        let placement = record.placement.as_ref();
+        let is_other_match = placement.is_none_or(|placement| placement.id != self.id);
+        let mut changes = match &record.settings {
+            Some(old) if is_other_match => differences(old, &self.settings, ""),
+            _ => Vec::new(),
+        };
+        let shard = [schedule.shard.number, schedule.shard.count];
+        if let Some([number, count]) = placement.map(|placement| placement.shard).filter(|old| *old != shard) {
+            changes.push(format!("it is shard {number}/{count}"));
+        }
+        changes
     }
 
     /// Returns false if the game was already counted.
@@ -125,11 +121,11 @@ impl Ledger {
     }
 
     pub(super) fn add(&mut self, mut record: GameRecord) -> Result<()> {
-        if let Some(journal) = &mut self.record {
+        if let Some(journal) = &mut self.files.record {
             record.settings = (self.standings.games == 0).then(|| self.settings.clone());
             journal.append(&(serde_json::to_string(&record)? + "\n"))?;
         }
-        if let Some(journal) = &mut self.pgn {
+        if let Some(journal) = &mut self.files.pgn {
             journal.append(&pgn::write_game(&record)?)?;
         }
         self.count(&record);

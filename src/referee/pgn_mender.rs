@@ -6,19 +6,23 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::formats::record::{GameRecord, Records};
-use crate::formats::{Journal, TextFile, pgn};
+use crate::formats::{TextFile, pgn};
 use crate::rules::pgn::PgnReader;
 use crate::rules::{Numbering, Rules};
+use crate::user_file::GrowingFile;
 
 /// Finishes the last game if it is the start of a recorded one, and adds the recorded games that the PGN lacks.
-pub(super) fn complete_pgn(id: &str, record_path: &Path, pgn_path: &Path, journal: &mut Journal) -> Result<()> {
-    let mut written = written_games(id, pgn_path)?;
+pub(super) fn complete_pgn(id: &str, record_path: &Path, journal: &mut GrowingFile) -> Result<()> {
+    // A pipe cannot be read back: reading it would wait for ever.
+    let mut written = if journal.length()? > 0 { written_games(id, journal.path())? } else { HashSet::new() };
     let last_line = journal.tail(b"\n")?;
     let begins_game = !last_line.is_empty() && b"[Event ".starts_with(&last_line);
     let last_game = if begins_game { last_line } else { [&b"[Event "[..], &journal.tail(b"[Event ")?].concat() };
     let names_its_round = String::from_utf8_lossy(&last_game).contains("\n[White ");
     let mut records = Records::open(record_path)?;
-    while let Some(record) = records.next()? {
+    while journal.length()? > 0
+        && let Some(record) = records.next()?
+    {
         let text = pgn::write_game(&record)?;
         if let Some(rest) =
             text.as_bytes().strip_prefix(&last_game[..]).filter(|_| names_its_round || !written.contains(&key(&record)))
@@ -39,10 +43,10 @@ pub(super) fn complete_pgn(id: &str, record_path: &Path, pgn_path: &Path, journa
 }
 
 /// Makes sure that the next game begins after a blank line.
-pub(super) fn end_last_game(journal: &mut Journal) -> Result<()> {
+pub(super) fn end_last_game(journal: &mut GrowingFile) -> Result<()> {
     let is_ended = journal.length()? == 0 || journal.tail(b"\n\n")?.is_empty();
     let line_ends = if is_ended { 0 } else { 1 + usize::from(!journal.tail(b"\n")?.is_empty()) };
-    journal.append("\n".repeat(line_ends))
+    Ok(journal.append("\n".repeat(line_ends))?)
 }
 
 /// A game's number and its length, by which one that was cut short differs from the whole.

@@ -1,15 +1,16 @@
 //! An engine's standard error: its last lines are kept, and all of it can go to a file.
 
 use std::collections::VecDeque;
-use std::fs::File;
-use std::io::{self, PipeWriter, Read, Write};
+use std::io::{self, PipeWriter, Read};
+use std::path::Path;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::formats::one_line;
+use crate::user_file::{Kind, SharedFile};
 
 const KEPT_BYTES: usize = 2000;
 const KEPT_LINES: usize = 12;
@@ -23,23 +24,23 @@ pub(super) struct StandardError {
 impl StandardError {
     /// Gives the end of the pipe that the engine is to write to.
     pub fn open(path: Option<&str>) -> Result<(StandardError, PipeWriter)> {
-        let append =
-            |path| File::options().append(true).create(true).open(path).with_context(|| format!("cannot write {path}"));
-        let (mut file, (mut reader, writer)) = (path.map(append).transpose()?, io::pipe()?);
+        let mut file = path.map(|path| SharedFile::open(Path::new(path), Kind::EngineErrors)).transpose()?;
+        let (mut reader, writer) = io::pipe()?;
         let (tail, (sender, open)) = (Arc::new(Mutex::new(VecDeque::new())), channel());
         let kept = tail.clone();
         let copy = move || {
             let (_open, mut buffer) = (sender, [0; 8192]);
             while let Ok(count @ 1..) = reader.read(&mut buffer) {
-                if let Some(Err(error)) = file.as_mut().map(|file| file.write_all(&buffer[..count])) {
-                    log::warn!("an engine's standard error is no longer written: {error}");
-                    file = None;
+                if let Some(file) = &mut file {
+                    file.add(&buffer[..count]);
                 }
                 let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
                 kept.extend(&buffer[..count]);
                 let excess = kept.len().saturating_sub(KEPT_BYTES);
                 kept.drain(..excess);
             }
+            // An unfinished last line is written now, before anyone is told that the pipe has closed.
+            drop(file);
         };
         std::thread::Builder::new().spawn(copy)?;
         Ok((StandardError { tail, open }, writer))

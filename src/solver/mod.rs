@@ -60,6 +60,7 @@ pub struct Solver {
     size: Option<BoardSize>,
     /// Whether the tables may hold what was read in a book.
     rests_on_books: bool,
+    /// While there is one, the table of positions is for its board alone, and other boards make do with the lemmas.
     checkpoint: Option<Checkpoint>,
     /// Whether the tables' pages are there, so that nothing waits for them.
     is_prepared: bool,
@@ -137,34 +138,70 @@ impl Solver {
         self.is_prepared = tables.into_iter().all(|table| table.touch(|| allowance.is_spent(0)));
     }
 
-    /// Forgets everything that was proved, and stops writing the checkpoint.
+    /// Writes the checkpoint for the last time, and forgets everything that was proved.
     pub(crate) fn clear(&mut self) {
+        self.empty_positions_into_checkpoint();
+        self.checkpoint = None;
+        self.clear_tables();
+    }
+
+    /// Leaves the table of positions alone if it is the checkpoint's.
+    fn clear_tables(&mut self) {
         if self.size.take().is_some() {
             self.lemmas.clear();
-            if self.nodes >= self.positions_from() {
+            if self.checkpoint.is_none() && self.nodes >= self.positions_from() {
                 self.positions.clear();
             }
-            (self.cleared_at, self.rests_on_books, self.checkpoint) = (self.nodes, false, None);
+            self.cleared_at = self.nodes;
+            self.rests_on_books = false;
+        }
+    }
+
+    fn empty_positions_into_checkpoint(&mut self) {
+        if let Some(checkpoint) = &mut self.checkpoint {
+            checkpoint.take_over(Positions::new(self.positions.words()));
+            checkpoint.rests_on_books = false;
+            self.positions.clear();
         }
     }
 
     /// Goes on from the results in a file, if there is one, and keeps it up to date.
     pub(crate) fn set_checkpoint(&mut self, path: &Path, size: BoardSize) -> Result<(), CheckpointError> {
+        if self.has_checkpoint_for_other_board(size) {
+            self.clear();
+        }
         self.use_board(size);
-        let (mut checkpoint, table) = (Checkpoint::new(path, size), Positions::new(self.positions.words()));
-        let loaded = if path.try_exists()? { checkpoint::read(path, size, |entry| table.store(entry)) } else { Ok(()) };
-        let saved = loaded.and_then(|()| Ok(checkpoint.save(table)?));
-        self.checkpoint = Some(checkpoint);
-        saved.inspect_err(|_| self.clear())
+        let table = Positions::new(self.positions.words());
+        // An earlier checkpoint gives up its lock first, since it may be the same file.
+        if let Some(mut earlier) = self.checkpoint.take() {
+            earlier.take_over(table);
+            self.rests_on_books |= earlier.rests_on_books;
+        }
+        match Checkpoint::open(path, size, table) {
+            Ok(mut checkpoint) => {
+                checkpoint.rests_on_books = self.rests_on_books;
+                self.checkpoint = Some(checkpoint);
+                Ok(())
+            }
+            Err(error) => {
+                self.positions.clear();
+                self.clear_tables();
+                Err(error)
+            }
+        }
     }
 
     pub(crate) fn save_checkpoint(&mut self) -> Result<(), CheckpointError> {
-        Ok(self.checkpoint.as_mut().map_or(Ok(()), |file| file.save(Positions::new(self.positions.words())))?)
+        self.checkpoint.as_mut().map_or(Ok(()), |file| file.save(Positions::new(self.positions.words())))
+    }
+
+    fn has_checkpoint_for_other_board(&self, size: BoardSize) -> bool {
+        self.checkpoint.as_ref().is_some_and(|checkpoint| checkpoint.size != size)
     }
 
     /// Puts a score that took no search in the checkpoint, so that it holds every answer that was given.
     pub(crate) fn record(&mut self, position: &Position, score: Score) {
-        if self.checkpoint.is_some() && self.size == Some(position.size()) {
+        if self.checkpoint.as_ref().is_some_and(|checkpoint| checkpoint.size == position.size()) {
             Positions::new(self.positions.words()).store(Entry {
                 key: Key::of(position),
                 bounds: score.into(),
@@ -174,7 +211,12 @@ impl Solver {
     }
 
     fn positions_from(&self) -> u64 {
-        if self.is_prepared || self.checkpoint.is_some() { 0 } else { self.cleared_at + WARM_UP_NODES }
+        match &self.checkpoint {
+            Some(checkpoint) if self.size == Some(checkpoint.size) => 0,
+            Some(_) => u64::MAX,
+            None if self.is_prepared => 0,
+            None => self.cleared_at + WARM_UP_NODES,
+        }
     }
 
     /// Proves bounds on the score until they answer `question`, or the budget is spent.
@@ -201,9 +243,7 @@ impl Solver {
         for group in positions.chunk_by(|a, b| a.size() == b.size()) {
             let size = group[0].size();
             let has_book = books.books_for(size).next().is_some();
-            if !has_book {
-                self.forget_books();
-            }
+            self.use_books(size, has_book);
             self.use_board(size);
             self.rests_on_books = has_book;
             let (positions_from, mut checkpoint) = (self.positions_from(), self.checkpoint.take());
@@ -226,14 +266,31 @@ impl Solver {
     /// Clears the tables if they hold another board's keys.
     pub(crate) fn forget_other_boards(&mut self, size: BoardSize) {
         if self.size != Some(size) {
-            self.clear();
+            self.clear_tables();
         }
     }
 
     /// Clears the tables if a book has had a say in them, so that it is never checked against itself.
     pub(crate) fn forget_books(&mut self) {
+        if self.checkpoint.as_ref().is_some_and(|checkpoint| checkpoint.rests_on_books) {
+            self.empty_positions_into_checkpoint();
+        }
         if self.rests_on_books {
-            self.clear();
+            self.clear_tables();
+        }
+    }
+
+    /// Before a search on `size` that has no book, forgets what a book said about that board.
+    fn use_books(&mut self, size: BoardSize, has_book: bool) {
+        if self.has_checkpoint_for_other_board(size) {
+            // This search does not see the checkpoint's table.
+            if !has_book && self.rests_on_books {
+                self.clear_tables();
+            }
+        } else if !has_book {
+            self.forget_books();
+        } else if let Some(checkpoint) = &mut self.checkpoint {
+            checkpoint.rests_on_books = true;
         }
     }
 

@@ -91,7 +91,11 @@ impl<'a> Positions<'a> {
     }
 
     fn bucket(self, key: Key) -> Option<&'a [AtomicU64; 8]> {
-        self.0.get(((u128::from(key.hash()) * self.0.len() as u128) >> 64) as usize)
+        self.0.get(self.bucket_index(key))
+    }
+
+    fn bucket_index(self, key: Key) -> usize {
+        ((u128::from(key.hash()) * self.0.len() as u128) >> 64) as usize
     }
 
     /// Starts to load a key's bucket.
@@ -121,8 +125,20 @@ impl<'a> Positions<'a> {
         debug_assert!(stored.lower <= stored.upper, "{new:?} contradicts the table");
     }
 
-    pub fn entries(self) -> impl Iterator<Item = Entry> {
-        self.0.iter().flat_map(read).filter(|entry| entry.key.0 != 0)
+    /// How many entries there is room for. Each has a numbered slot.
+    pub fn slots(self) -> usize {
+        3 * self.0.len()
+    }
+
+    /// A key's slot and entry.
+    pub fn find(self, key: Key) -> Option<(usize, Entry)> {
+        let index = self.bucket_index(key);
+        (3 * index..).zip(read(self.0.get(index)?)).find(|(_, entry)| entry.key == key)
+    }
+
+    /// Each slot that is in use, and its entry.
+    pub fn entries(self) -> impl Iterator<Item = (usize, Entry)> {
+        self.0.iter().flat_map(read).enumerate().filter(|(_, entry)| entry.key.0 != 0)
     }
 }
 
@@ -175,7 +191,7 @@ mod tests {
                 for _ in 0..2000 {
                     table.store(entry(key, 5, cost));
                     assert_eq!(table.load(Key(key)).exact(), Some(Score(5)));
-                    assert!(table.entries().any(|stored| stored == entry(key, 5, cost)));
+                    assert!(table.entries().any(|(_, stored)| stored == entry(key, 5, cost)));
                 }
             }
         };
@@ -188,7 +204,7 @@ mod tests {
         let table = Positions::new(&words);
         let costly = [entry(1, 63, 40), entry(2, -63, 63)];
         costly.into_iter().chain((3..9999).map(|key| entry(key, 0, 39))).for_each(|entry| table.store(entry));
-        assert_eq!(table.entries().filter(|entry| entry.cost > 39).collect::<Vec<_>>(), costly);
+        assert_eq!(table.entries().map(|(_, entry)| entry).filter(|entry| entry.cost > 39).collect::<Vec<_>>(), costly);
     }
 
     #[test]

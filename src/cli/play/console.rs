@@ -23,6 +23,11 @@ impl Console {
         Ok(Console { editor: is_terminal.then(DefaultEditor::new).transpose()?, pipe: None })
     }
 
+    /// Whether a person is there to answer a question.
+    pub fn is_terminal(&self) -> bool {
+        self.editor.is_some()
+    }
+
     /// `None` at the end of the input, or on Ctrl-C.
     pub fn ask(&mut self, prompt: &str) -> Result<Option<String>> {
         let Some(editor) = &mut self.editor else {

@@ -13,7 +13,7 @@ pub(super) struct Lines {
     pub left: Vec<Game>,
 }
 
-fn leads_to(short: &Game, long: &Game) -> bool {
+pub(super) fn leads_to(short: &Game, long: &Game) -> bool {
     short.start() == long.start() && long.moves().starts_with(short.moves())
 }
 
@@ -38,6 +38,13 @@ impl Lines {
             self.left.drain(..self.left.len().saturating_sub(KEPT));
         }
         self.game = game;
+    }
+
+    /// Adds a game from elsewhere to the lines that were left.
+    pub fn keep(&mut self, game: Game) {
+        self.left.retain(|line| !leads_to(line, &game));
+        self.left.push(game);
+        self.left.drain(..self.left.len().saturating_sub(KEPT));
     }
 
     /// Goes back or forward to where so many moves have been played.

@@ -69,6 +69,7 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
         screen: Screen::new(arguments.ascii),
         engine: Engine::new(DEFAULT_MEGABYTES)?,
         lines: Lines::new(Game::new(rules)),
+        stored_games: Vec::new(),
         side: Side::First,
         time: arguments.time,
         shows_values: arguments.values,

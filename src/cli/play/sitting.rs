@@ -8,9 +8,9 @@ use clap::ValueEnum;
 
 use super::Side;
 use super::console::Console;
-use super::lines::Lines;
+use super::lines::{Lines, leads_to};
 use crate::cli::screen::Screen;
-use crate::formats::games::save_game;
+use crate::formats::games::SavedGameFile;
 use crate::formats::record::{Moves, SavedGame, VERSION};
 use crate::formats::{ReadOptions, Reader};
 use crate::rules::{Numbering, quoted};
@@ -39,6 +39,8 @@ pub(super) struct Sitting {
     pub engine: Engine,
     pub screen: Screen,
     pub lines: Lines,
+    /// The games that this sitting has loaded or saved. The player knows them, so `save` replaces them without a word.
+    pub stored_games: Vec<Game>,
     pub side: Side,
     pub time: Duration,
     pub shows_values: bool,
@@ -178,7 +180,7 @@ impl Sitting {
             "line" => return self.line().map(Next::Reply),
             "review" => return self.review().map(Next::Reply),
             "history" => return Ok(Next::Reply(self.history())),
-            "save" => return self.save(file()?).map(|()| Next::Reply(format!("Saved to {rest}."))),
+            "save" => return self.save(file()?).map(Next::Reply),
             "level" => {
                 let level = rest.parse().ok().filter(|level| (1..=Engine::MAX_LEVEL).contains(level));
                 self.engine.set_level(level.with_context(|| format!("the levels are 1 to {}", Engine::MAX_LEVEL))?);
@@ -267,7 +269,19 @@ impl Sitting {
         Ok(())
     }
 
-    fn save(&self, path: &Path) -> Result<()> {
+    /// Returns the reply.
+    fn save(&mut self, path: &Path) -> Result<String> {
+        let name = path.display();
+        let mut file = SavedGameFile::open(path)?;
+        let is_news = |old: &Game| !leads_to(old, self.lines.game()) && !self.stored_games.contains(old);
+        let other_game = file.old_game.take().filter(is_news);
+        if let Some(other) = other_game.as_ref().filter(|_| self.console.is_terminal()) {
+            let question = format!("{name} has another game, {}. Replace it? [y/N] ", self.described(other));
+            let answer = self.console.ask(&question)?.unwrap_or_default();
+            if !["y", "yes"].contains(&answer.trim().to_lowercase().as_str()) {
+                return Ok(format!("Not saved: {name} is as it was."));
+            }
+        }
         let game = SavedGame {
             version: VERSION,
             moves: Moves::of(self.lines.game()),
@@ -275,7 +289,18 @@ impl Sitting {
             level: Some(self.engine.level()),
             strategy: Some(self.engine.strategy().to_string()),
         };
-        save_game(path, &game)
+        file.save(&game)?;
+        self.stored_games.push(self.lines.game().clone());
+        let Some(other) = other_game else { return Ok(format!("Saved to {name}.")) };
+        let reply = format!("Saved to {name}. It replaced the game {}, which history lists.", self.described(&other));
+        self.lines.keep(other);
+        Ok(reply)
+    }
+
+    /// A game's moves, and its rules if they are not those on the board.
+    fn described(&self, game: &Game) -> String {
+        let rules = game.start().rules();
+        if rules == self.rules() { game.packed() } else { format!("{} of {rules}", game.packed()) }
     }
 
     /// Takes the first game of any file that `fourline review` reads.
@@ -283,6 +308,7 @@ impl Sitting {
         ensure!(path != Path::new("-"), "a game must be loaded from a file");
         let game = Reader::open(path, ReadOptions::plain(self.rules()))?.next_game()?;
         let (game, entry) = game.with_context(|| format!("{} has no game", path.display()))?;
+        self.stored_games.push(game.clone());
         self.lines.go_to(game);
         // Settings that make no sense are no reason to lose the moves.
         if let Some(SavedGame { side, level, strategy, .. }) = entry.details.saved {

@@ -1,0 +1,41 @@
+//! Two books of one board as one.
+
+use super::{BuildError, leaves};
+use crate::book::Book;
+use crate::rules::Position;
+use crate::score::Score;
+
+impl Book {
+    /// A book with every score of this one and of `other`. It is refused if they differ in their board or in a score.
+    pub fn union(&self, other: &Book) -> Result<Book, BuildError> {
+        if self.size() != other.size() {
+            return Err(BuildError::Refused(format!("the boards differ: {} and {}", self.size(), other.size())));
+        }
+        let mut books = [self, other];
+        books.sort_by_key(|book| book.plies());
+        let [shallow, deep] = books;
+
+        // The earlier plies follow from the last by minimax, so they agree if it does.
+        for position in leaves(shallow.size(), shallow.plies())? {
+            check_agreement(&position, self.score(&position), other.score(&position))?;
+        }
+        let mut missing = Vec::new();
+        for entry in shallow.deeper_positions() {
+            let (position, score) = entry.map_err(|error| BuildError::Refused(error.to_string()))?;
+            check_agreement(&position, self.score(&position), other.score(&position))?;
+            if deep.score(&position).is_none() {
+                missing.push((position, score));
+            }
+        }
+        Ok(if missing.is_empty() { deep.clone() } else { deep.with_more(missing) })
+    }
+}
+
+fn check_agreement(position: &Position, first: Option<Score>, second: Option<Score>) -> Result<(), BuildError> {
+    match first.zip(second) {
+        Some((first, second)) if first != second => {
+            Err(BuildError::Refused(format!("the scores of {position} conflict: {first} and {second}")))
+        }
+        _ => Ok(()),
+    }
+}
