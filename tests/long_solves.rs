@@ -117,3 +117,41 @@ fn a_split_that_cannot_work_is_refused() {
     folder.copy("samples/checkpoint-v1.ckpt", "other");
     folder.run("merge startpos .", "").fails(1, "for other rules");
 }
+
+/// A checkpoint for the 4x4 board that gives the position after `moves` this score, whatever the truth is.
+fn checkpoint_claiming(moves: &str, score: i8) -> Vec<u8> {
+    let folder = Folder::new();
+    // A score from a book is the only entry of its checkpoint.
+    folder.run("book build --board 4x4 --plies 2 --out book", "").ok();
+    folder.run("solve --board 4x4 --book book --checkpoint saved", moves).ok();
+    let mut bytes = std::fs::read(folder.path("saved")).unwrap();
+    bytes[45..47].fill(score as u8);
+    let checksum = crc32fast::hash(&[&bytes[29..], &bytes[..25]].concat());
+    bytes[25..29].copy_from_slice(&checksum.to_le_bytes());
+    bytes
+}
+
+#[test]
+fn merge_names_every_checkpoint_of_a_contradiction_and_no_other() {
+    let cases: [&[(&str, i8)]; 4] = [
+        &[("1", 0), ("1", 1)],
+        // A move is better than its position, at the root or below it.
+        &[("startpos", 0), ("1", -1)],
+        &[("1", 0), ("11", -2)],
+        // No move is as good as the position.
+        &[("startpos", 1), ("1", 0), ("2", 0)],
+    ];
+    for claims in cases {
+        let mut files: Vec<_> = claims.iter().map(|&(moves, score)| checkpoint_claiming(moves, score)).collect();
+        for _ in 0..files.len() {
+            files.rotate_left(1);
+            let folder = Folder::new();
+            folder.write("bystander", checkpoint_claiming("22", 1));
+            files.iter().enumerate().for_each(|(number, bytes)| folder.write(&format!("job{number}"), bytes));
+            let merged = folder.run("merge --board 4x4 startpos .", "");
+            assert_eq!(merged.err.matches("job").count(), files.len(), "{}", merged.err);
+            assert!(!merged.err.contains("bystander") && !merged.err.contains("damaged"), "{}", merged.err);
+            merged.fails(1, "it contradicts");
+        }
+    }
+}
