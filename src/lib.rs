@@ -73,7 +73,8 @@ pub use engine::{Engine, Limits, Line, SearchReport, Strategy, Value};
 pub use explanation::{Explanation, Reason, ReasonKind};
 pub use heuristic::classic;
 pub use rules::{
-    BoardSize, Cell, Game, MoveError, Notation, Outcome, ParseError, Player, Position, Rules, SizeError, State,
+    ArrayReader, BoardSize, Cell, First, Game, MoveError, Notation, Outcome, ParseError, Player, Position, Rules,
+    SizeError, State,
 };
 pub use score::{Bounds, Question, Score, Wdl};
 pub use solver::Solver;

@@ -26,27 +26,13 @@ impl fmt::Display for LineFault {
 /// as it passes the limit, and the rest of it is skipped.
 pub(crate) struct LineReader<R> {
     reader: R,
-    limit: usize,
     is_skipping: bool,
     after_carriage_return: bool,
-    /// Bytes that the reader holds and that are not yet consumed.
-    buffered: usize,
 }
 
 impl<R: BufRead> LineReader<R> {
     pub fn new(reader: R) -> LineReader<R> {
-        LineReader::with_limit(reader, MAX_LINE_BYTES)
-    }
-
-    pub fn with_limit(reader: R, limit: usize) -> LineReader<R> {
-        LineReader { reader, limit, is_skipping: false, after_carriage_return: false, buffered: 0 }
-    }
-
-    /// Whether the next line is already there, so that asking for it will not wait.
-    #[cfg(feature = "cli")]
-    pub fn is_ready(&mut self) -> bool {
-        let skipped = usize::from(self.after_carriage_return);
-        self.buffered > 0 && self.reader.fill_buf().is_ok_and(|bytes| bytes.iter().skip(skipped).any(is_line_end))
+        LineReader { reader, is_skipping: false, after_carriage_return: false }
     }
 
     fn read_line(&mut self) -> io::Result<Option<Vec<u8>>> {
@@ -64,11 +50,10 @@ impl<R: BufRead> LineReader<R> {
             }
             self.after_carriage_return = end.is_some_and(|end| bytes[end] == b'\r');
             let used = end.map_or(bytes.len(), |end| end + 1);
-            self.buffered = bytes.len() - used;
             self.reader.consume(used);
             if self.is_skipping {
                 self.is_skipping = end.is_none();
-            } else if end.is_some() || line.len() > self.limit {
+            } else if end.is_some() || line.len() > MAX_LINE_BYTES {
                 self.is_skipping = end.is_none();
                 return Ok(Some(line));
             }
@@ -84,9 +69,8 @@ impl<R: BufRead> Iterator for LineReader<R> {
     type Item = io::Result<(String, Option<LineFault>)>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let limit = self.limit;
         let decode = |bytes: Vec<u8>| {
-            let too_long = (bytes.len() > limit).then_some(LineFault::TooLong(limit));
+            let too_long = (bytes.len() > MAX_LINE_BYTES).then_some(LineFault::TooLong(MAX_LINE_BYTES));
             match String::from_utf8(bytes) {
                 Ok(text) => (text, too_long),
                 Err(error) => {

@@ -9,11 +9,12 @@ use clap::builder::RangedU64ValueParser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::engine::DEFAULT_MEGABYTES;
-use crate::formats::{CellOrder, ReadOptions};
+use crate::formats::{FieldChoice, ReadOptions};
 use crate::referee::Sprt;
-use crate::rules::Numbering;
+use crate::rules::text::CellOrder;
+use crate::rules::{Conventions, Numbering};
 use crate::sys::MAX_MEGABYTES;
-use crate::{Analyzer, Bounds, Player, Progress, Question, Rules, Score, StopToken, Wdl};
+use crate::{Analyzer, BoardSize, Bounds, First, Progress, Question, Rules, Score, StopToken, Wdl};
 
 /// How a command ended that has already said what was wrong, if anything was.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,6 +54,7 @@ pub(super) fn csv_row<T: AsRef<[u8]>>(cells: impl IntoIterator<Item = T>) -> Res
 
 /// Ends the program as clap does for a mistake in the arguments.
 pub(super) fn usage_error(message: impl Display) -> ! {
+    crate::user_file::remove_new_empty_files();
     clap::Error::raw(clap::error::ErrorKind::ValueValidation, format!("{message}\n")).exit()
 }
 
@@ -147,21 +149,31 @@ pub(super) struct ReadArguments {
     /// Columns count from 0
     #[arg(long)]
     zero_based: bool,
-    /// The order of a flat list of cells [default: rows]
-    #[arg(long, value_enum, value_name = "ORDER")]
-    cells: Option<CellOrder>,
-    /// Which digit is the first player's in a list of cells
-    #[arg(long, value_name = "1|2", value_parser = count_from_one::<u8>(2))]
-    first: Option<u8>,
+    /// The order of a board's cells: in rows from the top or the bottom, in columns, or a plane for each side [default: rows]
+    #[arg(long, value_name = "ORDER", value_parser = CellOrder::ALL.map(CellOrder::name))]
+    cells: Option<String>,
+    /// Which number in a board's cells is the first player's; with mover, 1 is the side to move in every row
+    #[arg(long, value_parser = First::ALL.map(First::name))]
+    first: Option<String>,
+    /// The field that holds the position: its name, its number from 1, or a run such as 2-43 or 2-
+    #[arg(long, value_name = "FIELD")]
+    field: Option<FieldChoice>,
+    #[arg(from_global)]
+    board: Option<BoardSize>,
+    #[arg(from_global)]
+    connect: Option<usize>,
 }
 
 impl ReadArguments {
     pub fn options(&self, rules: Rules) -> ReadOptions {
-        ReadOptions {
+        let conventions = Conventions {
+            is_board_given: self.board.is_some(),
+            is_connect_given: self.connect.or(self.board.and_then(BoardSize::unusual_connect)).is_some(),
             numbering: if self.zero_based { Numbering::FromZero } else { Numbering::FromOne },
-            cell_order: self.cells,
-            one: self.first.map(|digit| if digit == 1 { Player::First } else { Player::Second }),
-            ..ReadOptions::plain(rules)
-        }
+            cell_order: CellOrder::ALL.into_iter().find(|order| self.cells.as_deref() == Some(order.name())),
+            first: self.first.as_deref().and_then(First::named),
+            ..Conventions::plain(rules)
+        };
+        ReadOptions { conventions, field: self.field.clone(), ..ReadOptions::plain(rules) }
     }
 }

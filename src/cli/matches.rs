@@ -13,7 +13,6 @@ use super::common::{
 use crate::formats::games::read_openings;
 use crate::referee::{EngineSpec, Ledger, MAX_GAMES, MatchFiles, Schedule, Shard, Tournament};
 use crate::rules::{Game, Rules};
-use crate::user_file::remove_new_empty_files;
 
 /// For each pairing.
 const MOST_GAMES: u64 = 100_000_000;
@@ -145,7 +144,6 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     if schedule.games() > MAX_GAMES {
         // A usage error ends the program on the spot.
         drop(files);
-        remove_new_empty_files();
         usage_error(format_args!("a match has at most {MAX_GAMES} games"));
     }
     ledger.write_to(files, &schedule)?;

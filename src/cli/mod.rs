@@ -45,9 +45,9 @@ struct Arguments {
     /// The game
     #[arg(long, global = true, default_value = "cfour", value_parser = Rules::GAME_NAMES, ignore_case = true, display_order = 100)]
     game: String,
-    /// The Connect Four board: at least 4x4, at most 16 columns, and width x (height + 1) <= 128
-    #[arg(long, global = true, value_name = "WxH", default_value = "7x6", display_order = 100)]
-    board: BoardSize,
+    /// The Connect Four board: at least 4x4, at most 16 columns, and width x (height + 1) <= 128 [default: 7x6]
+    #[arg(long, global = true, value_name = "WxH", display_order = 100)]
+    board: Option<BoardSize>,
     /// The length of a line, from 3 to 8 [default: 4]
     #[arg(long, global = true, value_name = "N", display_order = 100)]
     connect: Option<usize>,
@@ -152,7 +152,8 @@ fn status_of(outcome: Result<Verdict>) -> u8 {
 }
 
 fn run(arguments: Arguments) -> Result<Verdict> {
-    let size = arguments.connect.map_or(Ok(arguments.board), |length| arguments.board.with_connect(length));
+    let board = arguments.board.unwrap_or_default();
+    let size = arguments.connect.map_or(Ok(board), |length| board.with_connect(length));
     let rules =
         Rules::named(&arguments.game, size.unwrap_or_else(|error| usage_error(error))).context("unknown game")?;
     if rules == Rules::TIC_TAC_TOE && arguments.connect.is_some_and(|length| length != 3) {

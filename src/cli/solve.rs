@@ -8,15 +8,11 @@ use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 
 use super::common::{Format, ReadArguments, SolverArguments, Verdict, note, progress_bar, question_of, usage_error};
-use super::solve_output::{Item, Printer, Style};
+use super::solve_output::{Printer, Style};
 use super::solve_status::show_status;
-use crate::formats::{ReadOptions, Reader, Scores, TextFile};
+use crate::formats::{Entry, ReadOptions, Reader, Scores, TextFile};
 use crate::user_file::note_input;
-use crate::{Analyzer, Book, Bounds, Budget, Rules, State, StopToken};
-
-/// Positions are solved in groups of up to this many, so that threads can share them and memory stays bounded.
-const GROUP_ITEMS: usize = 2048;
-const GROUP_BYTES: usize = 4 << 20;
+use crate::{Analyzer, Book, Bounds, Budget, Game, Rules, State, StopToken};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -76,7 +72,8 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     }
     let scores = if arguments.columns { Scores::OfMoves } else { Scores::Own };
     let scores = if arguments.check { scores } else { Scores::None };
-    let options = ReadOptions { scores, keeps_fields: arguments.keep, ..arguments.reading.options(rules) };
+    let options =
+        ReadOptions { scores, keeps_fields: arguments.keep, is_prompt: true, ..arguments.reading.options(rules) };
 
     let is_typed = arguments.files.is_empty() && std::io::stdin().is_terminal();
     let is_shown = std::io::stderr().is_terminal() && !is_typed;
@@ -85,9 +82,9 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     } else {
         ProgressBar::hidden()
     };
-    let style = Style { format, is_weak: arguments.weak, has_moves: arguments.columns, options };
+    let style = Style { format, is_weak: arguments.weak, has_moves: arguments.columns, options: options.clone() };
     let mut printer = Printer::new(style, progress)?;
-    let solved = files.iter().try_for_each(|path| match Reader::open(path, options) {
+    let solved = files.iter().try_for_each(|path| match Reader::open(path, options.clone()) {
         Ok(reader) => solve_file(&mut analyzer, reader, &mut printer, is_typed),
         Err(error) => {
             printer.complain(format_args!("{error:#}"));
@@ -117,43 +114,37 @@ fn count_lines(path: &Path) -> Option<u64> {
 }
 
 fn solve_file(analyzer: &mut Analyzer, mut reader: Reader, printer: &mut Printer, is_typed: bool) -> Result<()> {
-    let (mut group, mut bytes_before) = (Vec::new(), 0);
-    printer.file_name = reader.file().name().to_owned();
+    printer.file_name = reader.file_name().to_owned();
     loop {
-        let step = reader.step();
-        let (is_end, file) = (!matches!(step, Ok(Some(_))), reader.file());
-        let failure =
-            step.map(|entry| group.extend(entry.flatten().map(|entry| Item::new(entry, file.line_number())))).err();
-        let is_full = group.len() == GROUP_ITEMS || file.bytes_read() - bytes_before > GROUP_BYTES;
-        // Whoever sends one line and waits must get its answer.
-        if !group.is_empty() && (is_end || is_full || !file.is_ready()) {
-            if is_typed {
-                // The bar shows only during a solve, and never over the typing.
-                printer.progress = progress_bar(None, "positions");
+        let batch = match reader.next_batch() {
+            Ok(batch) if batch.is_empty() => return Ok(()),
+            Ok(batch) => batch,
+            Err(error) => {
+                printer.complain(format_args!("{error:#}"));
+                return Ok(());
             }
-            solve_group(analyzer, &std::mem::take(&mut group), printer)?;
-            if is_typed {
-                printer.progress.finish_and_clear();
-            }
-            bytes_before = file.bytes_read();
+        };
+        if is_typed {
+            // The bar shows only during a solve, and never over the typing.
+            printer.progress = progress_bar(None, "positions");
         }
-        if is_end {
-            failure.inspect(|error| printer.complain(format_args!("{error:#}")));
-            return Ok(());
+        solve_group(analyzer, &batch, printer)?;
+        if is_typed {
+            printer.progress.finish_and_clear();
         }
     }
 }
 
-fn solve_group(analyzer: &mut Analyzer, group: &[Item], printer: &mut Printer) -> Result<()> {
+fn solve_group(analyzer: &mut Analyzer, group: &[Entry], printer: &mut Printer) -> Result<()> {
     let (question, bar, nodes_before) =
         (question_of(printer.style.is_weak), printer.progress.clone(), analyzer.nodes());
     let (has_moves, states): (_, Vec<&State>) =
-        (printer.style.has_moves, group.iter().flat_map(|item| &item.state).collect());
+        (printer.style.has_moves, group.iter().flat_map(|item| &item.game).map(Game::state).collect());
     let (stop, mut waiting, mut outcome) = (StopToken::default(), group.iter().peekable(), Ok(()));
     // Prints the item that was solved, if one was, and then the bad ones up to the next good one.
     let mut advance = |mut solved: Option<(Bounds, &[Option<Bounds>])>| {
         while outcome.is_ok()
-            && let Some(item) = waiting.next_if(|item| solved.is_some() || item.state.is_err())
+            && let Some(item) = waiting.next_if(|item| solved.is_some() || item.game.is_err())
         {
             outcome = printer.item(item, solved.take()).inspect_err(|_| stop.stop());
         }

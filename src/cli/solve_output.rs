@@ -1,35 +1,21 @@
 //! What `fourline solve` prints.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::IsTerminal;
 
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
-use serde_json::{Map, Value, json};
+use serde_json::value::{RawValue, to_raw_value};
 
 use super::common::{Format, csv_row, note, print, proved_number};
-use crate::formats::{Claims, Entry, ReadOptions, csv_text, one_line, plain_text};
-use crate::{Bounds, State};
+use crate::Bounds;
+use crate::formats::{Claims, Entry, KeptField, ReadOptions, csv_text, names_position, one_line};
+use crate::rules::Conventions;
 
 /// After this many causes, the errors are only counted.
 const MAX_CAUSES: u64 = 10;
 
-/// An entry without its moves, which a large group has no room for.
-pub(super) struct Item {
-    text: String,
-    pub state: Result<State, String>,
-    claims: Claims,
-    fields: Vec<(String, Value)>,
-    line: usize,
-}
-
-impl Item {
-    pub fn new(Entry { text, game, claims, fields, .. }: Entry, line: usize) -> Item {
-        Item { text, state: game.map(|game| *game.state()), claims, fields, line }
-    }
-}
-
-#[derive(Clone, Copy)]
 pub(super) struct Style {
     pub format: Format,
     pub is_weak: bool,
@@ -55,7 +41,7 @@ pub(super) struct Printer {
 impl Printer {
     pub fn new(style: Style, progress: ProgressBar) -> Result<Printer> {
         let mut printer = Printer { style, progress, file_name: String::new(), kept: None, items: 0, errors: 0 };
-        if !style.options.keeps_fields {
+        if !printer.style.options.keeps_fields {
             printer.header(&[])?;
         }
         Ok(printer)
@@ -79,7 +65,7 @@ impl Printer {
     }
 
     /// A good item comes with its own bounds, and those of its moves.
-    pub fn item(&mut self, item: &Item, solved: Option<(Bounds, &[Option<Bounds>])>) -> Result<()> {
+    pub fn item(&mut self, item: &Entry, solved: Option<(Bounds, &[Option<Bounds>])>) -> Result<()> {
         let number = |bounds| proved_number(bounds, self.style.is_weak).context("the search ended without an answer");
         let answer = solved.map(|(own, moves)| {
             anyhow::Ok((
@@ -88,9 +74,9 @@ impl Printer {
             ))
         });
         let answer: Option<Answer> = answer.transpose()?;
-        self.header(&item.fields)?;
+        self.header(self.kept_fields(item))?;
         let place = |printer: &Printer, cause: &str| format!("{}, line {}: {cause}", printer.file_name, item.line);
-        let error = item.state.as_ref().err().map(|cause| place(self, cause));
+        let error = item.game.as_ref().err().map(|cause| place(self, cause));
         let faults = answer
             .as_ref()
             .and_then(|answer| self.difference(&item.claims, answer))
@@ -102,7 +88,7 @@ impl Printer {
         let text = match self.style.format {
             Format::Text => format!("{} {}", one_line(&item.text), self.scores(answer.as_ref(), "-").join(" ")),
             Format::Csv => self.csv(item, answer.as_ref())?,
-            Format::Json => self.json(item, answer, error),
+            Format::Json => self.json(item, answer, error)?,
         };
         self.items += 1;
         self.progress.inc(1);
@@ -135,14 +121,14 @@ impl Printer {
             .flatten()
             .map(|claim| claim.map(asked))
             .zip(moves)
-            .zip(self.style.options.numbering as usize..);
+            .zip(self.style.options.conventions.numbering as usize..);
         let ((claim, score), choice) = pairs.find(|((claim, score), _)| claim != *score)?;
         Some(format!("for move {choice} the file says {}, but the score is {}", show(claim), show(*score)))
     }
 
-    fn lost_field(&self, item: &Item) -> Option<String> {
+    fn lost_field(&self, item: &Entry) -> Option<String> {
         let kept = self.kept.as_ref()?;
-        let (name, _) = item.fields.iter().find(|(name, _)| !kept.contains(name))?;
+        let name = &self.kept_fields(item).iter().find(|field| !kept.contains(&field.name))?.name;
         Some(format!("the first row has no field {name:?}, so a CSV cannot keep it; use --format json"))
     }
 
@@ -151,7 +137,7 @@ impl Printer {
     }
 
     fn score_names(&self) -> Vec<String> {
-        let ReadOptions { rules, numbering, .. } = self.style.options;
+        let Conventions { rules, numbering, .. } = self.style.options.conventions;
         let moves = (0..rules.move_count())
             .filter(|_| self.style.has_moves)
             .map(|choice| format!("move{}", choice + numbering as usize));
@@ -165,52 +151,60 @@ impl Printer {
     }
 
     /// Prints it if it is still due. The first item decides which fields are kept.
-    fn header(&mut self, fields: &[(String, Value)]) -> Result<()> {
+    fn header(&mut self, fields: &[KeptField]) -> Result<()> {
         if self.style.format != Format::Csv || self.kept.is_some() {
             return Ok(());
         }
         let mut names = [vec!["position".to_owned()], self.score_names()].concat();
-        for (name, _) in fields {
-            names.push(csv_text(&free_name(name, |name| names.iter().any(|taken| taken.eq_ignore_ascii_case(name)))));
+        for field in fields {
+            let is_taken = |name: &str| names.iter().any(|taken| taken.eq_ignore_ascii_case(name));
+            names.push(csv_text(&self.free_name(&field.name, is_taken)));
         }
-        self.kept = Some(fields.iter().map(|(name, _)| name.clone()).collect());
+        self.kept = Some(fields.iter().map(|field| field.name.clone()).collect());
         self.print(csv_row(names)?)
     }
 
-    fn csv(&self, item: &Item, answer: Option<&Answer>) -> Result<String> {
+    fn csv(&self, item: &Entry, answer: Option<&Answer>) -> Result<String> {
         let mut row = [vec![csv_text(&item.text)], self.scores(answer, "")].concat();
         row.resize(row.len().max(1 + self.score_names().len()), String::new());
         for (index, name) in self.kept.iter().flatten().enumerate() {
             // A table's columns may share a name, so the one in the same place comes first.
-            let field = item.fields.get(index).into_iter().chain(&item.fields).find(|(own, _)| own == name);
-            row.push(field.map_or(String::new(), |(_, value)| csv_text(&plain_text(value))));
+            let field = item.fields.get(index).into_iter().chain(&item.fields).find(|field| field.name == *name);
+            row.push(field.map_or(String::new(), |field| csv_text(&field.text)));
         }
         csv_row(row)
     }
 
-    fn json(&self, item: &Item, answer: Option<Answer>, error: Option<String>) -> String {
-        let mut object = Map::from_iter([("position".to_owned(), json!(item.text))]);
-        object.extend(error.map(|error| ("error".to_owned(), json!(error))));
+    fn json(&self, item: &Entry, answer: Option<Answer>, error: Option<String>) -> Result<String> {
+        let mut object = BTreeMap::from([("position".to_owned(), to_raw_value(&item.text)?)]);
+        if let Some(error) = error {
+            object.insert("error".to_owned(), to_raw_value(&error)?);
+        }
         if let Some((score, moves)) = answer {
-            object.insert("score".to_owned(), json!(score));
-            object.extend(self.style.has_moves.then(|| ("scores".to_owned(), json!(moves))));
+            object.insert("score".to_owned(), to_raw_value(&score)?);
+            object.extend(self.style.has_moves.then_some(("scores".to_owned(), to_raw_value(&moves)?)));
         }
-        for (name, value) in &item.fields {
-            object.insert(
-                free_name(name, |name| object.contains_key(name) || ["score", "error"].contains(&name)),
-                value.clone(),
-            );
+        for field in self.kept_fields(item) {
+            let name =
+                self.free_name(&field.name, |name| object.contains_key(name) || ["score", "error"].contains(&name));
+            // As it was written, so that a long number keeps its digits, but on one line.
+            let raw = field.is_json.then(|| RawValue::from_string(field.text.lines().map(str::trim).collect()).ok());
+            object.insert(name, raw.flatten().map_or_else(|| to_raw_value(&field.text), Ok)?);
         }
-        Value::Object(object).to_string()
+        Ok(serde_json::to_string(&object)?)
     }
-}
 
-/// An input field gives way to one of ours that has its name.
-fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let numbered = (2..).map(|number| format!("input{number}_{name}"));
-    [name.to_owned(), format!("input_{name}")]
-        .into_iter()
-        .chain(numbered)
-        .find(|name| !is_taken(name))
-        .unwrap_or_default()
+    fn kept_fields<'a>(&self, item: &'a Entry) -> &'a [KeptField] {
+        if self.style.options.keeps_fields { &item.fields } else { &[] }
+    }
+
+    /// An input field gives way to one of ours that has its name. One that `--field` has passed over must not be taken
+    /// for the position when the output is read.
+    fn free_name(&self, name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+        let is_passed_over = self.style.options.field.is_some() && names_position(name);
+        let numbered = (2..).map(|number| format!("input{number}_{name}"));
+        let mut names =
+            [name.to_owned(), format!("input_{name}")].into_iter().skip(is_passed_over.into()).chain(numbered);
+        names.find(|name| !is_taken(name)).unwrap_or_default()
+    }
 }

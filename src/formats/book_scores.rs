@@ -17,7 +17,7 @@ pub(crate) fn read_scores(path: &Path, size: BoardSize, builder: &mut BookBuilde
         let mut add = || {
             insert(builder, &Position::try_from(*game.state())?, entry.claims.score.context("there is no exact score")?)
         };
-        add().with_context(|| reader.file().place())?;
+        add().with_context(|| reader.place())?;
     }
     Ok(())
 }

@@ -15,8 +15,10 @@ use crate::user_file::{Kind, ReplacedFile};
 /// The openings of a match. If they are cut to `most_moves`, those that become the same count once.
 pub(crate) fn read_openings(path: &Path, options: ReadOptions, most_moves: Option<usize>) -> Result<Vec<Game>> {
     const MAX_OPENINGS: usize = 1_000_000;
-    let (mut reader, mut openings, mut seen, rules) =
-        (Reader::open(path, options)?, Vec::new(), HashSet::new(), options.rules);
+    let rules = options.rules();
+    let mut reader = Reader::open(path, options)?;
+    let mut openings = Vec::new();
+    let mut seen = HashSet::new();
     while let Some((mut game, _)) = reader.next_game()? {
         game.truncate(most_moves.unwrap_or(usize::MAX));
         let (state, number, name) = (game.state(), openings.len() + 1, path.display());

@@ -2,31 +2,34 @@
 
 pub(crate) mod book_file;
 pub(crate) mod book_scores;
-mod cells;
 mod entry;
-mod fields;
+#[cfg(test)]
+mod fuzz_tests;
 pub(crate) mod games;
 mod header;
-mod json;
-mod lines;
-mod open;
+mod inflow;
+mod kaggle;
+mod meaning;
+mod options;
 pub(crate) mod pgn;
 mod played;
-mod position_text;
 mod reader;
+mod readings;
 pub(crate) mod record;
 #[cfg(test)]
 mod restyling_tests;
-mod table;
+mod row;
+mod rows;
 #[cfg(test)]
 mod tests;
+mod text_file;
 
-pub(crate) use entry::{CellOrder, Claims, Details, Entry, ReadOptions, Scores};
-pub(crate) use json::plain_text;
-pub(crate) use open::TextFile;
+pub(crate) use entry::{Claims, Details, Entry, KeptField};
+pub(crate) use header::names_position;
+pub(crate) use options::{FieldChoice, ReadOptions, Scores};
 pub(crate) use played::PlayedGames;
-pub(crate) use position_text::read_position;
-pub(crate) use reader::Reader;
+pub(crate) use reader::{Reader, read_position};
+pub(crate) use text_file::TextFile;
 
 /// Users' text for a CSV cell. A spreadsheet would run it if it began like a formula, and a terminal would obey an escape.
 pub(crate) fn csv_text(text: &str) -> String {

@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 
-use super::entry::{Details, Entry, ReadOptions};
-use super::one_line;
+use super::entry::{Details, Entry, KeptField};
 use super::record::{GameRecord, GameResult, MoveInfo};
-use crate::rules::pgn::PgnGame;
-use crate::rules::{Notation, Player};
+use super::row::Row;
+use super::{TextFile, one_line};
+use crate::rules::pgn::{PgnGame, PgnReader};
+use crate::rules::{Conventions, Notation, Player};
 
 const RESULTS: [(GameResult, &str); 3] =
     [(GameResult::P1Win, "1-0"), (GameResult::P2Win, "0-1"), (GameResult::Draw, "1/2-1/2")];
@@ -91,11 +92,7 @@ fn read_comment(comment: &str) -> Option<MoveInfo> {
     Some(MoveInfo { ms: seconds * 1e3, score: Some(score), depth: depth.parse().ok(), nodes: None })
 }
 
-pub(super) fn read_entry(read: Result<PgnGame, String>, options: ReadOptions) -> Entry {
-    let PgnGame { tags, game, comments } = match read {
-        Ok(read) => read,
-        Err(cause) => return Entry::failed(cause),
-    };
+fn read_entry(PgnGame { tags, game, comments }: PgnGame, conventions: &Conventions) -> Entry {
     let name = |tag: &str| tags.get(tag).filter(|name| *name != "?").cloned();
     let result = RESULTS.iter().find(|(_, text)| tags.get("result").is_some_and(|result| result == text));
     let details = Details {
@@ -105,6 +102,25 @@ pub(super) fn read_entry(read: Result<PgnGame, String>, options: ReadOptions) ->
         move_info: comments.iter().map(|comment| read_comment(comment)).collect(),
         saved: None,
     };
-    let fields = tags.into_iter().filter(|_| options.keeps_fields).map(|(name, value)| (name, value.into())).collect();
-    Entry { details, fields, ..Entry::of_game(Ok(game), options) }.claiming(options, |_| Ok(Default::default()))
+    let fields = tags.into_iter().map(|(name, text)| KeptField { name, text, is_json: false }).collect();
+    Entry { fields, ..Entry::of_game(game, details, conventions) }
+}
+
+/// Reads on by a line, unless a game is waiting. `None` at the end of the file.
+pub(super) fn next_row(reader: &mut PgnReader, file: &mut TextFile, conventions: &Conventions) -> Result<Option<Row>> {
+    let mut has_ended = false;
+    if reader.games.is_empty() {
+        match file.next_line()? {
+            Some(Ok(line)) => reader.read_line(&line),
+            Some(Err(fault)) => return Ok(Some(Row::failed(fault))),
+            None => {
+                reader.finish();
+                has_ended = true;
+            }
+        }
+    }
+    Ok(match reader.games.pop_front() {
+        Some(read) => Some(read.map_or_else(Row::failed, |game| Row::settled(read_entry(game, conventions)))),
+        None => (!has_ended).then(Row::gap),
+    })
 }

@@ -1,36 +1,152 @@
-//! Any file of positions or games. Its first lines decide how the rest is read.
+//! Any file of positions or games. `docs/files.md` states all that it accepts.
+//!
+//! The file is cut into rows, and the rows get their meaning a batch at a time, so that no row is given while others show
+//! that it may mean something else.
 
-use std::collections::VecDeque;
 use std::path::Path;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail};
 
-use super::cells::{Symbol, is_frame, read_row};
-use super::entry::{Entry, ReadOptions};
-use super::fields::{is_comment, split_fields};
-use super::json::{self, Broken};
-use super::lines::Lines;
-use super::position_text::{is_digits, is_word, read_position};
-use super::record::begins_record;
-use super::table::{Header, Table};
-use super::{TextFile, header, pgn};
-use crate::rules::pgn::{PgnReader, begins_pgn};
-use crate::rules::{Game, quoted};
+use super::TextFile;
+use super::entry::Entry;
+use super::meaning::{BROKEN_MOVES, Interpreter, MISFIT};
+use super::options::ReadOptions;
+use super::readings::advise;
+use super::row::{Field, Origin, Row};
+use super::rows::Rows;
+use crate::rules::text::sides::{Opener, OpenerDoubt, Openers, WRONG_TURN, as_if_one_began};
+use crate::rules::text::symbols::Symbol;
+use crate::rules::{FLOATING, Game};
 
-/// More lines of prose than this are not a title.
-const MAX_TITLE_LINES: usize = 10;
+const MOVER_OR_SECOND: &str = "if 1 is the side to move in every row, use --first mover; if 1 never begins, use --first 2; \
+                               if either side may begin, add a column named player";
 
-enum Kind {
-    Lines(Lines),
-    Table(Box<Table>),
-    /// With what is left of an array.
-    Json(TextFile, VecDeque<json::Object>),
-    Pgn(TextFile, PgnReader),
+/// Errors which show that the rows without them may be misread too: how the cause begins, whether most rows must have it,
+/// and what follows.
+const TELLING_CAUSES: [(&str, bool, &str); 4] = [
+    (WRONG_TURN, false, "The field for the turn may mean something else; rename it, or correct it"),
+    (BROKEN_MOVES, false, "The rows may not be games; perhaps each column is one"),
+    (MISFIT, true, "Most rows do not fit the header"),
+    (FLOATING, true, "Most boards have such a disc, so the cells may be in another order"),
+];
+
+/// Why the rows cannot be trusted, with the line that shows it.
+struct Refusal {
+    line: usize,
+    cause: String,
+}
+
+/// Reads batches of rows, and refuses them where they can be read in two ways.
+struct Judge {
+    interpreter: Interpreter,
+    openers: Openers,
+    /// Whether a position has been given.
+    has_given: bool,
+}
+
+impl Judge {
+    fn new(options: ReadOptions) -> Judge {
+        Judge { interpreter: Interpreter::new(options), openers: Openers::default(), has_given: false }
+    }
+
+    fn read(&mut self, rows: &[Row]) -> Result<Vec<Entry>, Refusal> {
+        let mut entries = self.interpreter.read(rows);
+        self.check_cells_by_line(rows)?;
+        self.check_other_readings(rows, &mut entries)?;
+        self.check_openers(&mut entries)?;
+        let has_position = entries.iter().any(|entry| entry.game.is_ok());
+        if let Some(doubtful) =
+            entries.iter().find(|entry| entry.is_doubtful).filter(|_| !has_position && rows.len() > 1)
+        {
+            return Err(refusal(doubtful, ""));
+        }
+        self.has_given |= has_position;
+        Ok(entries)
+    }
+
+    /// NumPy saves a flat board with a cell on each line, and most of those are moves too.
+    fn check_cells_by_line(&self, rows: &[Row]) -> Result<(), Refusal> {
+        let (width, height) = self.interpreter.options.rules().shape();
+        let cell =
+            |row: &Row| row.fields.last().filter(|_| row.fields.len() <= 2).and_then(|field| Symbol::read(&field.text));
+        let is_lone =
+            |row: &Row| row.fields.len() == 1 || row.header.as_ref().is_some_and(|header| header.names[0].is_empty());
+        let are_cells = rows.len() >= width * height && rows.iter().all(|row| cell(row).is_some() && is_lone(row));
+        if are_cells && rows.iter().any(|row| cell(row) == Some(Symbol::EMPTY)) {
+            return Err(Refusal {
+                line: rows[0].line,
+                cause: "each line has one cell; put a board's cells on one line".to_owned(),
+            });
+        }
+        Ok(())
+    }
+
+    /// One bad row among several is a mistake in that row. More of them put the whole file in doubt.
+    fn check_other_readings(&self, rows: &[Row], entries: &mut [Entry]) -> Result<(), Refusal> {
+        let is_telling = |count: usize| rows.len() > 1 && (2 * count >= rows.len() || count > 1 && !self.has_given);
+        if let Some(advice) = advise(rows, entries, &self.interpreter.options) {
+            if is_telling(advice.rescued.len()) {
+                return Err(refusal(
+                    &entries[advice.rescued[0]],
+                    &format!(". The whole file may mean something else: {}", advice.text),
+                ));
+            }
+            for index in advice.rescued {
+                entries[index].game = entries[index].game.clone().map_err(|cause| format!("{cause} ({})", advice.text));
+            }
+        }
+        for (start_of_cause, needs_most, conclusion) in TELLING_CAUSES {
+            let failed: Vec<&Entry> = entries.iter().filter(|entry| entry.fails_with(start_of_cause)).collect();
+            let is_most = failed.len() > 1 && 2 * failed.len() > rows.len();
+            if is_most || !needs_most && is_telling(failed.len()) {
+                return Err(refusal(failed[0], &format!(". {conclusion}")));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_openers(&mut self, entries: &mut [Entry]) -> Result<(), Refusal> {
+        let has_given_assumed = self.openers.assumed > 0 && self.openers.doubt().is_none();
+        entries.iter().filter_map(|entry| entry.opener).for_each(|opener| self.openers.add(opener));
+        let doubt = self.openers.doubt();
+        if doubt == Some(OpenerDoubt::MoverOrSecond) && self.openers.assumed > 0 || doubt.is_some() && has_given_assumed
+        {
+            let is_telling = |entry: &&Entry| matches!(entry.opener, Some(Opener::Unexpected | Opener::Shown(_)));
+            let line = entries.iter().find(is_telling).or(entries.first()).map_or(0, |entry| entry.line);
+            let advice =
+                if doubt == Some(OpenerDoubt::EitherSide) { "add a column named player" } else { MOVER_OR_SECOND };
+            return Err(Refusal {
+                line,
+                cause: format!("1 did not begin every game, so the boards can be read in two ways: {advice}"),
+            });
+        }
+        for entry in entries {
+            let Ok(game) = &entry.game else { continue };
+            entry.game = Err(match (entry.opener, doubt) {
+                (Some(Opener::Assumed), Some(OpenerDoubt::EitherSide)) => {
+                    "each side began some of the games, so equal counts do not show whose turn it is; add a column named player".to_owned()
+                }
+                (Some(Opener::Unexpected), Some(OpenerDoubt::MoverOrSecond)) => format!("{} ({MOVER_OR_SECOND})", as_if_one_began(game.state())),
+                (Some(Opener::Unexpected), None) => as_if_one_began(game.state()),
+                _ => continue,
+            });
+            entry.text = "-".to_owned();
+        }
+        Ok(())
+    }
+}
+
+fn refusal(entry: &Entry, more: &str) -> Refusal {
+    Refusal { line: entry.line, cause: format!("{}{more}", entry.game.as_ref().err().map_or("", String::as_str)) }
 }
 
 pub(crate) struct Reader {
-    kind: Kind,
-    options: ReadOptions,
+    rows: Rows,
+    judge: Judge,
+    /// The rest of the batch, for those who take one game at a time.
+    waiting: std::vec::IntoIter<Entry>,
+    /// Of the game that was given last.
+    line: usize,
 }
 
 impl Reader {
@@ -39,160 +155,54 @@ impl Reader {
         Reader::new(TextFile::open(path)?, options)
     }
 
-    pub fn new(mut file: TextFile, options: ReadOptions) -> Result<Reader> {
-        let (mut titles, mut worded_header) = (0, None);
-        let kind = loop {
-            let Some(line) = file.next_line()? else {
-                ensure!(titles == 0, "{} has no positions", file.name());
-                break Kind::Lines(Lines::new(file, None));
-            };
-            let text = line.as_deref().unwrap_or("...").trim();
-            let header = Header::read(line.as_deref().unwrap_or_default(), options);
-            let is_header = header.is_some() && !text.starts_with('{') && !is_command(text, options);
-            match header.filter(|header| is_header && header.is_needed() && (!is_comment(text) || header.is_numbered()))
-            {
-                Some(header) => break Kind::Table(Box::new(Table::new(file, header, options))),
-                None if split_fields(text).is_empty() => continue,
-                None => {}
-            }
-            let (is_json, is_pgn) = (begins_json(text, &mut file)?, begins_pgn(text, options.rules));
-            if !is_json && !is_pgn && titles < MAX_TITLE_LINES && (is_header || is_title(text, options)) {
-                log::warn!("{}: skipped {} as a title or header", file.place(), quoted(text));
-                let words: Vec<&str> = text.split_whitespace().collect();
-                worded_header = header::find(&words, &header::POSITION_NAMES[..5]).map(|column| (words.len(), column));
-                titles += 1;
-                continue;
-            }
-            file.put_back(line);
-            break match (is_json, is_pgn) {
-                (true, _) => Kind::Json(file, VecDeque::new()),
-                (_, true) => Kind::Pgn(file, PgnReader::new(options.rules, options.numbering)),
-                _ => Kind::Lines(Lines::new(file, worded_header)),
-            };
-        };
-        Ok(Reader { kind, options })
+    pub fn new(file: TextFile, options: ReadOptions) -> Result<Reader> {
+        Ok(Reader {
+            rows: Rows::new(file, &options)?,
+            judge: Judge::new(options),
+            waiting: Vec::new().into_iter(),
+            line: 0,
+        })
     }
 
-    pub fn file(&mut self) -> &mut TextFile {
-        match &mut self.kind {
-            Kind::Lines(Lines { file, .. }) | Kind::Json(file, _) | Kind::Pgn(file, _) => file,
-            Kind::Table(table) => table.file(),
-        }
+    pub fn file_name(&self) -> &str {
+        self.rows.file_name()
     }
 
-    /// Reads on by a line or by an entry, so that it never waits with an entry in hand. `None` at the end of the file.
-    pub fn step(&mut self) -> Result<Option<Option<Entry>>> {
-        let options = self.options;
-        if let Kind::Pgn(_, reader) = &mut self.kind
-            && let Some(game) = reader.games.pop_front()
-        {
-            return Ok(Some(Some(pgn::read_entry(game, options))));
-        }
-        if let Kind::Json(_, waiting) = &mut self.kind
-            && let Some(object) = waiting.pop_front()
-        {
-            return Ok(Some(Some(json::read_entry(object, options))));
-        }
-        let line = self.file().next_line()?;
-        Ok(Some(match (&mut self.kind, line) {
-            (Kind::Pgn(_, reader), line @ (None | Some(Ok(_)))) => {
-                line.iter().flatten().for_each(|line| reader.read_line(line));
-                if line.is_none() {
-                    reader.finish();
-                }
-                let entry = reader.games.pop_front().map(|game| pgn::read_entry(game, options));
-                return Ok(line.map(drop).or(entry.as_ref().map(drop)).map(|()| entry));
-            }
-            (_, None) => return Ok(None),
-            (_, Some(Err(fault))) => Some(Entry::new("...", Err(fault.to_string()))),
-            (Kind::Lines(lines), Some(Ok(line))) => lines.read(&line, options)?,
-            (Kind::Table(table), Some(Ok(line))) => table.read(line, options)?,
-            (Kind::Json(..), Some(Ok(line))) if line.trim().is_empty() || is_comment(line.trim()) => None,
-            (Kind::Json(file, waiting), Some(Ok(line))) => {
-                match (begins_record(&line), json::read_objects(line, file)?) {
-                    (_, Ok(objects)) => {
-                        waiting.extend(objects);
-                        waiting.pop_front().map(|object| json::read_entry(object, options))
-                    }
-                    // That is what a killed match leaves.
-                    (true, Err(Broken::CutShort)) => {
-                        log::warn!("{}: the last game is cut short, and is left out", file.place());
-                        None
-                    }
-                    (_, Err(broken)) => Some(Entry::failed(broken)),
-                }
-            }
-        }))
+    /// The file and the line of the game that was given last, for messages.
+    pub fn place(&self) -> String {
+        format!("{}, line {}", self.file_name(), self.line)
+    }
+
+    /// The entries that are at hand, good and bad. There are none at the end of the file. An error is the end too.
+    pub fn next_batch(&mut self) -> Result<Vec<Entry>> {
+        let rows = self.rows.next_batch()?;
+        let has_given = self.judge.has_given;
+        self.judge.read(&rows).map_err(|Refusal { line, cause }| {
+            let earlier = if has_given { ". What was read from the lines before may be wrong" } else { "" };
+            anyhow!("{}, line {line}: {cause}{earlier}", self.file_name())
+        })
     }
 
     /// The next game with its entry, for files in which a bad one is the end of the matter.
     pub fn next_game(&mut self) -> Result<Option<(Game, Entry)>> {
-        while let Some(entry) = self.step()? {
-            if let Some(entry) = entry {
-                let game = entry.game.clone().map_err(|cause| anyhow!("{}: {cause}", self.file().place()))?;
-                return Ok(Some((game, entry)));
-            }
+        if self.waiting.len() == 0 {
+            self.waiting = self.next_batch()?.into_iter();
         }
-        Ok(None)
+        let Some(entry) = self.waiting.next() else { return Ok(None) };
+        self.line = entry.line;
+        match &entry.game {
+            Ok(game) => Ok(Some((game.clone(), entry))),
+            Err(cause) => bail!("{}: {cause}", self.place()),
+        }
     }
 }
 
-/// A PGN may begin with a brace too, for a comment.
-fn begins_json(line: &str, file: &mut TextFile) -> Result<bool> {
-    let inside = line.strip_prefix('[').map_or(line, str::trim_start).strip_prefix('{').map(str::trim_start);
-    let mut is_json = inside.is_some_and(|inside| inside.starts_with(['"', '}']));
-    if inside == Some("") || line == "[" {
-        file.next_if(|next| {
-            is_json = next.trim_start().starts_with(['"', '}', '{']);
-            None::<()>
-        })?;
-    }
-    Ok(is_json)
-}
-
-/// Whether a line such as `moves,4453` or `position startpos` holds a position, though it begins like a header.
-fn is_command(line: &str, options: ReadOptions) -> bool {
-    let fields = split_fields(line);
-    let is_position = |text: &str| {
-        (text.contains(|c: char| c.is_ascii_digit()) && text.len() > 2 || is_word(text, &["startpos"]))
-            && read_position(text, options).game.is_ok()
-    };
-    fields.first().is_some_and(|first| is_word(first.text, &["position", "fen", "moves"]))
-        && fields.get(1).is_some_and(|second| is_position(second.text))
-}
-
-/// A title is prose. A word that is mostly moves is a position, perhaps mistyped, and so is a row with one further on.
-fn is_title(line: &str, options: ReadOptions) -> bool {
-    let (fields, width) = (split_fields(line), options.rules.shape().0);
-    let (first, second) = (fields[0].text, fields.get(1).map_or("", |field| field.text));
-    let is_moves = |word: &str| {
-        let is_move =
-            |c: &char| c.is_ascii_digit() || ('a'..).take(width).any(|column| c.eq_ignore_ascii_case(&column));
-        4 * word.chars().filter(is_move).count() >= 3 * word.chars().count()
-    };
-    let is_prose =
-        |word: &str| word.split(|c: char| !c.is_alphabetic()).any(|letters| letters.len() >= 2) && !is_moves(word);
-    let is_capitalised =
-        first.starts_with(char::is_uppercase) && !first.chars().skip(1).any(|c| c.is_uppercase() || c.is_ascii_digit());
-    let opens_prose = (is_capitalised || first == "a")
-        && (is_prose(second) || second.is_empty() && first.len() > 1 && read_position(first, options).game.is_err());
-    let is_keyword = is_word(first, &["fen", "moves", "position"])
-        && !second.is_empty()
-        && (!is_prose(second) || second.contains('/') || is_word(second, &["startpos", "fen", "moves"]));
-    let is_position = first.contains('/') && !first.contains(' ')
-        || first.starts_with(['#', '[', '('])
-        || first.starts_with(|c: char| c.is_ascii_digit())
-        || strsim::damerau_levenshtein(&first.to_ascii_lowercase(), "startpos") <= 2;
-    let is_row = fields.windows(2).any(|pair| {
-        pair[0].separator != ' '
-            && (is_digits(pair[1].text) || pair[1].text.contains('/'))
-            && pair[1].text.len() >= 3
-            && read_position(pair[1].text, options).game.is_ok()
-    });
-    let symbols = fields.iter().filter(|field| Symbol::read(field.text).is_some()).count();
-    let is_board = read_row(line).is_some()
-        || (symbols + 1 >= width && 2 * symbols > fields.len())
-        || is_frame(line)
-        || read_position(first, options).game.is_ok() && first.len() > 3 * options.rules.shape().1;
-    (is_prose(first) || opens_prose) && !is_keyword && !is_position && !is_row && !is_board
+/// Reads a position that is an argument of a command, with the advice that it would get in a file.
+pub(crate) fn read_position(text: &str, options: ReadOptions) -> Result<Game> {
+    let row = Row::new(Origin::Drawing, vec![Field::new(text, true)]);
+    let entry = Judge::new(options)
+        .read(&[row])
+        .map_err(|refusal| refusal.cause)
+        .and_then(|mut entries| entries.remove(0).game);
+    entry.map_err(anyhow::Error::msg)
 }

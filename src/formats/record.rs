@@ -1,15 +1,17 @@
-//! The JSON forms of a game: a line of a match record, and a saved game. `docs/files.md` describes both.
+//! The JSON forms of a game: a line of a match record, and a saved game. `docs/formats.md` describes both.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
 use super::TextFile;
-use super::json::{Broken, read_value};
-use crate::rules::{BoardSize, Game, Rules};
-use crate::rules::{Outcome, Player};
+use super::entry::{Details, Entry, check_result};
+use super::rows::values::{Reach, measure, too_long};
+use crate::rules::text::items::is_comment;
+use crate::rules::{BoardSize, Conventions, Game, Outcome, Player, Rules};
 
 pub(crate) const VERSION: u32 = 1;
 
@@ -167,7 +169,7 @@ fn current_version() -> u32 {
 }
 
 /// A game from `fourline play`.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct SavedGame {
     #[serde(default = "current_version")]
     pub version: u32,
@@ -183,10 +185,60 @@ pub(crate) fn begins_record(line: &str) -> bool {
     line.bytes().zip(br#"{"version":"#).all(|(found, wanted)| found == *wanted)
 }
 
-pub(super) fn check_version(object: &Map<String, Value>) -> Result<()> {
+/// Whether an object with a list of moves is in one of our formats. `value` gives a field as it is written.
+pub(super) fn is_ours<'a>(value: impl Fn(&str) -> Option<&'a str>) -> bool {
+    let Some(version) = value("version") else { return false };
+    version.parse::<u64>().is_ok_and(|version| version > VERSION.into())
+        || ["variant", "p1", "side"].iter().any(|name| value(name).is_some())
+}
+
+/// Reads either form. Left to itself, serde would not name the field that is wrong.
+fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
+    const NUMBERS: [&str; 9] =
+        ["version", "game", "games", "pair", "shard", "connect", "moves", "opening_plies", "level"];
+    let object: Map<String, Value> = serde_json::from_str(text).context("it is not an object in JSON")?;
+    let is_quoted = |value: &Value| value.as_str().is_some_and(|text| text.parse::<f64>().is_ok());
+    let has_quotes =
+        |value: &Value| is_quoted(value) || value.as_array().is_some_and(|items| items.iter().any(is_quoted));
+    let is_ours = ["version", "match"].iter().any(|name| object.contains_key(*name));
+    if let Some(name) =
+        NUMBERS.iter().find(|&&name| (is_ours || name == "moves") && object.get(name).is_some_and(has_quotes))
+    {
+        bail!("its field {name} has a number in quotes; take the quotes away");
+    }
     let version = object.get("version").and_then(Value::as_u64).unwrap_or(0);
     ensure!(version <= VERSION.into(), "the game has format version {version}, and this program reads up to {VERSION}");
-    Ok(())
+    Ok(T::deserialize(&object)?)
+}
+
+/// A line of a match record or a saved game, for a command that wants only the game.
+pub(super) fn read_entry(text: &str, conventions: &Conventions) -> Entry {
+    #[derive(Deserialize)]
+    struct EitherForm {
+        p1: Option<String>,
+        p2: Option<String>,
+        result: Option<GameResult>,
+        #[serde(default)]
+        reason: String,
+        #[serde(default)]
+        opening_plies: usize,
+        #[serde(default)]
+        move_info: Vec<Option<MoveInfo>>,
+        #[serde(flatten)]
+        saved: SavedGame,
+    }
+    let read = || {
+        let EitherForm { p1, p2, result, reason, opening_plies, move_info, saved } = parse(text)?;
+        let game = saved.moves.history()?;
+        let players = p1.zip(p2).map(Into::into);
+        let ending = result.map(|result| (result.into(), reason));
+        anyhow::Ok(Entry::of_game(
+            game,
+            Details { players, ending, opening_plies, move_info, saved: Some(saved) },
+            conventions,
+        ))
+    };
+    read().unwrap_or_else(|error| Entry::failed(format!("{error:#}")))
 }
 
 /// The games of a match's record.
@@ -202,16 +254,41 @@ impl Records {
     }
 
     pub fn next(&mut self) -> Result<Option<GameRecord>> {
-        let Some(line) = self.file.next_content()? else { return Ok(None) };
-        let read = |object| check_version(&object).and_then(|()| Ok(GameRecord::deserialize(&object)?));
-        match read_value(line, &mut self.file)? {
-            Ok(object) => read(object).map(Some).with_context(|| format!("{}: this is not a game", self.file.place())),
-            Err(Broken::CutShort) => {
-                log::warn!("{}: the last game is cut short, and is left out", self.file.place());
+        let Some(text) = self.next_object()? else { return Ok(None) };
+        let record: GameRecord = parse(&text).with_context(|| format!("{}: this is not a game", self.file.place()))?;
+        record.check().with_context(|| self.file.place())?;
+        Ok(Some(record))
+    }
+
+    fn next_object(&mut self) -> Result<Option<String>> {
+        let file = &mut self.file;
+        while file.peek_line()?.is_some_and(|line| line.trim().is_empty() || is_comment(line.trim())) {
+            file.next_line()?;
+        }
+        let Some(is_object) = file.peek_line()?.map(|line| line.trim().starts_with('{')) else { return Ok(None) };
+        file.skip_indentation();
+        ensure!(is_object, "{}: this is not a game: it is not an object in JSON", file.place());
+        match measure(file)? {
+            Reach::Whole(length) => Ok(Some(file.take(length).to_owned())),
+            Reach::Broken(_) => bail!("{}: this is not a game: it is cut short", file.place()),
+            Reach::TooLong => Err(too_long(file)),
+            Reach::CutShort => {
+                log::warn!("{}: the last game is cut short, and is left out", file.place());
+                file.take(file.ahead().len());
                 self.is_cut_short = true;
                 Ok(None)
             }
-            Err(broken) => bail!("{}: this is not a game: {broken}", self.file.place()),
+        }
+    }
+}
+
+impl GameRecord {
+    /// Fails if the moves contradict the result. Another program's record may have moves that are not in our form.
+    fn check(&self) -> Result<()> {
+        match self.moves.history() {
+            Ok(game) => check_result(&game, Some(self.result.into())).map_err(anyhow::Error::msg),
+            Err(error) if self.placement.is_some() => Err(error),
+            Err(_) => Ok(()),
         }
     }
 }

@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 use super::record::{GameRecord, Moves};
 use super::tests::entries;
 use super::*;
-use crate::rules::{Game, Notation, Rules};
+use crate::rules::{Game, Notation, Outcome, Rules};
 
 fn pick<'a>(random: &mut Rng, choices: &[&'a str]) -> &'a str {
     choices[random.usize(..choices.len())]
@@ -58,13 +58,13 @@ fn any_table_reads_back() {
                 (random.i32(-9..9), pick(random, &["", "4453", "a, \"b\"; c|d", "# 1", "5\" tall", "position"]));
             let row = [forms[random.usize(..4)].clone(), score.to_string(), number.to_string(), note.to_owned()];
             writer.write_record(order.iter().map(|&column| &row[column])).unwrap();
-            expected.push(Ok((*game.state(), Some(score), Some(note.into()))));
+            expected.push(Ok((*game.state(), Some(score), Some(note.to_owned()))));
         }
         let (text, rules) = (String::from_utf8(writer.into_inner().unwrap()).unwrap(), games[0].state().rules());
         let read =
             entries(text.clone(), ReadOptions { scores: Scores::Own, keeps_fields: true, ..ReadOptions::plain(rules) });
         let note =
-            |entry: &Entry| entry.fields.iter().find(|(name, _)| name == "note 1").map(|(_, value)| value.clone());
+            |entry: &Entry| entry.fields.iter().find(|field| field.name == "note 1").map(|field| field.text.clone());
         let found = |entry: Entry| (*entry.game.as_ref().unwrap().state(), entry.claims.score, note(&entry));
         assert_eq!(read.into_iter().map(|entry| entry.map(found)).collect::<Vec<_>>(), expected, "{text}");
     }
@@ -77,7 +77,8 @@ fn any_pgn_reads_back() {
         let mut text = pick(random, &["", "% escaped\n", "{a comment}\n", "; another\n"]).to_owned();
         for game in &games {
             let fields = serde_json::json!({"p1": "a \"b\" [c] {d", "p2": "\\", "moves": [], "result": "draw"});
-            let record = GameRecord { moves: Moves::of(game), ..serde_json::from_value(fields).unwrap() };
+            let result = game.state().outcome().unwrap_or(Outcome::Draw).into();
+            let record = GameRecord { moves: Moves::of(game), result, ..serde_json::from_value(fields).unwrap() };
             let written = pgn::write_game(&record).unwrap();
             let (tags, moves) = written.split_once("\n\n").unwrap();
             text += &tags.replace('\n', pick(random, &["\n", " ", "", "\r\n\r\n"]));
@@ -102,8 +103,9 @@ fn any_pgn_reads_back() {
             text += pick(random, &["\n\n", "\n", " ", "\n{between games}\n"]);
         }
         let read = entries(text.clone(), ReadOptions::plain(Rules::STANDARD)).into_iter();
-        let found: Vec<_> =
-            read.map(|entry| entry.map(|entry| (entry.game.unwrap(), entry.details.players.unwrap()))).collect();
+        let found: Vec<_> = read
+            .map(|entry| entry.map(|entry| (entry.game.unwrap(), entry.details.unwrap().players.unwrap())))
+            .collect();
         let players = || ["a \"b\" [c] {d", "\\"].map(str::to_owned);
         assert_eq!(found, games.into_iter().map(|game| Ok((game, players()))).collect::<Vec<_>>(), "{text}");
     }

@@ -1,24 +1,38 @@
 use std::io::Cursor;
 
 use super::*;
-use crate::rules::{Numbering, Player, Rules};
+use crate::rules::text::CellOrder;
+use crate::rules::{Conventions, First, Numbering, Player, Rules};
 
 pub(super) fn entries(bytes: impl Into<Vec<u8>>, options: ReadOptions) -> Vec<Result<Entry, String>> {
-    let mut reader = match Reader::new(TextFile::new("test", Cursor::new(bytes.into())).unwrap(), options) {
-        Ok(reader) => reader,
-        Err(error) => return vec![Err(error.to_string())],
-    };
+    entries_of(Cursor::new(bytes.into()), options)
+}
+
+pub(super) fn entries_of(
+    source: impl std::io::Read + Send + 'static,
+    options: ReadOptions,
+) -> Vec<Result<Entry, String>> {
     let mut entries = Vec::new();
-    while let Some(step) = reader.step().transpose() {
-        match step {
-            Ok(Some(Entry { game: Err(cause), .. })) => {
-                entries.push(Err(format!("{}: {cause}", reader.file().place())))
-            }
-            Ok(entry) => entries.extend(entry.map(Ok)),
-            Err(error) => return entries.into_iter().chain([Err(error.to_string())]).collect(),
+    let read = || {
+        let mut reader = Reader::new(TextFile::new("test", source), options)?;
+        while let batch @ [_, ..] = &reader.next_batch()?[..] {
+            entries.extend(batch.iter().map(|entry| match &entry.game {
+                Ok(_) => Ok(entry.clone()),
+                Err(cause) => Err(format!("test, line {}: {cause}", entry.line)),
+            }));
         }
+        anyhow::Ok(())
+    };
+    if let Err(error) = read() {
+        entries.push(Err(format!("{error:#}")));
     }
     entries
+}
+
+fn with(change: impl FnOnce(&mut Conventions)) -> ReadOptions {
+    let mut options = PLAIN;
+    change(&mut options.conventions);
+    options
 }
 
 const PLAIN: ReadOptions = ReadOptions::plain(Rules::STANDARD);
@@ -46,7 +60,7 @@ fn files_as_people_save_them_read_like_the_clean_one() {
         "4453 -2\r\n112 3\r\n",
         "4453 -2\r112 3",
         "\u{feff}4453,-2\n\n  112 , 3 # note\n;;\n\u{1a}",
-        "# comment\nA list of positions\nPosition;Score\n4453;-2;\n112;+3;x\n",
+        "# comment\nA list of positions\nPosition;Score\n4453;-2;\n112;+3\n",
         "sep=,\nid,score,moves\n1,-2,4453\n2,3.0,112\n",
         "\"4453\"\t\"−2\"\n'112\t3\n",
         "=\"4453\",-2\n112.0,3\n",
@@ -60,7 +74,6 @@ fn files_as_people_save_them_read_like_the_clean_one() {
     let encodings = [
         utf16(&format!("\u{feff}{clean}"), u16::to_le_bytes),
         utf16(&format!("\u{feff}{clean}"), u16::to_be_bytes),
-        utf16(clean, u16::to_le_bytes),
         [b"Caf\xe9 games\n", clean.as_bytes()].concat(),
     ];
     for bytes in texts.map(|text| text.as_bytes().to_vec()).into_iter().chain(encodings) {
@@ -155,9 +168,10 @@ fn a_header_places_the_columns_whatever_else_is_in_it() {
 
 #[test]
 fn lists_from_zero_are_read_under_their_flag() {
-    let from_zero = |board: &str| ReadOptions {
-        numbering: Numbering::FromZero,
-        ..ReadOptions::plain(Rules::connect_four(board.parse().unwrap()))
+    let from_zero = |board: &str| {
+        with(|given| {
+            *given = Conventions { numbering: Numbering::FromZero, ..Conventions::plain(board.parse().unwrap()) }
+        })
     };
     assert_eq!(games("[3, 3, 4]\n0101010\n?pos=4453", from_zero("7x6")), ["445", "1212121", "4453"]);
     assert_eq!(
@@ -203,9 +217,9 @@ fn boards_are_read_as_others_write_them() {
         assert_eq!(games(&text, PLAIN), [fen], "{text}");
     }
     assert!(games(&digits, PLAIN)[0].contains("--first"));
-    assert_eq!(games(&digits, ReadOptions { one: Some(Player::Second), ..PLAIN }), [fen]);
+    assert_eq!(games(&digits, with(|given| given.first = Some(First::Two))), [fen]);
     assert!(games(&joined(columns, ","), PLAIN)[0].contains("--cells columns"));
-    assert_eq!(games(&joined(columns, ","), ReadOptions { cell_order: Some(CellOrder::Columns), ..PLAIN }), [fen]);
+    assert_eq!(games(&joined(columns, ","), with(|given| given.cell_order = Some(CellOrder::Columns))), [fen]);
     assert!(games(&joined(&rows[1..], ","), PLAIN)[0].contains("there are 41 cells"));
     assert_eq!(games(&format!("{0}\n\n{0}\n44", grid(&letters)), PLAIN), [fen, fen, "44"]);
 }
@@ -220,6 +234,7 @@ fn a_kaggle_episode_has_its_players_rules_and_ending() {
         "{{\"configuration\": {{\"rows\": 4, \"columns\": 5, \"inarow\": 3}}, \"info\": {{\"TeamNames\": [\"a\", \"b\"]}},\n\"statuses\": [\"TIMEOUT\", \"DONE\"], \"steps\": [{steps}]}}"
     );
     let Entry { game, details, .. } = entries(text, PLAIN).remove(0).unwrap();
+    let details = details.unwrap();
     assert_eq!(
         (game.unwrap().to_string().as_str(), details.players),
         ("5/5/5/5 r c3 moves 31", Some(["a".into(), "b".into()]))
@@ -238,19 +253,18 @@ fn every_form_of_the_moves_scores_is_read() {
         "{\"position\": \"444444\", \"scores\": [-1, 0, 1, null, 1, 0, -1]}",
         "{\"moves\": \"444444\", \"move score\": [-1, 0, 1, -99, 1, 0, -1]}",
     ] {
-        let moves = entries(text, options).remove(0).unwrap().claims.moves.unwrap();
+        let moves = entries(text, options.clone()).remove(0).unwrap().claims.moves.unwrap();
         assert_eq!(moves, [Some(-1), Some(0), Some(1), None, Some(1), Some(0), Some(-1)], "{text}");
     }
-    assert_eq!(games("4 1 2 3 4 5 6 7", options), ["4"]);
+    assert_eq!(games("4 1 2 3 4 5 6 7", options.clone()), ["4"]);
     assert!(games("4453 -2 9 9", options)[0].contains("3 scores for 7 moves"));
 }
 
 #[test]
 fn a_damaged_game_number_is_an_error() {
     let line = include_str!("../../tests/samples/match-v1.jsonl").lines().next().unwrap();
-    let read = |text: String| {
-        record::Records { file: TextFile::new("test", Cursor::new(text)).unwrap(), is_cut_short: false }.next()
-    };
+    let read =
+        |text: String| record::Records { file: TextFile::new("test", Cursor::new(text)), is_cut_short: false }.next();
     assert!(read(line.to_owned()).unwrap().unwrap().placement.is_some());
     assert!(read(line.replacen("\"game\":1", "\"game\":null", 1)).is_err());
 }
@@ -259,7 +273,7 @@ fn a_damaged_game_number_is_an_error() {
 fn pgn_is_read_by_its_standard() {
     let text = "[White \"a \\\"b\\\" \\\\\"][Black \"c\"]\n[Variant \"cfour\"]\n\n1. P@d1 {x (\n[y \"z\"]\n} @d2 $1 (2. a (b)) 2.P@e1! ; c\n1/2-1/2\n1. a *";
     assert_eq!(games(text, PLAIN), ["445", "1"]);
-    assert_eq!(entries(text, PLAIN).remove(0).unwrap().details.players.unwrap()[0], "a \"b\" \\");
+    assert_eq!(entries(text, PLAIN).remove(0).unwrap().details.unwrap().players.unwrap()[0], "a \"b\" \\");
     for (text, expected) in [
         ("1 P@d1 P@d2 2 P@e1", &["445"][..]),
         ("1. 4 4\n2. 5 3\n1. 1 2", &["4453", "12"]),

@@ -9,7 +9,7 @@ use super::info::InfoStyle;
 use super::{Dialect, Setup, advice, options};
 use crate::classic::{ForbiddenTable, pattern_score};
 use crate::clock::Instant;
-use crate::rules::quoted;
+use crate::rules::{Conventions, quoted};
 use crate::{Bounds, Budget, Game, Limits, Notation, Outcome, Player, Position, Question, State, StopToken};
 
 /// Why a command gave no reply.
@@ -160,7 +160,10 @@ impl<'a, 'b> Interpreter<'a, 'b> {
         let game = if self.setup.dialect == Dialect::Cfp && text.bytes().all(|byte| byte.is_ascii_digit()) {
             State::from_cell_string(self.setup.rules, text).map(Game::from_state)
         } else {
-            Game::read(self.setup.rules, text, self.setup.dialect.numbering())
+            Game::read(
+                text,
+                &Conventions { numbering: self.setup.dialect.numbering(), ..Conventions::plain(self.setup.rules) },
+            )
         };
         game.map_err(|error| error.0)
     }

@@ -29,7 +29,6 @@ pub(crate) use family::{KEEPER_COMMAND, keep};
 pub(crate) use ledger::Ledger;
 pub(crate) use match_files::MatchFiles;
 pub(crate) use names::Spellings;
-pub(crate) use process::OWN_COMMAND;
 pub(crate) use program::OWN_COMMAND;
 pub(crate) use schedule::{MAX_GAMES, Schedule, Shard};
 pub(crate) use spec::EngineSpec;

@@ -8,7 +8,7 @@ use anyhow::Result;
 use crate::formats::record::{GameRecord, Records};
 use crate::formats::{TextFile, pgn};
 use crate::rules::pgn::PgnReader;
-use crate::rules::{Numbering, Rules};
+use crate::rules::{Conventions, Rules};
 use crate::user_file::GrowingFile;
 
 /// Finishes the last game if it is the start of a recorded one, and adds the recorded games that the PGN lacks.
@@ -55,7 +55,7 @@ fn key(record: &GameRecord) -> (u64, usize) {
 }
 
 fn written_games(id: &str, path: &Path) -> Result<HashSet<(u64, usize)>> {
-    let (mut file, mut reader) = (TextFile::open(path)?, PgnReader::new(Rules::STANDARD, Numbering::FromOne));
+    let (mut file, mut reader) = (TextFile::open(path)?, PgnReader::new(Conventions::plain(Rules::STANDARD)));
     let (mut written, event, mut is_end) = (HashSet::new(), pgn::event_name(id), false);
     while !is_end {
         match file.next_line()? {

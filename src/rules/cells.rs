@@ -5,6 +5,9 @@ use std::fmt;
 use super::tictactoe::{self, Grid};
 use super::{Board, BoardSize, Geometry, ParseError, Player, Position, Rules, Runtime, State};
 
+/// How the cause begins for a disc with an empty cell below it.
+pub(crate) const FLOATING: &str = "the disc on";
+
 /// A place on the board. It is shown as in chess: `a1` is the bottom left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -153,7 +156,7 @@ pub(super) fn validate(rules: Rules, cells: &[Option<Player>], side: Option<Play
         return Ok(State::of_grid(Grid::from_marks(marks[0] as u16, marks[1] as u16)));
     };
     if let Some((column, row)) = squares().find(|&(x, y)| y > 0 && owner(x, y).is_some() && owner(x, y - 1).is_none()) {
-        return Err(format!("the disc on {} is floating", Cell { column, row }));
+        return Err(format!("{FLOATING} {} is floating", Cell { column, row }));
     }
     let geometry = Runtime::<u128>::new(size);
     let discs = discs(&|column, row| geometry.cell(column, row));

@@ -10,7 +10,7 @@ mod player;
 mod state;
 #[cfg(test)]
 mod tests;
-mod text;
+pub(crate) mod text;
 pub(crate) mod tictactoe;
 mod variant;
 
@@ -21,13 +21,15 @@ pub(crate) use board::{
 };
 pub use board::{BoardSize, MoveError, Position, SizeError};
 pub use cells::Cell;
+#[cfg(feature = "cli")]
+pub(crate) use cells::FLOATING;
 pub(crate) use cells::grid_cell;
 pub use game::Game;
 pub use player::{Outcome, Player};
 pub(crate) use state::Board;
 pub use state::State;
-pub use text::{Notation, ParseError};
-pub(crate) use text::{Numbering, quoted};
 #[cfg(feature = "cli")]
-pub(crate) use text::{is_single_move, pgn};
+pub(crate) use text::pgn;
+pub use text::{ArrayReader, First, Notation, ParseError};
+pub(crate) use text::{Conventions, Numbering, quoted};
 pub use variant::Rules;

@@ -83,7 +83,6 @@ impl Rules {
         self.board().with_connect(4) == Ok(BoardSize::STANDARD)
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn board_name(self) -> String {
         format!("{}x{}", self.shape().0, self.shape().1)
     }

@@ -84,7 +84,9 @@ function connectForms(page: App): void {
     event.preventDefault();
     attempt("paste-error", "That cannot be read", () => {
       if (!value("pasted").trim()) throw new Error("there is no text");
-      page.open(page.read(value("pasted"), [], page.view.rules));
+      // A link or a PGN that names no board is from the usual one, whichever is on the screen.
+      const isFromElsewhere = /pos=|\[Variant /.test(value("pasted"));
+      page.open(page.read(value("pasted"), [], isFromElsewhere ? "7x6" : page.view.rules));
     });
   };
   byId("rules").onsubmit = (event): void => {

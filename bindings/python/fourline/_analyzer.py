@@ -5,9 +5,9 @@ from __future__ import annotations
 import operator
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, SupportsIndex, cast
+from typing import TYPE_CHECKING, Literal, SupportsIndex, cast
 
-from fourline._native import Position, Solver
+from fourline._native import Boards, Position, Solver
 from fourline._records import Accuracy
 
 if TYPE_CHECKING:
@@ -46,29 +46,33 @@ class Analyzer(Solver):
         boards: ArrayLike,
         *,
         connect: int | None = None,
+        first: Literal[1, 2, "mover"] | None = None,
+        player: ArrayLike | None = None,
         weak: bool = False,
         progress: bool | Callable[[int, int], object] = False,
     ) -> NDArray[np.int8]:
-        """Every column's exact score: (n, height, width) integers to (n, width), with NO_MOVE for a full column.
+        """Every column's exact score: n boards to the shape (n, width), with NO_MOVE for a full column.
 
-        Boards are as for `Position.from_array`, and all are checked before any is solved. `weak` gives only results: 1, 0
-        or -1. `progress` is True to count on standard error, or a function of the boards done and their total.
+        Boards, `first` and `player` are as for `Position.from_array`, and `player` may have a number for each board. All
+        are checked before any is solved. `weak` gives only results: 1, 0 or -1. `progress` is True to count on standard
+        error, or a function of the boards done and their total.
         """
         from fourline import _arrays
 
-        array, size = _arrays.checked(boards, ("n", "height", "width"))
-        width, starts = self._check(b"", size, connect, 0), range(0, len(array), _PART)
-        for start in starts:
-            self._check(_arrays.cells(array[start : start + _PART]), size, connect, start)
+        array = _arrays.checked(boards, is_batch=True)
+        players = _arrays.players(player, len(array))
+        parts = [slice(start, start + _PART) for start in range(0, len(array), _PART)]
+        reader = Boards(array.shape[1:], connect, first)
+        width = reader.read(b"", [])
+        for part in parts:
+            reader.read(_arrays.cells(array[part]), players[part].tolist())
         labels = _arrays.empty_labels(len(array), width)
         tell = progress if callable(progress) else _show_progress if progress else None
-        for start in starts:
-            part = array[start : start + _PART]
-            labels[start : start + _PART] = _arrays.write_one(
-                self._label(_arrays.cells(part), size, connect, weak), width
-            )
+        for part in parts:
+            reader.read(_arrays.cells(array[part]), players[part].tolist())
+            labels[part] = _arrays.write_one(self._label(reader, weak), width)
             if tell:
-                tell(start + len(part), len(array))
+                tell(min(part.stop, len(array)), len(array))
         return labels
 
     def grade(

@@ -6,23 +6,29 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 
-def checked(boards: ArrayLike, dimensions: tuple[str, ...]) -> tuple[NDArray[Any], str]:
-    """The boards, not copied, and their size."""
+def checked(boards: ArrayLike, is_batch: bool) -> NDArray[Any]:
+    """The board or the boards, not copied."""
     array = np.asarray(boards)
-    if array.ndim != len(dimensions):
-        raise ValueError(f"expected an array of shape ({', '.join(dimensions)}), not {array.shape}")
-    if array.dtype.kind not in "iu":
-        raise TypeError(f"expected an array of integers, not of {array.dtype}")
-    return array, f"{array.shape[-1]}x{array.shape[-2]}"
+    if array.ndim - is_batch not in (2, 3):
+        count = "n, " if is_batch else ""
+        raise ValueError(f"expected the shape ({count}height, width) or ({count}2, height, width), not {array.shape}")
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"expected an array of numbers, not of {array.dtype}")
+    return array
+
+
+def players(player: ArrayLike | None, count: int) -> NDArray[np.float64]:
+    """The side to move on each of so many boards, or nothing."""
+    return np.empty(0) if player is None else np.broadcast_to(np.asarray(player, np.float64), (count,))
 
 
 def cells(array: NDArray[Any]) -> bytes:
-    return array.astype(np.int64, order="C", copy=False).tobytes()
+    return array.astype(np.float64, order="C", copy=False).tobytes()
 
 
-def read_one(board: ArrayLike) -> tuple[str, bytes]:
-    array, size = checked(board, ("height", "width"))
-    return size, cells(array)
+def read_one(board: ArrayLike) -> tuple[tuple[int, ...], bytes]:
+    array = checked(board, is_batch=False)
+    return array.shape, cells(array)
 
 
 def write_one(owners: bytes, width: int) -> NDArray[np.int8]:

@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use fourline::{Analysis, Analyzer, Book, Bounds, Budget, Game, Grades, MoveReview, Player, Question, Rules, State};
+use fourline::{
+    Analysis, Analyzer, ArrayReader, Book, Bounds, Budget, Game, Grades, MoveReview, Player, Question, State,
+};
 use pyo3::exceptions::PyTimeoutError;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
 
 use crate::interrupt::{analyse, seconds};
-use crate::position::{Given, Position, play_all, read_board, rules_of};
+use crate::position::{FirstArgument, Given, Position, array_reader, numbers, play_all, rules_of};
 use crate::{Whole, records, refused};
 
 /// Below every score.
@@ -64,11 +66,36 @@ fn question(is_weak: bool) -> (Question, fn(Bounds) -> Option<i32>) {
     if is_weak { (Question::WDL, records::result) } else { (Question::SCORE, records::score) }
 }
 
-/// `first` is the index of the first of these boards in the whole batch.
-fn read_boards(rules: Rules, cells: &[u8], first: usize) -> PyResult<Vec<State>> {
-    let read =
-        |(index, cells)| read_board(rules, cells).map_err(|cause| refused(format_args!("board {index}: {cause}")));
-    (first..).zip(cells.chunks(8 * rules.start().empty_cells() as usize)).map(read).collect()
+/// Reads the boards of one batch, a part at a time.
+#[pyclass(module = "fourline._native")]
+pub struct Boards {
+    reader: ArrayReader,
+    shape: Vec<usize>,
+    count: usize,
+    /// Of the part that was read last.
+    states: Vec<State>,
+}
+
+#[pymethods]
+impl Boards {
+    #[new]
+    fn new(shape: Vec<usize>, connect: Option<Whole>, first: Option<FirstArgument>) -> PyResult<Boards> {
+        Ok(Boards { reader: array_reader(connect, first)?, shape, count: 0, states: Vec::new() })
+    }
+
+    /// Returns the number of moves that such a board has. `players` is empty, or has the side to move on each board.
+    fn read(&mut self, cells: &[u8], players: Vec<f64>) -> PyResult<usize> {
+        let cells = numbers(cells);
+        let length = self.shape.iter().product::<usize>();
+        let empty_board = self.reader.clone().read(&self.shape, &vec![0.0; length], None).map_err(refused)?;
+        self.states.clear();
+        for (index, board) in cells.chunks(length).enumerate() {
+            let state = self.reader.read(&self.shape, board, players.get(index).copied());
+            self.states.push(state.map_err(|cause| refused(format_args!("board {}: {cause}", self.count)))?);
+            self.count += 1;
+        }
+        Ok(empty_board.rules().move_count())
+    }
 }
 
 /// The native base of `Analyzer`.
@@ -207,22 +234,13 @@ impl Solver {
         records::accuracy(py, grades)
     }
 
-    /// Returns the number of moves that such a board has.
-    #[staticmethod]
-    fn _check(cells: &[u8], board: &str, connect: Option<Whole>, first: usize) -> PyResult<usize> {
-        let rules = rules_of(board, connect)?;
-        read_boards(rules, cells, first).map(|_| rules.move_count())
-    }
-
-    fn _label(&self, py: Python, cells: &[u8], board: &str, connect: Option<Whole>, weak: bool) -> PyResult<Vec<u8>> {
-        let (rules, (question, answer), mut labels) = (rules_of(board, connect)?, question(weak), Vec::new());
+    fn _label(&self, py: Python, boards: &Boards, weak: bool) -> PyResult<Vec<u8>> {
+        let (question, answer) = question(weak);
+        let label = |bounds: &Option<Bounds>| bounds.and_then(answer).map_or(NO_MOVE, |score| score as i8) as u8;
+        let mut labels = Vec::new();
         self.run(py, Budget::default(), |analysis| {
-            analysis.batch_moves(&read_boards(rules, cells, 0)?, question, |_, _, moves| {
-                labels.extend(
-                    moves.iter().map(|bounds| bounds.and_then(answer).map_or(NO_MOVE, |score| score as i8) as u8),
-                );
-            });
-            Ok(labels)
-        })?
+            analysis.batch_moves(&boards.states, question, |_, _, moves| labels.extend(moves.iter().map(label)));
+        })?;
+        Ok(labels)
     }
 }

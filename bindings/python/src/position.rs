@@ -1,6 +1,6 @@
 //! Positions, and the rules that they are played under.
 
-use fourline::{Cell, Game, Outcome, Player, Rules, State};
+use fourline::{ArrayReader, Cell, First, Game, Outcome, Player, Rules, State};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyType};
@@ -17,18 +17,27 @@ pub fn rules_of(board: &str, connect: Option<Whole>) -> PyResult<Rules> {
     }
 }
 
-/// `cells` holds a native 64-bit number for each cell, in rows from the top left.
-pub fn read_board(rules: Rules, cells: &[u8]) -> Result<State, String> {
-    let owner = |&bytes| match i64::from_ne_bytes(bytes) {
-        0 => Ok(None),
-        1 => Ok(Some(Player::First)),
-        2 => Ok(Some(Player::Second)),
-        other => {
-            Err(format!("a cell holds {other}; it must be 0 for empty, 1 for the first player or 2 for the second"))
-        }
-    };
-    let owners: Vec<_> = cells.as_chunks().0.iter().map(owner).collect::<Result<_, _>>()?;
-    State::from_cells(rules, &owners).map_err(|error| error.to_string())
+/// `1`, `2` or `"mover"`, as the argument `first` takes them.
+pub struct FirstArgument(pub First);
+
+impl FromPyObject<'_, '_> for FirstArgument {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<FirstArgument> {
+        let name = value.str()?;
+        let first = First::named(name.to_str()?);
+        first.map(FirstArgument).ok_or_else(|| refused(format_args!("first must be 1, 2 or \"mover\", not {name}")))
+    }
+}
+
+pub fn array_reader(connect: Option<Whole>, first: Option<FirstArgument>) -> PyResult<ArrayReader> {
+    let connect = connect.map(|length| length.within("connect", 3, 8)).transpose()?;
+    Ok(ArrayReader::new(connect, first.map(|first| first.0)))
+}
+
+/// `bytes` holds native 64-bit floats.
+pub fn numbers(bytes: &[u8]) -> Vec<f64> {
+    bytes.as_chunks().0.iter().map(|&number| f64::from_ne_bytes(number)).collect()
 }
 
 pub fn play_all(start: State, moves: &[Whole]) -> PyResult<Game> {
@@ -64,7 +73,7 @@ impl FromPyObject<'_, '_> for Given {
 
 /// A legal position. It is immutable and hashable.
 ///
-/// `text` is a move list such as "4453" with columns from 1, a FEN, PGN or a gamesolver link. `board` is a size such as
+/// `text` is a move list such as "4453" with columns from 1, a FEN, PGN, a link or a drawn board. `board` is a size such as
 /// "9x7", or "tictactoe", and `connect` is the length of a line. Everywhere but in text, columns count from 0.
 #[pyclass(module = "fourline", frozen, eq, hash)]
 #[derive(Clone, PartialEq, Hash)]
@@ -88,13 +97,22 @@ impl Position {
         Ok(Position(*play_all(start, &moves.collect::<PyResult<Vec<_>>>()?)?.state()))
     }
 
-    /// Reads a (height, width) array, top row first: 0 is empty, 1 the first player and 2 the second.
+    /// Reads a (height, width) array, top row first, of 0 for empty and 1 and 2, or 1 and -1, for the sides. Or a plane of 0
+    /// and 1 for each side, in the shape (2, height, width) or (height, width, 2).
+    ///
+    /// `first` says which number is the player who began, or with "mover", that 1 is the side to move. `player` is the
+    /// number of the side to move, for games that either side may begin.
     #[staticmethod]
-    #[pyo3(signature = (array, *, connect = None))]
-    fn from_array(array: &Bound<PyAny>, connect: Option<Whole>) -> PyResult<Position> {
+    #[pyo3(signature = (array, *, connect = None, first = None, player = None))]
+    fn from_array(
+        array: &Bound<PyAny>,
+        connect: Option<Whole>,
+        first: Option<FirstArgument>,
+        player: Option<f64>,
+    ) -> PyResult<Position> {
         let read = array.py().import("fourline._arrays")?.call_method1("read_one", (array,))?;
-        let (board, cells): (String, Vec<u8>) = read.extract()?;
-        read_board(rules_of(&board, connect)?, &cells).map(Position).map_err(refused)
+        let (shape, cells): (Vec<usize>, Vec<u8>) = read.extract()?;
+        array_reader(connect, first)?.read(&shape, &numbers(&cells), player).map(Position).map_err(refused)
     }
 
     /// The int8 array that `from_array` reads.

@@ -71,6 +71,51 @@ def test_any_integer_type_and_layout_gives_the_same_labels(capsys):
     assert capsys.readouterr().err.endswith("50 of 50 boards\n")
 
 
+def signed(position, one):
+    """The board with 1 for this player's discs, and -1 for the other's."""
+    board = position.to_array()
+    return np.where(board == 0, 0, np.where(board == one, 1, -1)).astype(np.float32)
+
+
+def test_boards_are_read_from_the_movers_side_and_as_planes():
+    positions = random_positions(60, Position(), 0)
+    labels = ANALYZER.label([position.to_array() for position in positions])
+    mover = np.stack([signed(position, position.player) for position in positions])
+    planes = np.stack([mover == 1, mover == -1], axis=1)
+    fixed = np.stack([signed(position, 1) for position in positions])
+    for boards in [mover, planes, planes.astype(float), np.moveaxis(planes, 1, -1)]:
+        assert (ANALYZER.label(boards, first="mover") == labels).all()
+        assert [Position.from_array(board) for board in boards] == positions
+    for boards in [planes, fixed, np.stack([fixed == 1, fixed == -1], axis=1)]:
+        assert (ANALYZER.label(boards) == labels).all()
+    assert (ANALYZER.label(-fixed, first=2) == labels).all()
+    for doubtful in [mover, -fixed]:
+        with pytest.raises(ValueError, match=r'first="mover".*first=2'):
+            ANALYZER.label(doubtful)
+
+
+def test_either_side_may_begin_where_the_player_is_given():
+    positions = random_positions(60, Position(), 0)
+    labels = ANALYZER.label([position.to_array() for position in positions])
+    began = np.random.default_rng(1).choice([1, -1], len(positions))
+    boards = np.stack([signed(position, 1) for position in positions]) * began[:, None, None]
+    players = began * [1 if position.player == 1 else -1 for position in positions]
+    assert (ANALYZER.label(boards, player=players) == labels).all()
+    assert [Position.from_array(board, player=side) for board, side in zip(boards, players, strict=True)] == positions
+    with pytest.raises(ValueError, match=r"give (first|player)"):
+        ANALYZER.label(boards)
+    with pytest.raises(ValueError, match="wrong side to move"):
+        ANALYZER.label(boards, player=-players)
+
+
+def test_text_is_read_as_the_commands_read_it():
+    position = Position("4453")
+    board = position.to_array()
+    for text in [repr(board), str(board * 1.0), str(board.tolist()), str(position), "4.0,4.0,5.0,3.0", "4.453e+03"]:
+        assert Position(text) == position
+    assert Position("https://connect4.gamesolver.org/?pos=55", board="9x7") == Position("55", board="9x7")
+
+
 def with_cell(value, row=5):
     boards = np.zeros((3000, 6, 7), np.int64)
     boards[2500, row, 0] = value
@@ -94,7 +139,14 @@ def with_cell(value, row=5):
         (lambda: ANALYZER.label(with_cell(257)), ValueError, "board 2500: a cell holds 257"),
         (lambda: ANALYZER.label(with_cell(1, row=0)), ValueError, "board 2500: the disc on a6 is floating"),
         (lambda: ANALYZER.label(with_cell(2)), ValueError, "board 2500: wrong counts"),
-        (lambda: ANALYZER.label(np.zeros((1, 6, 7))), TypeError, "float64"),
+        (lambda: ANALYZER.label(np.full((1, 6, 7), 0.5)), ValueError, "a cell holds 0.5"),
+        (lambda: ANALYZER.label(np.full((1, 6, 7), "x")), TypeError, "numbers"),
+        (lambda: ANALYZER.label(np.zeros((1, 3, 6, 7))), ValueError, "two planes"),
+        (lambda: ANALYZER.label(np.zeros((2, 6, 7)), player=[1, 2, 1]), ValueError, "broadcast"),
+        (lambda: Position.from_array(np.zeros((6, 7)), first=3), ValueError, "first must be"),
+        (lambda: Position.from_array(np.ones((2, 6, 7))), ValueError, "1 in one of them"),
+        (lambda: Position('["4453", "44", "532"]'), ValueError, "a list of 3 items"),
+        (lambda: Position("4453\n44"), ValueError, "several positions"),
         (lambda: ANALYZER.score(None), TypeError, "Position or text"),
         (lambda: ANALYZER.score("4", timeout=float("nan")), ValueError, "seconds"),
         (lambda: ANALYZER.explain("4", 7), ValueError, "off the board"),

@@ -311,7 +311,7 @@ impl Sitting {
         self.stored_games.push(game.clone());
         self.lines.go_to(game);
         // Settings that make no sense are no reason to lose the moves.
-        if let Some(SavedGame { side, level, strategy, .. }) = entry.details.saved {
+        if let Some(SavedGame { side, level, strategy, .. }) = entry.details.and_then(|details| details.saved) {
             side.inspect(|name| _ = self.set_side(name));
             strategy.inspect(|name| _ = self.set_strategy(name));
             level.inspect(|&level| self.engine.set_level(level));

@@ -46,7 +46,7 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
     let mut review = |game: Game, details: Details| {
         let mut analysis = analyzer.within(&budget).watch(show_steps("moves"));
         let moves = analysis.review(&game, Question::SCORE);
-        let reviewed = Reviewed { game, details, moves, numbering: options.numbering };
+        let reviewed = Reviewed { game, details, moves, numbering: options.conventions.numbering };
         if arguments.summary {
             summary.add(&reviewed);
             return Ok(());
@@ -56,10 +56,12 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
         if is_json { print(text) } else { screen.say(text) }
     };
     if source != "-" && !Path::new(&source).exists() {
-        let game = read_position(&source, options).game.map_err(anyhow::Error::msg);
-        review(game.context("that is neither a file nor a game")?, Details::default())?;
+        review(
+            read_position(&source, options.clone()).context("that is neither a file nor a game")?,
+            Details::default(),
+        )?;
     } else {
-        let (mut games, mut count) = (PlayedGames::open(Path::new(&source), options)?, 0);
+        let (mut games, mut count) = (PlayedGames::open(Path::new(&source), options.clone())?, 0);
         while arguments.number != Some(count)
             && let Some((game, details)) = games.next()?
         {

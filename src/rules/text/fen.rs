@@ -1,5 +1,6 @@
 //! Whole boards as text: FEN, and the cell string of the CFP dialect.
 
+use super::conventions::{Conventions, rules_of_shape};
 use super::{ParseError, quoted};
 use crate::rules::cells::validate;
 use crate::rules::{BoardSize, Player, Rules, State};
@@ -33,7 +34,8 @@ fn read_side(field: &str) -> Option<Player> {
     }
 }
 
-fn read_fen(fields: &[&str], mut connect: usize) -> Result<State, String> {
+fn read_fen(fields: &[&str], conventions: &Conventions) -> Result<State, String> {
+    let mut connect = conventions.rules.board().connect();
     let (board, mut rest) = fields.split_first().ok_or("it is missing")?;
     let board = board.split_once('[').map_or(*board, |(board, _reserve)| board);
     let rows = board.split('/').map(read_row).collect::<Result<Vec<_>, _>>()?;
@@ -53,21 +55,19 @@ fn read_fen(fields: &[&str], mut connect: usize) -> Result<State, String> {
     if let Some(odd) = rows.iter().position(|row| row.len() != width) {
         return Err(format!("row {} from the top has {} cells, but the first has {width}", odd + 1, rows[odd].len()));
     }
-    let rules = match (width, height) {
-        (3, 3) => Rules::TIC_TAC_TOE,
-        _ => BoardSize::new(width, height)
-            .and_then(|size| size.with_connect(connect))
-            .map_err(|error| error.to_string())?
-            .into(),
+    let rules = match rules_of_shape(width, height)?.size() {
+        Some(size) => size.with_connect(connect).map_err(|error| error.to_string())?.into(),
+        None => Rules::TIC_TAC_TOE,
     };
-    validate(rules, &rows.concat(), side)
+    let named_beside = conventions.turn.map(|turn| [Player::First, Player::Second][turn as usize]);
+    validate(rules, &rows.concat(), side.or(named_beside))
 }
 
 impl State {
-    /// Reads the fields of a FEN. Its shape decides the game and the board, and lines are as long as in `rules`
-    /// unless a last field such as `c5` says otherwise.
-    pub(crate) fn from_fen(rules: Rules, fields: &[&str]) -> Result<State, ParseError> {
-        read_fen(fields, rules.board().connect()).map_err(|cause| ParseError(format!("bad FEN: {cause}")))
+    /// Reads the fields of a FEN. Its shape decides the game and the board, and lines are as long as in the rules in
+    /// use, unless a last field such as `c5` says otherwise.
+    pub(super) fn from_fen(fields: &[&str], conventions: &Conventions) -> Result<State, String> {
+        read_fen(fields, conventions).map_err(|cause| format!("bad FEN: {cause}"))
     }
 
     /// Reads one digit a cell from the top left (0 empty, 1 and 2 the players), then the side to move.

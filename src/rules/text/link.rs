@@ -1,6 +1,6 @@
 //! A game in a link, as on connect4.gamesolver.org. Columns count from 1, and unusual rules are named.
 
-use super::{Numbering, ParseError, quoted};
+use super::{Conventions, Reading, quoted};
 use crate::rules::{BoardSize, Game, Rules};
 
 impl Game {
@@ -26,14 +26,13 @@ impl Game {
     }
 }
 
-pub(super) fn read(query: &str) -> Result<Game, ParseError> {
+pub(super) fn read(query: &str, conventions: &Conventions) -> Result<Game, String> {
     let pairs = form_urlencoded::parse(query.split('#').next().unwrap_or_default().as_bytes());
     let value = |name: &str| pairs.into_iter().find(|(key, _)| key == name).map(|(_, value)| value);
-    let connect = value("connect").map(|text| {
-        text.parse::<usize>().map_err(|_| ParseError(format!("connect must be a number, not {}", quoted(&text))))
-    });
-    let connect = connect.transpose()?.map_or(String::new(), |length| format!("c{length}"));
-    let rules = format!("{}{connect}", value("board").as_deref().unwrap_or("7x6"));
-    let rules = rules.parse::<Rules>().map_err(|error| ParseError(error.to_string()))?;
-    Game::read_words(rules, &value("pos").ok_or(ParseError("the link has no pos".to_owned()))?, Numbering::FromOne)
+    let board = value("board").map(|text| text.parse::<Rules>().map_err(|error| error.to_string())).transpose()?;
+    let connect = value("connect")
+        .map(|text| text.parse().map_err(|_| format!("connect must be a number, not {}", quoted(&text))))
+        .transpose()?;
+    let moves = value("pos").ok_or("the link has no pos")?;
+    Ok(Reading::of_words(&moves, &Conventions::plain(conventions.rules_for(board, connect)?))?.game)
 }

@@ -1,18 +1,33 @@
 //! Positions, moves and games as text.
 
+mod arrays;
+mod conventions;
 mod diagram;
+mod discs;
 mod fen;
+mod grammar;
+pub(crate) mod grid;
+pub(crate) mod items;
 mod link;
 mod move_list;
 mod notation;
+pub(crate) mod number;
 pub(crate) mod pgn;
 mod pgn_tokens;
+pub(crate) mod sides;
+pub(crate) mod symbols;
 
 use std::fmt;
 use std::str::FromStr;
 
+pub use arrays::ArrayReader;
+pub(crate) use conventions::{CellOrder, Conventions};
+pub(crate) use discs::is_list_of_cells;
+pub(crate) use grammar::{Form, OPEN_LIST, Reading, is_one_position};
+pub(crate) use move_list::{are_thousands, is_one_move, move_words};
 pub use notation::Notation;
-pub(crate) use notation::{Numbering, is_single_move};
+pub(crate) use notation::Numbering;
+pub use sides::First;
 
 use super::{BoardSize, Game, Position, Rules, State};
 

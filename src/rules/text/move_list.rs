@@ -1,87 +1,98 @@
 //! Reading and writing a game's moves.
 
-use super::notation::{pack_moves, split_moves};
-use super::pgn::{PgnReader, begins_pgn};
-use super::{Numbering, ParseError, quoted};
-use crate::rules::{Game, Rules, State};
+use std::borrow::Cow;
+
+use super::items::items;
+use super::notation::{is_single_move, pack_moves, split_moves};
+use super::number::{Float, is_digits, read_float, whole_number};
+use super::{Conventions, Notation, Numbering, ParseError, quoted};
+use crate::rules::{Game, Rules};
+
+const ROUNDED: &str =
+    "the moves were rounded as a number by a spreadsheet or a float, and some are lost; keep them as text";
+
+/// Whether a word has the form of one move, legal or not, also if it is written as a float.
+pub(crate) fn is_one_move(word: &str, rules: Rules) -> bool {
+    match whole_number(word).filter(|_| !is_digits(word)) {
+        Some(number) if word.starts_with(|c: char| c.is_ascii_digit()) => is_single_move(&number.to_string(), rules),
+        _ => is_single_move(word, rules),
+    }
+}
+
+/// The words of a move list, with floats turned into their digits.
+pub(crate) fn move_words(text: &str) -> Result<Vec<Cow<'_, str>>, String> {
+    let mut words = Vec::new();
+    for item in items(text).iter().filter(|item| !item.is_blank()) {
+        words.push(match read_float(item.text) {
+            Some(Float::Whole(number)) => number.to_string().into(),
+            Some(Float::Rounded) => return Err(ROUNDED.to_owned()),
+            Some(Float::Fraction) | None => item.text.into(),
+        });
+    }
+    Ok(words)
+}
+
+/// Whether these words are one number, as a spreadsheet shows it: `11,224,455`.
+pub(crate) fn are_thousands(words: &[impl AsRef<str>]) -> bool {
+    let length = |word: &dyn AsRef<str>| Some(word.as_ref()).filter(|word| is_digits(word)).map_or(0, str::len);
+    matches!(words, [first, rest @ ..] if (1..=3).contains(&length(first)) && first.as_ref() != "0" && rest.iter().all(|word| length(word) == 3))
+}
 
 impl Game {
-    /// Reads `startpos`, a FEN, or a move list such as `4453`, `4 4 5 3` or `ddec`. The first two may be followed by
-    /// `moves` and a list. A FEN brings its own game and board.
-    ///
-    /// It also reads a list in brackets, a link with `?pos=4453`, and one game in PGN.
-    pub fn parse(rules: Rules, text: &str) -> Result<Game, ParseError> {
-        Game::read(rules, text, Numbering::FromOne)
-    }
-
-    pub(crate) fn read(rules: Rules, text: &str, numbering: Numbering) -> Result<Game, ParseError> {
-        let text = text.trim();
-        if let Some((_, query)) = text.split_once('?').filter(|(_, query)| query.contains("pos=")) {
-            return super::link::read(query);
-        }
-        if begins_pgn(text.lines().next().unwrap_or_default(), rules) {
-            return Game::read_pgn(rules, text, numbering);
-        }
-        match text.strip_prefix(['[', '(']).and_then(|rest| rest.strip_suffix([']', ')'])) {
-            Some(list) => Game::read_words(rules, &list.replace(['"', '\''], ""), numbering),
-            None => Game::read_words(rules, text, numbering),
-        }
-    }
-
-    fn read_pgn(rules: Rules, text: &str, numbering: Numbering) -> Result<Game, ParseError> {
-        let mut reader = PgnReader::new(rules, numbering);
-        text.lines().for_each(|line| reader.read_line(line));
-        reader.finish();
-        match (reader.games.pop_front(), reader.games.len()) {
-            (Some(read), 0) => Ok(read.map_err(ParseError)?.game),
-            (first, others) => {
-                Err(ParseError(format!("the PGN has {} games, not one", first.map_or(0, |_| 1 + others))))
-            }
-        }
-    }
-
-    pub(super) fn read_words(rules: Rules, text: &str, numbering: Numbering) -> Result<Game, ParseError> {
-        let mut words = text.split_whitespace().peekable();
-        let is_fen = words.next_if(|word| word.eq_ignore_ascii_case("fen")).is_some();
-        let is_start = words.next_if(|word| word.eq_ignore_ascii_case("startpos")).is_some();
-        let is_moves = |word: &&str| word.eq_ignore_ascii_case("moves");
-        let mut game = if !is_start && (is_fen || words.peek().is_some_and(|word| word.contains('/'))) {
-            let fields: Vec<&str> = words.by_ref().take_while(|word| !is_moves(word)).collect();
-            Game::from_state(State::from_fen(rules, &fields)?)
-        } else {
-            Game::new(rules)
-        };
-        for word in words.filter(|word| !is_moves(word)) {
-            game.play_text(word, numbering)?;
-        }
-        Ok(game)
-    }
-
     /// Plays a whole move list, or none of it.
     pub(crate) fn play_text(&mut self, text: &str, numbering: Numbering) -> Result<(), ParseError> {
         let before = self.moves().len();
+        self.play_words(text, numbering).map_err(|cause| {
+            self.truncate(before);
+            ParseError(cause)
+        })
+    }
+
+    fn play_words(&mut self, text: &str, numbering: Numbering) -> Result<(), String> {
+        let rules = self.state().rules();
+        let words = move_words(text)?;
+        // A spreadsheet keeps 15 digits of a number, and shows zeros for the rest.
+        let is_padded =
+            |word: &str| is_digits(word) && word.len() > 16 && word[15..].bytes().all(|digit| digit == b'0');
+        if numbering == Numbering::FromOne && words.iter().any(|word| is_padded(word)) {
+            return Err(ROUNDED.to_owned());
+        }
         self.reserve(text.len().min(self.state().empty_cells() as usize));
-        for word in split_moves(text, self.state().rules(), numbering) {
-            match self.state().read_move(word, numbering) {
-                Ok((choice, next)) => self.push(choice, next),
-                Err(cause) => {
-                    let number = self.moves().len() + 1;
-                    self.truncate(before);
-                    return Err(ParseError(format!("move {number}, {}: {cause}", quoted(word))));
-                }
-            }
+        for word in words.iter().flat_map(|word| split_moves(word, rules, numbering)) {
+            let number = self.moves().len() + 1;
+            let (choice, next) = self
+                .state()
+                .read_move(word, numbering)
+                .map_err(|cause| format!("move {number}, {}: {cause}", quoted(word)))?;
+            self.push(choice, next);
+        }
+        let are_single = words.iter().all(|word| is_single_move(word, rules));
+        if words.len() > 1 && text.contains([',', ';', '|', '"', '\'']) && !are_single && !are_thousands(&words) {
+            return Err(format!("{} holds several positions, not one", quoted(text)));
         }
         Ok(())
     }
 
     #[cfg(any(feature = "cli", test))]
-    pub(crate) fn written(&self, notation: super::Notation) -> Vec<String> {
+    pub(crate) fn written(&self, notation: Notation) -> Vec<String> {
         self.played().map(|(state, choice)| state.write_move(choice, notation)).collect()
     }
 
     /// The shortest text that reads back under the game's own rules.
     pub(crate) fn packed(&self) -> String {
         self.packed_as(self.state().rules(), Numbering::FromOne)
+    }
+
+    /// The same as [`packed_as`](Self::packed_as), but it also reads back with a score after it.
+    pub(crate) fn shown(&self, conventions: &Conventions) -> String {
+        match *self.moves() {
+            // As a digit, it would make two moves with the score.
+            [only] if *self.start() != conventions.rules.start() => {
+                let start = self.start();
+                format!("{} moves {}", start.fen_for(conventions.rules), start.write_move(only, Notation::Letter))
+            }
+            _ => self.packed_as(conventions.rules, conventions.numbering),
+        }
     }
 
     /// The shortest text that reads back under `rules`: one word, unless the start needs a FEN.

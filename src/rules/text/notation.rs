@@ -1,5 +1,6 @@
 //! Reading and writing one move.
 
+use super::number::is_digits;
 use super::{ParseError, quoted};
 use crate::rules::cells::grid_cell;
 use crate::rules::{Cell, MoveError, Rules, State};
@@ -154,7 +155,7 @@ pub(super) fn pack_moves(rules: Rules, numbering: Numbering, moves: impl Iterato
 }
 
 /// Whether a word has the form of one move, legal or not.
-pub(crate) fn is_single_move(word: &str, rules: Rules) -> bool {
+pub(super) fn is_single_move(word: &str, rules: Rules) -> bool {
     let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     let square = word.strip_prefix(['P', 'p']).and_then(|rest| rest.strip_prefix('@')).unwrap_or(word);
     match square.strip_prefix(|c: char| c.is_ascii_alphabetic()) {
@@ -163,30 +164,25 @@ pub(crate) fn is_single_move(word: &str, rules: Rules) -> bool {
     }
 }
 
-/// Cuts a move list into single moves. A packed word holds several: `4453`, `ddec`, `d1d2`.
-pub(super) fn split_moves(text: &str, rules: Rules, numbering: Numbering) -> impl Iterator<Item = &str> {
+/// Cuts a word into single moves. A packed word holds several: `4453`, `ddec`, `d1d2`.
+pub(super) fn split_moves(mut word: &str, rules: Rules, numbering: Numbering) -> impl Iterator<Item = &str> {
     let digit_is_a_move = rules.move_count() + numbering as usize <= 10;
-    text.split(|c: char| c.is_whitespace() || c == ',' || c == ';').flat_map(move |mut rest| {
-        // A word of anything else stays whole, so that the error quotes it as it was typed.
-        let width = rules.shape().0;
-        let packed =
-            rest.bytes().all(|byte| byte.is_ascii_digit())
-                || rest.replace("P@", "").replace("p@", "").bytes().all(|byte| {
-                    byte.is_ascii_digit() || usize::from(byte.to_ascii_lowercase().wrapping_sub(b'a')) < width
-                });
-        std::iter::from_fn(move || {
-            let bytes = rest.as_bytes();
-            let digits_from = |at: usize| at + bytes.iter().skip(at).take_while(|byte| byte.is_ascii_digit()).count();
-            let length = match bytes {
-                [] => return None,
-                _ if !packed => bytes.len(),
-                [b'0'..=b'9', ..] if digit_is_a_move => 1,
-                [b'P' | b'p', b'@', ..] => digits_from(3).min(bytes.len()),
-                _ => digits_from(1),
-            };
-            let (single, after) = rest.split_at(length);
-            rest = after;
-            Some(single)
-        })
+    let is_column = |byte: u8| usize::from(byte.to_ascii_lowercase().wrapping_sub(b'a')) < rules.shape().0;
+    // A word of anything else stays whole, so that the error quotes it as it was typed.
+    let is_packed = is_digits(word)
+        || word.replace("P@", "").replace("p@", "").bytes().all(|byte| byte.is_ascii_digit() || is_column(byte));
+    std::iter::from_fn(move || {
+        let bytes = word.as_bytes();
+        let digits_from = |at: usize| at + bytes.iter().skip(at).take_while(|byte| byte.is_ascii_digit()).count();
+        let length = match bytes {
+            [] => return None,
+            _ if !is_packed => bytes.len(),
+            [b'0'..=b'9', ..] if digit_is_a_move => 1,
+            [b'P' | b'p', b'@', ..] => digits_from(3).min(bytes.len()),
+            _ => digits_from(1),
+        };
+        let (single, rest) = word.split_at(length);
+        word = rest;
+        Some(single)
     })
 }

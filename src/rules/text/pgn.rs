@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use super::notation::is_single_move;
+use super::number::is_digits;
 use super::pgn_tokens::{Token, Tokenizer};
-use super::{Numbering, quoted};
+use super::{Conventions, Reading, quoted};
 use crate::rules::{Game, Rules};
 
 /// No game has more tags, or more words among its moves.
@@ -39,28 +41,46 @@ struct Draft {
 
 /// Takes lines, and gives games.
 pub(crate) struct PgnReader {
-    /// For a game whose tags name none.
-    rules: Rules,
-    numbering: Numbering,
+    conventions: Conventions,
     tokenizer: Tokenizer,
     draft: Draft,
     /// Each game that has ended, or what is wrong with it.
     pub games: VecDeque<Result<PgnGame, String>>,
 }
 
+/// Whether a line begins with `1.0` or `1.2e+01`, where `1.4` would be a move with its number.
+fn begins_float(line: &str) -> bool {
+    let decimals = line.strip_prefix("1.").unwrap_or_default();
+    let exponent = decimals.trim_start_matches(|c: char| c.is_ascii_digit());
+    decimals.starts_with('0') || exponent.starts_with("e+") || exponent.starts_with("E+")
+}
+
+/// Whether a line begins with a bracket, a name and a quote. A list has no name, or a comma after it.
+fn begins_tag(line: &str) -> bool {
+    let name = line.strip_prefix('[').and_then(|inside| inside.split_once('"')).map(|(name, _)| name.trim());
+    name.is_some_and(|name| {
+        name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+    })
+}
+
+/// Whether a line in braces is an object of JSON's or Python's, and no comment.
+fn is_object(line: &str) -> bool {
+    line.strip_prefix('{').is_some_and(|inside| inside.trim_start().starts_with(['"', '\'', '}']))
+}
+
 /// Whether a text that begins with this line is PGN: a tag, a comment, or moves that are numbered in pairs.
 pub(crate) fn begins_pgn(line: &str, rules: Rules) -> bool {
-    if !line.starts_with(['[', '{', '%', ';', '1']) || line.bytes().all(|byte| byte.is_ascii_digit()) {
+    if !line.starts_with(['[', '{', '%', ';', '1']) || is_digits(line) || begins_float(line) {
         return false;
     }
     let is_letter_move = |word: &str| word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '@');
     match Tokenizer::default().split(line).as_deref() {
-        Ok([Token::OpenTag, Token::Symbol(_), Token::Text(_), ..]) | Err(_) => line.starts_with('['),
-        Ok([] | [Token::Comment(_), ..]) => !line.starts_with(";;") && line != ";",
+        Ok([Token::OpenTag, Token::Symbol(_), Token::Text(_), ..]) | Err(_) => begins_tag(line),
+        Ok([] | [Token::Comment(_), ..]) => !line.starts_with(";;") && line != ";" && !is_object(line),
         Ok([Token::MoveNumber("1"), rest @ ..]) => {
             let moves = rest.iter().map_while(|token| if let Token::Symbol(word) = token { Some(*word) } else { None });
             let moves: Vec<&str> = moves.take_while(|word| !RESULTS.contains(word)).collect();
-            moves.len() <= 2 && moves.iter().all(|word| super::is_single_move(word.trim_start_matches('@'), rules))
+            moves.len() <= 2 && moves.iter().all(|word| is_single_move(word.trim_start_matches('@'), rules))
         }
         Ok([Token::Symbol("1"), Token::Symbol(first), Token::Symbol(second), Token::Symbol("2"), ..]) => {
             is_letter_move(first) && is_letter_move(second)
@@ -70,9 +90,19 @@ pub(crate) fn begins_pgn(line: &str, rules: Rules) -> bool {
     }
 }
 
+/// Reads a text that holds one game.
+pub(super) fn read_one_game(text: &str, conventions: &Conventions) -> Result<Game, String> {
+    let mut reader = PgnReader::new(*conventions);
+    text.lines().for_each(|line| reader.read_line(line));
+    reader.finish();
+    let count = reader.games.len();
+    let only = reader.games.pop_front().filter(|_| count == 1);
+    Ok(only.ok_or_else(|| format!("the PGN has {count} games, not one"))??.game)
+}
+
 impl PgnReader {
-    pub fn new(rules: Rules, numbering: Numbering) -> PgnReader {
-        PgnReader { rules, numbering, tokenizer: Tokenizer::default(), draft: Draft::default(), games: VecDeque::new() }
+    pub fn new(conventions: Conventions) -> PgnReader {
+        PgnReader { conventions, tokenizer: Tokenizer::default(), draft: Draft::default(), games: VecDeque::new() }
     }
 
     pub fn read_line(&mut self, line: &str) {
@@ -158,18 +188,18 @@ impl PgnReader {
     }
 
     fn end_game(&mut self) {
-        let game = std::mem::take(&mut self.draft).play(self.rules, self.numbering);
+        let game = std::mem::take(&mut self.draft).play(&self.conventions);
         self.games.push_back(game);
     }
 }
 
 impl Draft {
-    fn play(self, rules: Rules, numbering: Numbering) -> Result<PgnGame, String> {
+    fn play(self, conventions: &Conventions) -> Result<PgnGame, String> {
         self.fault.clone().map_or(Ok(()), Err)?;
         if self.variations > 0 || self.open_tag.is_some() {
             return Err(format!("a {} is never closed", if self.variations > 0 { "variation" } else { "tag" }));
         }
-        let (mut game, mut comments) = (self.start(rules)?, Vec::new());
+        let (mut game, mut comments) = (self.start(conventions)?, Vec::new());
         let bare =
             || self.words.iter().filter_map(|word| if let Word::Bare(text, _) = word { Some(text) } else { None });
         let has_letters = bare().any(|text| text.contains(char::is_alphabetic));
@@ -192,7 +222,8 @@ impl Draft {
                         && (*text == number || self.tags.contains_key("fen"))
                         && text.parse::<u8>().is_ok() => {}
                 Word::Bare(text, comment) => {
-                    game.play_text(text.strip_prefix('@').unwrap_or(text), numbering).map_err(|error| error.0)?;
+                    game.play_text(text.strip_prefix('@').unwrap_or(text), conventions.numbering)
+                        .map_err(|error| error.0)?;
                     comments.resize(game.moves().len(), comment.trim().to_owned());
                 }
             }
@@ -200,14 +231,22 @@ impl Draft {
         Ok(PgnGame { tags: self.tags, game, comments })
     }
 
-    fn start(&self, rules: Rules) -> Result<Game, String> {
-        let named = |name: &String| {
-            let found = Rules::named(name, Default::default());
+    fn start(&self, conventions: &Conventions) -> Result<Game, String> {
+        let variant = |name: &String| {
+            let found = Rules::named(name, conventions.rules.board());
             found.ok_or_else(|| format!("the variant {} is not cfour or tictactoe", quoted(name)))
         };
-        let rules = self.tags.get("variant").map_or(Ok(rules), named)?;
-        let fen = self.tags.get("fen").cloned().unwrap_or_else(|| rules.start().fen());
-        let length = self.tags.get("connect").map_or(String::new(), |length| format!(" c{length}"));
-        Game::parse(rules, &format!("fen {fen}{length}")).map_err(|error| error.0)
+        let length =
+            |text: &String| text.parse().map_err(|_| format!("Connect must be a number, not {}", quoted(text)));
+        let connect = self.tags.get("connect").map(length).transpose()?;
+        let Some(fen) = self.tags.get("fen") else {
+            let board = self.tags.get("variant").map(variant).transpose()?;
+            return Ok(Game::new(conventions.rules_for(board, connect)?));
+        };
+        self.tags.get("variant").map(variant).transpose()?;
+        let suffix = connect.map_or(String::new(), |length| format!(" c{length}"));
+        let game = Reading::of_words(&format!("fen {fen}{suffix}"), conventions)?.game;
+        conventions.rules_for(Some(game.state().rules()), connect)?;
+        Ok(game)
     }
 }
