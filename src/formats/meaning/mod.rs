@@ -158,15 +158,13 @@ impl Interpreter {
         }
         let given = &self.options.conventions;
         let turn = self.turns.side_to_move(row);
-        let read = stated::conventions(row, given).and_then(|stated| {
-            let conventions = Conventions {
-                turn: turn.clone().ok().flatten(),
-                cell_order: stated.cell_order.or(located.order),
-                ..stated
-            };
-            stated::read_from_start(row, &located.text, &conventions)
-        });
-        let Reading { game, form } = match read {
+        let stated = match stated::conventions(row, given) {
+            Ok(stated) => stated,
+            Err(cause) => return failed(cause),
+        };
+        let cell_order = stated.cell_order.or(located.order);
+        let conventions = Conventions { turn: turn.clone().ok().flatten(), cell_order, ..stated };
+        let Reading { game, form } = match stated::read_from_start(row, &located.text, &conventions) {
             Ok(reading) => reading,
             Err(cause) => return failed(cause),
         };
@@ -181,9 +179,8 @@ impl Interpreter {
             Form::Cells(opener) => Some(opener),
             Form::Words | Form::Wrapped => None,
         };
-        let is_under_given_rules =
-            game.start().rules() == given.rules || located.text.contains('/') && row.header.is_none();
-        let as_typed = (form == Form::Words && is_under_given_rules).then(|| as_typed(&located.text, given)).flatten();
+        let as_typed =
+            (form == Form::Words && stated.rules == given.rules).then(|| as_typed(&located.text, given)).flatten();
         Entry { opener, ..Entry::new(as_typed.unwrap_or_else(|| game.shown(given)), Ok(game)) }
     }
 }

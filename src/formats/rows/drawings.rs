@@ -94,7 +94,11 @@ impl Drawings {
         }
         let is_border =
             |row: &Row| first == Part::Line(GridLine::Frame) && !line_of(row).contains(char::is_alphanumeric);
-        Ok(self.ahead.pop_front().map(|(row, _)| if is_border(&row) { Row::gap() } else { row }))
+        let is_blank = |row: &Row| matches!(row.origin, Origin::Line(_)) && row.filled_length() == 0;
+        Ok(self
+            .ahead
+            .pop_front()
+            .map(|(row, _)| if is_border(&row) || is_blank(&row) && first != Part::Other { Row::gap() } else { row }))
     }
 
     fn text(&self, lines: std::ops::Range<usize>) -> String {

@@ -39,9 +39,14 @@ fn is_prose(item: &Item) -> bool {
         && item.text.contains(is_late_letter)
 }
 
+/// Whether a line has only separators or a comment. Between bars, blanks may be the empty cells of a drawing.
+pub(super) fn holds_nothing(line: &str, items: &[Item]) -> bool {
+    items.iter().all(Item::is_blank) && !(line.starts_with('|') && line.ends_with('|') && items.len() > 3)
+}
+
 fn line_row(line: String) -> Row {
     let items = items(&line);
-    if items.iter().all(Item::is_blank) {
+    if holds_nothing(&line, &items) {
         return Row::gap();
     }
     // Between commas, a name or a note with spaces in it is one field.

@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::heading::Heading;
+use super::lists::holds_nothing;
 use super::table::split_line;
 use crate::formats::TextFile;
 use crate::formats::header::{Header, MAX_FIELDS, numbered_run};
@@ -46,7 +47,7 @@ pub(super) fn read(file: &mut TextFile, conventions: &Conventions) -> Result<(Ki
             return Ok((Kind::Lists, None));
         };
         let text = line.trim();
-        let has_nothing = items(text).iter().all(Item::is_blank);
+        let has_nothing = holds_nothing(text, &items(text));
         if let Some((delimiter, header)) = delimited(&line, conventions).filter(|_| is_sure_header(text, conventions)) {
             file.next_line()?;
             titles.iter().for_each(note_skipped);
