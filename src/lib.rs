@@ -30,53 +30,21 @@
 //! The default `cli` feature builds the `fourline` program; turn it off to depend on the library alone. The `serde`
 //! feature adds `Serialize` and `Deserialize`.
 
-mod analysis;
-mod book;
-mod book_builder;
-mod budget;
+#![forbid(unsafe_code)]
+
 #[cfg(feature = "cli")]
 mod cli;
-mod clock;
-mod engine;
-mod explanation;
-#[cfg(feature = "cli")]
-mod formats;
-mod guide;
-mod heuristic;
-mod line_reader;
 pub mod protocol;
-#[cfg(feature = "cli")]
-mod referee;
-mod rules;
-mod score;
-#[cfg(feature = "serde")]
-mod serde_impls;
-mod solver;
-mod sys;
-mod tactics;
-#[cfg(feature = "cli")]
-mod train;
-mod user_file;
 
-pub use analysis::{
-    Analysis, Analyzer, Grade, Grades, MoveReview, OpeningChoice, Openings, OpeningsError, Progress, Split, SplitError,
-};
-pub use book::{Book, BookError};
-pub use book_builder::{BookBuilder, BuildError};
-pub use budget::{Budget, StopToken};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::{run_hosted_program, run_program};
+pub use cli::run_program;
 #[cfg(all(target_family = "wasm", target_os = "unknown"))]
-pub use clock::set_clock;
-pub use engine::{Engine, Limits, Line, SearchReport, Strategy, Value};
-pub use explanation::{Explanation, Reason, ReasonKind};
-pub use heuristic::classic;
-pub use rules::{
-    ArrayReader, BoardSize, Cell, First, Game, MoveError, Notation, Outcome, ParseError, Player, Position, Rules,
-    SizeError, State,
+pub use fourline_core::set_clock;
+pub use fourline_core::{
+    Analysis, Analyzer, ArrayReader, BoardSize, Book, BookBuilder, BookError, Bounds, Budget, BuildError, Cell,
+    CheckpointError, CpuTier, Engine, Explanation, First, Game, Grade, Grades, Limits, Line, MemoryError, MoveError,
+    MoveReview, Notation, OpeningChoice, Openings, OpeningsError, Outcome, ParseError, ParseErrorKind, Player,
+    Position, Progress, Question, Reason, ReasonKind, Rules, Score, SearchReport, SizeError, Solver, Split, SplitError,
+    State, StopToken, Strategy, Value, Wdl, classic,
 };
-pub use score::{Bounds, Question, Score, Wdl};
-pub use solver::Solver;
-pub use solver::checkpoint::CheckpointError;
-pub use sys::{CpuTier, MemoryError};

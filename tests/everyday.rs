@@ -155,14 +155,9 @@ fn openings_are_distinct_mirror_free_and_of_the_wanted_value() {
 }
 
 #[test]
-fn completions_the_manual_and_the_fit_are_generated() {
+fn completions_and_the_manual_are_generated() {
     assert!(run("completions bash", "").ok().contains("--zero-based"));
     assert!(run("man", "").ok().contains(".TH fourline 1"));
-    // `train::tests` checks that the weights are good ones.
-    let fit = |seed: u32| {
-        run(&format!("fit --games 100 --nodes 20 --seed {seed}"), "").ok().split_once("= [").unwrap().1.to_owned()
-    };
-    assert!(fit(1) == fit(1) && fit(1) != fit(2));
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn every_tier_searches_one_tree_and_two_threads_agree() {
         let solve = |tier, threads| {
             let mut analyzer = Analyzer::new(1).unwrap();
             analyzer.set_cpu_tier(tier);
-            analyzer.set_threads(threads).unwrap();
+            analyzer.set_threads(threads);
             (analyzer.score(position).value(), analyzer.nodes())
         };
         let expected = solve(CpuTier::default(), 1);

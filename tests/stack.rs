@@ -12,7 +12,7 @@ fn a_solve_fits() {
     for threads in [1, 2] {
         on_small_stack(move || {
             let mut solver = Solver::new(16).unwrap();
-            solver.set_threads(threads).unwrap();
+            solver.set_threads(threads);
             assert_eq!(solver.solve(&"226744515337".parse().unwrap()).value(), 7);
         });
     }
@@ -24,7 +24,7 @@ fn a_solve_fits() {
 fn the_deepest_searches_fit_with_room_to_spare() {
     let search = |size: &str, tier: CpuTier| {
         let (position, mut engine) = (Position::new(size.parse().unwrap()), Engine::new(1).unwrap());
-        engine.set_uses_books(false);
+        engine.analyzer().set_uses_books(false);
         engine.analyzer().set_cpu_tier(tier);
         let drawn = Question::at_least(fourline::Score::new(0).unwrap());
         let mut nodes = 0;

@@ -28,7 +28,7 @@ if (!engine) throw new Error("cargo made no WebAssembly");
 rmSync("dist", { recursive: true, force: true });
 cpSync("static", "dist", { recursive: true });
 cpSync(engine, "dist/fourline.wasm");
-cpSync("../src/book/7x6.book", "dist/7x6.book");
+cpSync("../crates/core/src/book/7x6.book", "dist/7x6.book");
 const common = { bundle: true, minify: true, outdir: "dist", target: "es2022" };
 buildSync({ ...common, entryPoints: { page: "src/main.ts", style: "src/style.css", engine: "src/workers/engine.ts" } });
 

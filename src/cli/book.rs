@@ -4,11 +4,11 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use fourline_files::note_input;
+use fourline_formats::book_file::BookFile;
+use fourline_formats::book_scores::{BookInProgress, read_scores, writing_as_it_goes};
 
 use super::common::{SolverArguments, print, show_steps};
-use crate::formats::book_file::BookFile;
-use crate::formats::book_scores::{BookInProgress, read_scores, writing_as_it_goes};
-use crate::user_file::note_input;
 use crate::{Analysis, Analyzer, BoardSize, Book, BookBuilder, Budget, Position, Rules, StopToken};
 
 #[derive(clap::Subcommand)]

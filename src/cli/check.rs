@@ -1,10 +1,10 @@
 //! `fourline check`
 
 use anyhow::Result;
+use fourline_referee::{EngineSpec, conformance};
 
 use super::common::{Verdict, interrupt_on_ctrl_c, print, usage_error};
-use crate::referee::{EngineSpec, conformance};
-use crate::rules::Rules;
+use crate::Rules;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

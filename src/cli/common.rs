@@ -6,14 +6,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::builder::RangedU64ValueParser;
+use fourline_core::text::{CellOrder, Conventions, Numbering};
+use fourline_core::{DEFAULT_MEGABYTES, MAX_MEGABYTES};
+use fourline_formats::{FieldChoice, ReadOptions};
+use fourline_referee::Sprt;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::engine::DEFAULT_MEGABYTES;
-use crate::formats::{FieldChoice, ReadOptions};
-use crate::referee::Sprt;
-use crate::rules::text::CellOrder;
-use crate::rules::{Conventions, Numbering};
-use crate::sys::MAX_MEGABYTES;
 use crate::{Analyzer, BoardSize, Bounds, First, Progress, Question, Rules, Score, StopToken, Wdl};
 
 /// How a command ended that has already said what was wrong, if anything was.
@@ -54,7 +52,7 @@ pub(super) fn csv_row<T: AsRef<[u8]>>(cells: impl IntoIterator<Item = T>) -> Res
 
 /// Ends the program as clap does for a mistake in the arguments.
 pub(super) fn usage_error(message: impl Display) -> ! {
-    crate::user_file::remove_new_empty_files();
+    fourline_files::remove_new_empty_files();
     clap::Error::raw(clap::error::ErrorKind::ValueValidation, format!("{message}\n")).exit()
 }
 
@@ -138,7 +136,7 @@ pub(super) struct SolverArguments {
 impl SolverArguments {
     pub fn analyzer(&self) -> Result<Analyzer> {
         let mut analyzer = Analyzer::new(self.hash)?;
-        analyzer.set_threads(self.threads.unwrap_or(usize::MAX))?;
+        analyzer.set_threads(self.threads.unwrap_or(usize::MAX));
         Ok(analyzer)
     }
 }

@@ -5,8 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use clap::Command;
 use clap_mangen::Man;
-
-use crate::user_file::{Kind, ReplacedFile};
+use fourline_files::{Kind, ReplacedFile};
 
 /// Writes a page for `program` and for each of its commands. If one of the files is refused, none is written.
 pub(super) fn write_pages(program: Command, folder: &Path) -> Result<()> {

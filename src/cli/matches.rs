@@ -5,14 +5,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use clap::{Arg, ArgAction, ArgMatches};
+use fourline_formats::games::read_openings;
+use fourline_referee::{EngineSpec, Ledger, MAX_GAMES, MatchFiles, Schedule, Shard, Tournament};
 use serde_json::json;
 
 use super::common::{
     ReadArguments, Verdict, count_from_one, interrupt_on_ctrl_c, note, print, progress_bar, sprt_of, usage_error,
 };
-use crate::formats::games::read_openings;
-use crate::referee::{EngineSpec, Ledger, MAX_GAMES, MatchFiles, Schedule, Shard, Tournament};
-use crate::rules::{Game, Rules};
+use crate::{Game, Rules};
 
 /// For each pairing.
 const MOST_GAMES: u64 = 100_000_000;

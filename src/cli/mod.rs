@@ -4,7 +4,6 @@ mod bench;
 mod book;
 mod check;
 mod common;
-mod fit;
 mod manual;
 mod matches;
 mod openings;
@@ -17,21 +16,18 @@ mod solve;
 mod solve_output;
 mod solve_status;
 mod split;
-mod tune;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{ArgAction, CommandFactory, Parser, Subcommand};
+use fourline_files::{Kind, SharedFile};
+use fourline_referee::OWN_COMMAND;
 use log::{Level, LevelFilter};
 
-use crate::referee::OWN_COMMAND;
-use crate::rules::Notation;
-use crate::user_file::{self, Kind, SharedFile};
-use crate::{BoardSize, Rules, State, StopToken};
+use crate::{BoardSize, Notation, Rules, State, StopToken};
 use common::{Verdict, note, print, usage_error};
 
 /// A Connect Four engine, exact solver and referee.
@@ -91,13 +87,7 @@ enum Command {
         /// Moves or a FEN to start from
         position: Vec<String>,
     },
-    /// Fit the evaluation's weights to self-play, and print them as Rust source
-    #[command(hide = true)]
-    Fit(fit::Arguments),
-    /// Tune the solver's order of moves, and print its weights as Rust source
-    #[command(hide = true)]
-    Tune(tune::Arguments),
-    #[command(hide = true, name = crate::referee::KEEPER_COMMAND)]
+    #[command(hide = true, name = fourline_referee::KEEPER_COMMAND)]
     Keep,
     /// Print a shell's completion script
     Completions {
@@ -112,13 +102,10 @@ enum Command {
     },
 }
 
-/// Runs the `fourline` program. Not part of the library's interface.
-pub fn run_program() -> ExitCode {
-    exit_status(Arguments::parse()).into()
-}
-
-/// The same within another program, such as Python, which `own_command` makes run it again. Nor is this.
-pub fn run_hosted_program(arguments: Vec<OsString>, own_command: Vec<OsString>) -> u8 {
+/// Runs the `fourline` program, and returns its exit status. It is not part of the library's interface.
+///
+/// Within another program, such as Python, `own_command` is what runs it again. Otherwise that is empty.
+pub fn run_program(arguments: Vec<OsString>, own_command: Vec<OsString>) -> u8 {
     OWN_COMMAND.get_or_init(|| own_command);
     let status = exit_status(Arguments::parse_from(arguments));
     let _ = io::stdout().flush();
@@ -126,9 +113,9 @@ pub fn run_hosted_program(arguments: Vec<OsString>, own_command: Vec<OsString>) 
 }
 
 fn exit_status(arguments: Arguments) -> u8 {
-    user_file::begin_run();
+    fourline_files::begin_run();
     let status = status_of(run(arguments));
-    match user_file::end_run(status != 0) {
+    match fourline_files::end_run(status != 0) {
         Ok(()) => status,
         Err(unwritten_log) => status_of(Err(unwritten_log.into())),
     }
@@ -174,9 +161,7 @@ fn run(arguments: Arguments) -> Result<Verdict> {
         Some(Command::Check(arguments)) => return check::run(arguments, rules),
         Some(Command::Book(command)) => book::run(command, rules)?,
         Some(Command::Bench(arguments)) => bench::run(arguments)?,
-        Some(Command::Fit(arguments)) => fit::run(arguments)?,
-        Some(Command::Tune(arguments)) => tune::run(arguments)?,
-        Some(Command::Keep) => crate::referee::keep()?,
+        Some(Command::Keep) => fourline_referee::keep()?,
         Some(Command::Perft { depth, position }) => {
             let state = State::parse(rules, &position.join(" "))?;
             print(

@@ -70,7 +70,7 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
             Style::Epd => game.state().reserve_fen().rsplitn(3, ' ').last().unwrap_or_default().to_owned(),
             Style::Cutegames if plies == 0 => game.packed(),
             Style::Cutegames => format!("startpos moves {}", game.written(Notation::Letter).join(" ")),
-            Style::Fen => game.state().fen(),
+            Style::Fen => game.state().fen_for(game.state().rules()),
         };
         progress.suspend(|| print(line))?;
         progress.inc(1);

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use fourline_formats::record::Records;
+use fourline_formats::{csv_text, one_line};
+use fourline_referee::{Accuracies, Accuracy, Blunder, Coverage, Row, Spellings, Standings};
 use serde_json::json;
 
 use super::common::{Format, SolverArguments, Verdict, csv_row, note, print, progress_bar, seconds, sprt_of};
 use crate::Budget;
-use crate::formats::record::Records;
-use crate::formats::{csv_text, one_line};
-use crate::referee::{Accuracies, Accuracy, Blunder, Coverage, Row, Spellings, Standings};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

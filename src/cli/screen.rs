@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
+use fourline_core::text::Numbering;
 
-use crate::rules::Numbering;
 use crate::{Cell, Explanation, Game, Player, Rules};
 
 const WIDTH: usize = 79;

@@ -4,9 +4,9 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::mpsc::{Sender, channel};
 
 use anyhow::{Context, Result};
+use fourline_core::DEFAULT_MEGABYTES;
 
 use super::common::note;
-use crate::engine::DEFAULT_MEGABYTES;
 use crate::protocol::Session;
 use crate::{Engine, Rules};
 

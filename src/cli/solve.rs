@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
+use fourline_files::note_input;
+use fourline_formats::{Entry, ReadOptions, Reader, Scores, TextFile};
 use indicatif::ProgressBar;
 
 use super::common::{Format, ReadArguments, SolverArguments, Verdict, note, progress_bar, question_of, usage_error};
 use super::solve_output::{Printer, Style};
 use super::solve_status::show_status;
-use crate::formats::{Entry, ReadOptions, Reader, Scores, TextFile};
-use crate::user_file::note_input;
 use crate::{Analyzer, Book, Bounds, Budget, Game, Rules, State, StopToken};
 
 #[derive(clap::Args)]

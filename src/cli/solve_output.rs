@@ -5,13 +5,13 @@ use std::fmt::Display;
 use std::io::IsTerminal;
 
 use anyhow::{Context, Result};
+use fourline_core::text::Conventions;
+use fourline_formats::{Claims, Entry, KeptField, ReadOptions, csv_text, names_position, one_line};
 use indicatif::ProgressBar;
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::common::{Format, csv_row, note, print, proved_number};
 use crate::Bounds;
-use crate::formats::{Claims, Entry, KeptField, ReadOptions, csv_text, names_position, one_line};
-use crate::rules::Conventions;
 
 /// After this many causes, the errors are only counted.
 const MAX_CAUSES: u64 = 10;
@@ -76,7 +76,7 @@ impl Printer {
         let answer: Option<Answer> = answer.transpose()?;
         self.header(self.kept_fields(item))?;
         let place = |printer: &Printer, cause: &str| format!("{}, line {}: {cause}", printer.file_name, item.line);
-        let error = item.game.as_ref().err().map(|cause| place(self, cause));
+        let error = item.game.as_ref().err().map(|failure| place(self, &failure.to_string()));
         let faults = answer
             .as_ref()
             .and_then(|answer| self.difference(&item.claims, answer))

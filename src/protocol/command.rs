@@ -1,8 +1,9 @@
 //! One line of input as a command. Moves stay text, since their meaning depends on the position when their turn comes.
 
+use fourline_core::text::quoted;
+
 use super::Dialect;
 use super::go::Go;
-use crate::rules::quoted;
 
 pub(super) const HELP: &str = "\
 position startpos|fen FEN [moves ...]   set up a position

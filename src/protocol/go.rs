@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use fourline_core::text::quoted;
+
 use super::Dialect;
-use crate::rules::quoted;
 use crate::{Limits, Player};
 
 /// Larger numbers are no real limit.

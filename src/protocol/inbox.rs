@@ -6,11 +6,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use fourline_core::clock::Instant;
+use fourline_files::LineReader;
+
 use super::command::Command;
 use super::{Dialect, Output};
 use crate::StopToken;
-use crate::clock::Instant;
-use crate::line_reader::LineReader;
 
 /// With commands of this many bytes waiting, the reader waits too, so that memory stays bounded.
 const MAX_WAITING_BYTES: usize = 8 << 20;

@@ -47,7 +47,7 @@ impl InfoStyle<'_> {
                 let kind = if bounds.exact().is_some() { "" } else { kind };
                 format!("{}{kind} wdl {chances}", self.score(nearest_draw))
             }
-            Value::Unknown => return None,
+            _ => return None,
         })
     }
 

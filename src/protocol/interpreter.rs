@@ -2,15 +2,18 @@
 
 use std::io;
 
+use fourline_core::clock::Instant;
+use fourline_core::text::{Conventions, quoted};
+
 use super::command::{Command, HELP, Query};
 use super::go::Go;
 use super::inbox::{Inbox, Request};
 use super::info::InfoStyle;
 use super::{Dialect, Setup, advice, options};
 use crate::classic::{ForbiddenTable, pattern_score};
-use crate::clock::Instant;
-use crate::rules::{Conventions, quoted};
-use crate::{Bounds, Budget, Game, Limits, Notation, Outcome, Player, Position, Question, State, StopToken};
+use crate::{
+    Bounds, Budget, Game, Limits, Notation, Outcome, ParseError, Player, Position, Question, State, StopToken,
+};
 
 /// Why a command gave no reply.
 enum Failure {
@@ -103,7 +106,7 @@ impl<'a, 'b> Interpreter<'a, 'b> {
             }
             Command::Display => {
                 let state = self.state()?;
-                format!("{}fen {}", state.plain_diagram(numbering), state.fen())
+                format!("{}fen {}", state.plain_diagram(numbering), state.fen_for(state.rules()))
             }
             Command::Help => HELP.to_owned(),
             Command::Bad(cause) => return Err(cause.into()),
@@ -139,7 +142,7 @@ impl<'a, 'b> Interpreter<'a, 'b> {
             }
             Command::Moves(text) => {
                 let Some(game) = &mut self.setup.game else { return Err(self.setup.why_no_game()) };
-                game.play_text(&text, self.setup.dialect.numbering()).map_err(|error| error.0)?;
+                game.play_text(&text, self.setup.dialect.numbering()).map_err(|error| error.to_string())?;
             }
             Command::Undo(plies) => {
                 let Some(game) = &mut self.setup.game else { return Err(self.setup.why_no_game()) };
@@ -165,7 +168,7 @@ impl<'a, 'b> Interpreter<'a, 'b> {
                 &Conventions { numbering: self.setup.dialect.numbering(), ..Conventions::plain(self.setup.rules) },
             )
         };
-        game.map_err(|error| error.0)
+        game.map_err(|error| error.to_string())
     }
 
     fn state(&self) -> Result<State, String> {
@@ -221,7 +224,7 @@ impl<'a, 'b> Interpreter<'a, 'b> {
         let mut fault = go.fault.clone();
         let read_move = |word: &String| {
             let complain =
-                |cause: &String| _ = fault.get_or_insert_with(|| format!("searchmoves {}: {cause}", quoted(word)));
+                |cause: &ParseError| _ = fault.get_or_insert_with(|| format!("searchmoves {}: {cause}", quoted(word)));
             state.read_move(word, self.setup.dialect.numbering()).inspect_err(complain).ok().map(|(choice, _)| choice)
         };
         if let Some(words) = &go.search_moves {

@@ -2,7 +2,6 @@
 
 mod advice;
 mod command;
-mod dialect;
 mod go;
 mod inbox;
 mod info;
@@ -16,7 +15,7 @@ mod tests;
 
 use std::io::{self, BufRead, Write};
 
-pub(crate) use dialect::Dialect;
+use fourline_core::text::Dialect;
 
 use crate::{Engine, Rules, StopToken};
 use command::Command;

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
+use fourline_core::text::quoted;
+use fourline_core::{DEFAULT_MEGABYTES, DEFAULT_OVERHEAD, LINE_LENGTHS, MAX_MEGABYTES, MAX_WIDTH};
+
 use super::setup::BookFile;
 use super::{Dialect, Setup};
-use crate::engine::{DEFAULT_MEGABYTES, DEFAULT_OVERHEAD};
-use crate::rules::{LINE_LENGTHS, MAX_WIDTH, quoted};
-use crate::sys::MAX_MEGABYTES;
 use crate::{Book, Engine, Notation, Rules, Strategy};
 
 type Applied = Result<(), Box<dyn std::error::Error>>;
@@ -70,7 +70,10 @@ pub(super) const OPTIONS: [EngineOption; 17] = [
         Ok(setup.engine.set_hash(megabytes as usize)?)
     }),
     EngineOption { name: "Clear Hash", kind: Kind::Button { press: |setup| setup.engine.clear() } },
-    spin("Threads", [1, 1, 1024], |setup, threads| Ok(setup.engine.set_threads(threads as usize)?)),
+    spin("Threads", [1, 1, 1024], |setup, threads| {
+        setup.engine.analyzer().set_threads(threads as usize);
+        Ok(())
+    }),
     EngineOption {
         name: "Strategy",
         kind: Kind::Combo {
@@ -94,7 +97,7 @@ pub(super) const OPTIONS: [EngineOption; 17] = [
     }),
     EngineOption {
         name: "OwnBook",
-        kind: Kind::Check { default: true, apply: |setup, is_on| setup.engine.set_uses_books(is_on) },
+        kind: Kind::Check { default: true, apply: |setup, is_on| setup.engine.analyzer().set_uses_books(is_on) },
     },
     EngineOption { name: "BookFile", kind: Kind::Text { default: |_| EMPTY.to_owned(), apply: set_book_file } },
     EngineOption {

@@ -1,8 +1,9 @@
 //! All that commands can change.
 
+use fourline_core::text::quoted;
+
 use super::Dialect;
 use super::rule_options::RuleOptions;
-use crate::rules::quoted;
 use crate::{BoardSize, BookError, Engine, Game, Notation, Rules};
 
 #[derive(Debug)]

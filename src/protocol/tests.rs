@@ -1,12 +1,12 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
+use fourline_files::LineReader;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::command::Command;
 use super::*;
-use crate::line_reader::LineReader;
 
 /// Only a hang reaches the time limit.
 fn finish<T: Send + 'static>(work: impl FnOnce(Session) -> T + Send + 'static) -> T {

@@ -2,7 +2,7 @@
 //! with up to two preemptions.
 
 #[allow(dead_code, reason = "the solver uses the rest")]
-#[path = "../../src/solver/bucket.rs"]
+#[path = "../../crates/core/src/solver/bucket.rs"]
 mod bucket;
 mod stand_ins;
 

@@ -1,6 +1,6 @@
 //! The lock on each bucket of the table of positions, under loom.
 
-#[path = "../../src/solver/seqlock.rs"]
+#[path = "../../crates/core/src/solver/seqlock.rs"]
 mod seqlock;
 
 mod sys {

@@ -46,7 +46,8 @@ impl Resources {
                 analyzer.set_book(Some(book?));
             }
         }
-        analyzer.set_threads(self.threads.map_or(usize::MAX, |threads| threads as usize)).map_err(refused)
+        analyzer.set_threads(self.threads.map_or(usize::MAX, |threads| threads as usize));
+        Ok(())
     }
 }
 

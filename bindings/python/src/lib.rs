@@ -46,7 +46,7 @@ impl Whole {
 /// Runs the command, and returns its exit status. `own_command` starts it again.
 #[pyfunction]
 fn run_program(py: Python, arguments: Vec<OsString>, own_command: Vec<OsString>) -> u8 {
-    py.detach(|| fourline::run_hosted_program(arguments, own_command))
+    py.detach(|| fourline::run_program(arguments, own_command))
 }
 
 #[pymodule]

@@ -1,11 +1,11 @@
 //! The commands that say something about the game, and change nothing.
 
 use anyhow::{Context, Result, ensure};
+use fourline_core::text::Numbering;
+use fourline_formats::Details;
 
 use super::sitting::{Sitting, written};
 use crate::cli::review::Reviewed;
-use crate::formats::Details;
-use crate::rules::Numbering;
 use crate::{Bounds, Budget, Game, Grade, Notation, Question, StopToken, Value, Wdl};
 
 impl Sitting {

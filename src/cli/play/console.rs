@@ -4,11 +4,11 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use anyhow::Result;
+use fourline_formats::TextFile;
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
 use crate::cli::common::print;
-use crate::formats::TextFile;
 
 pub(super) struct Console {
     /// `None` unless both ends are a terminal.

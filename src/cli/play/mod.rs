@@ -10,11 +10,11 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::ValueEnum;
+use fourline_core::DEFAULT_MEGABYTES;
 
 use super::common::{count_from_one, seconds};
 use super::screen::Screen;
-use crate::engine::{DEFAULT_MEGABYTES, Engine, Strategy};
-use crate::rules::{Game, Rules};
+use crate::{Engine, Game, Rules, Strategy};
 use console::Console;
 use lines::Lines;
 use sitting::Sitting;

@@ -5,15 +5,15 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
+use fourline_core::text::{Numbering, quoted};
+use fourline_formats::games::SavedGameFile;
+use fourline_formats::record::{Moves, SavedGame, VERSION};
+use fourline_formats::{ReadOptions, Reader};
 
 use super::Side;
 use super::console::Console;
 use super::lines::{Lines, leads_to};
 use crate::cli::screen::Screen;
-use crate::formats::games::SavedGameFile;
-use crate::formats::record::{Moves, SavedGame, VERSION};
-use crate::formats::{ReadOptions, Reader};
-use crate::rules::{Numbering, quoted};
 use crate::{Engine, Game, Limits, Notation, Outcome, Player, Rules, State, StopToken, Strategy};
 
 const HELP: &str = "\

@@ -1,11 +1,11 @@
 //! The review of one game, as text and as JSON.
 
+use fourline_core::text::Numbering;
+use fourline_formats::{Details, one_line};
 use serde_json::{Value, json};
 
 use super::summary::sentence;
 use crate::cli::screen::Screen;
-use crate::formats::{Details, one_line};
-use crate::rules::Numbering;
 use crate::{Analysis, Game, Grade, MoveReview, Notation, Outcome, Player, State};
 
 const SIDES: [&str; 2] = ["X", "O"];

@@ -7,10 +7,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use fourline_formats::{Details, PlayedGames, read_position};
 
 use super::common::{ReadArguments, SolverArguments, count_from_one, print, seconds, show_steps};
 use super::screen::Screen;
-use crate::formats::{Details, PlayedGames, read_position};
 use crate::{Budget, Game, Question, Rules};
 pub(super) use game::Reviewed;
 use summary::Summary;

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use fourline_formats::one_line;
 use serde_json::{Value, json};
 
 use super::Reviewed;
-use crate::formats::one_line;
 use crate::{Grade, Grades};
 
 /// By the third of the board that is being filled.

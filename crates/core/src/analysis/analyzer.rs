@@ -1,0 +1,168 @@
+//! The owner of the books and the solver, and its answers that need no limit.
+
+use std::path::Path;
+
+use super::Analysis;
+use crate::book::{Book, Shelf};
+use crate::budget::{Allowance, Budget};
+use crate::rules::{BoardSize, Position, Rules, State};
+use crate::score::{Bounds, Question, Score, Wdl};
+use crate::solver::Solver;
+use crate::solver::checkpoint::CheckpointError;
+use crate::sys::{CpuTier, MemoryError};
+
+/// Gives exact answers about either game: from a book where one has the position, and from the solver otherwise. It
+/// keeps what it has proved between calls.
+///
+/// These calls take as long as they need, which early on a large board is longer than anyone can wait. To limit,
+/// cancel or watch one, and for batches, reviews and openings, go through [`within`](Self::within).
+///
+/// ```
+/// use fourline::{Analyzer, Position, Wdl};
+///
+/// let mut analyzer = Analyzer::new(16)?;
+/// let position: Position = "4453".parse()?;
+/// assert_eq!((analyzer.wdl(&position), analyzer.score(&position).value()), (Wdl::Loss, -2));
+///
+/// let scores: Vec<i32> = analyzer.move_scores(&position).into_iter().flatten().map(|score| score.value()).collect();
+/// assert_eq!(scores, [-5, -5, -2, -3, -4, -2, -2]);
+/// assert_eq!(analyzer.best_line(&position).len(), 36);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Analyzer {
+    pub(super) solver: Solver,
+    pub(super) uses_books: bool,
+    /// Read before the embedded book.
+    book: Option<Book>,
+    embedded: Option<Book>,
+}
+
+impl Analyzer {
+    /// An analyzer with the embedded book, one thread and a table of `megabytes`, at least 1.
+    pub fn new(megabytes: usize) -> Result<Analyzer, MemoryError> {
+        Solver::new(megabytes).map(Analyzer::with_solver)
+    }
+
+    /// Searches with this many threads, but never with more than the machine has cores.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.solver.set_threads(threads);
+    }
+
+    /// The number of threads in use.
+    pub fn threads(&self) -> usize {
+        self.solver.threads()
+    }
+
+    /// A book to read before the embedded one, or none.
+    pub fn set_book(&mut self, book: Option<Book>) {
+        self.solver.forget_books();
+        self.book = book;
+    }
+
+    /// Whether books are read at all. At first they are.
+    pub fn set_uses_books(&mut self, uses_books: bool) {
+        self.uses_books = uses_books;
+    }
+
+    /// The processor features to search with. The default is the fastest.
+    pub fn set_cpu_tier(&mut self, tier: CpuTier) {
+        self.solver.set_tier(tier);
+    }
+
+    /// The processor features in use.
+    pub fn cpu_tier(&self) -> CpuTier {
+        self.solver.tier()
+    }
+
+    /// The number of positions searched so far.
+    pub fn nodes(&self) -> u64 {
+        self.solver.nodes()
+    }
+
+    /// Makes the table ready for `rules` now, so that no timed call waits for its memory.
+    pub fn prepare(&mut self, rules: Rules) {
+        self.solver.prepare(&Allowance::default());
+        rules.size().inspect(|&size| self.solver.forget_other_boards(size));
+    }
+
+    /// Forgets everything that was proved. A checkpoint is written for the last time, and its lock is freed.
+    pub fn clear(&mut self) {
+        self.solver.clear();
+    }
+
+    /// Goes on from the results in a checkpoint for this board, or starts one if there is no such file. Searches then
+    /// keep the file up to date, and other writers out of it, until [`clear`](Self::clear) or another checkpoint. The
+    /// file keeps every entry that it has, however small the table is. Results on other boards are not put in it.
+    ///
+    /// A file that is refused is left as it is, and the analyzer is cleared.
+    pub fn set_checkpoint(&mut self, path: impl AsRef<Path>, size: BoardSize) -> Result<(), CheckpointError> {
+        self.solver.set_checkpoint(path.as_ref(), size)
+    }
+
+    /// Writes the checkpoint now, if there is one. Call it when the work is done.
+    pub fn save_checkpoint(&mut self) -> Result<(), CheckpointError> {
+        self.solver.save_checkpoint()
+    }
+
+    /// The exact score for the side to move.
+    pub fn score(&mut self, state: impl Into<State>) -> Score {
+        self.unlimited().bounds(state, Question::SCORE).lower()
+    }
+
+    /// The result for the side to move, which is quicker to prove than the score.
+    pub fn wdl(&mut self, state: impl Into<State>) -> Wdl {
+        self.unlimited().bounds(state, Question::WDL).lower().wdl()
+    }
+
+    /// What each move scores for the side that makes it; `None` where it cannot be played.
+    pub fn move_scores(&mut self, state: impl Into<State>) -> Vec<Option<Score>> {
+        let mut scores = Vec::new();
+        self.unlimited().batch_moves(&[state.into()], Question::SCORE, |_, _, moves| {
+            scores.extend(moves.iter().map(|bounds| bounds.and_then(|bounds| bounds.exact())));
+        });
+        scores
+    }
+
+    /// The moves to the end of the game, when the winner is as fast and the loser as slow as can be.
+    pub fn best_line(&mut self, state: impl Into<State>) -> Vec<usize> {
+        self.unlimited().best_line(state)
+    }
+
+    /// Starts the clock of `budget`, which then covers all that is asked of the analysis.
+    pub fn within(&mut self, budget: &Budget) -> Analysis<'_> {
+        Analysis::new(self, budget.start()).preparing()
+    }
+
+    fn unlimited(&mut self) -> Analysis<'_> {
+        Analysis::new(self, Allowance::default())
+    }
+
+    pub(crate) fn with_solver(solver: Solver) -> Analyzer {
+        Analyzer { solver, uses_books: true, book: None, embedded: Some(Book::embedded()) }
+    }
+
+    /// For the engine, which shares out its memory itself.
+    pub(crate) fn solver(&mut self) -> &mut Solver {
+        &mut self.solver
+    }
+
+    /// Reads this book and no other.
+    pub(crate) fn use_only(&mut self, book: Book) {
+        (self.book, self.embedded) = (Some(book), None);
+    }
+
+    /// What is known of the score with no search.
+    pub(crate) fn known_bounds(&self, position: &Position) -> Bounds {
+        shelf([&self.book, &self.embedded], self.uses_books).bounds(position)
+    }
+
+    /// Both at once, so that books can be read while the solver works.
+    pub(super) fn shelf_and_solver(&mut self, uses_books: bool) -> (Shelf<'_>, &mut Solver) {
+        (shelf([&self.book, &self.embedded], uses_books), &mut self.solver)
+    }
+}
+
+fn shelf<'a>(books: [&'a Option<Book>; 2], uses_books: bool) -> Shelf<'a> {
+    Shelf(books.map(|book| book.as_ref().filter(|_| uses_books)))
+}

@@ -1,0 +1,140 @@
+//! How a long call is limited and cancelled.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use crate::clock::{Instant, give_way};
+
+/// Ends a search from another thread. Clones share one flag, which cannot be lowered again.
+#[derive(Clone, Debug, Default)]
+pub struct StopToken(Arc<AtomicBool>);
+
+impl StopToken {
+    /// Asks every search that holds this token to return as soon as it can.
+    pub fn stop(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// For a signal handler to raise.
+    #[doc(hidden)]
+    pub fn flag(&self) -> Arc<AtomicBool> {
+        self.0.clone()
+    }
+
+    /// Whether [`stop`](Self::stop) has been called.
+    pub fn is_stopped(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// What an [`Analysis`](crate::Analysis) may spend. The limits combine, and the default has none.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// let stop = fourline::StopToken::default();
+/// let budget = fourline::Budget::default().time(Duration::from_secs(5)).stop_token(&stop);
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Budget {
+    stop: StopToken,
+    in_all: Cap,
+    per_position: Cap,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Cap {
+    pub time: Option<Duration>,
+    pub nodes: Option<u64>,
+}
+
+impl Budget {
+    /// This long at most, in all.
+    pub fn time(mut self, time: Duration) -> Budget {
+        self.in_all.time = Some(time);
+        self
+    }
+
+    /// About this many nodes at most, in all.
+    pub fn nodes(mut self, nodes: u64) -> Budget {
+        self.in_all.nodes = Some(nodes);
+        self
+    }
+
+    /// This long at most for each position of a batch, a game or a list of moves.
+    pub fn time_per_position(mut self, time: Duration) -> Budget {
+        self.per_position.time = Some(time);
+        self
+    }
+
+    /// About this many nodes at most for each such position.
+    pub fn nodes_per_position(mut self, nodes: u64) -> Budget {
+        self.per_position.nodes = Some(nodes);
+        self
+    }
+
+    /// Until `stop` is raised.
+    pub fn stop_token(self, stop: &StopToken) -> Budget {
+        Budget { stop: stop.clone(), ..self }
+    }
+
+    /// Starts the clock.
+    pub(crate) fn start(&self) -> Allowance {
+        Allowance { per_position: self.per_position, ..Allowance::until(&self.stop) }.capped_by(self.in_all, 0)
+    }
+}
+
+/// A budget whose clock is running. The default has no limit.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Allowance {
+    pub stop: StopToken,
+    pub deadline: Option<Instant>,
+    pub nodes: Option<u64>,
+    pub per_position: Cap,
+}
+
+impl Allowance {
+    pub fn until(stop: &StopToken) -> Allowance {
+        Allowance { stop: stop.clone(), deadline: None, nodes: None, per_position: Cap::default() }
+    }
+
+    /// This allowance, with at most `nodes` nodes.
+    pub fn capped(&self, nodes: u64) -> Allowance {
+        self.capped_by(Cap { time: None, nodes: Some(nodes) }, 0)
+    }
+
+    /// This allowance, ending sooner if `cap` does when it counts from now and from `nodes_used`.
+    pub fn capped_by(&self, cap: Cap, nodes_used: u64) -> Allowance {
+        let deadline = cap.time.and_then(|time| Instant::now().checked_add(time));
+        let nodes = cap.nodes.map(|nodes| nodes.saturating_add(nodes_used));
+        Allowance {
+            deadline: self.deadline.into_iter().chain(deadline).min(),
+            nodes: self.nodes.into_iter().chain(nodes).min(),
+            ..self.clone()
+        }
+    }
+
+    /// What remains once `nodes` nodes are used.
+    pub fn less(&self, nodes: u64) -> Allowance {
+        Allowance { nodes: self.nodes.map(|own| own.saturating_sub(nodes)), ..self.clone() }
+    }
+
+    /// The share of the time, counted from `start`, that getting the tables' memory may take.
+    pub fn for_preparing(&self, start: Instant) -> Allowance {
+        let deadline = self.deadline.map(|deadline| start + deadline.saturating_duration_since(start) / 4);
+        Allowance { deadline, ..Allowance::until(&self.stop) }
+    }
+
+    pub fn is_timed(&self) -> bool {
+        self.deadline.is_some() || self.per_position.time.is_some()
+    }
+
+    pub fn is_spent(&self, nodes_used: u64) -> bool {
+        give_way();
+        self.stop.is_stopped()
+            || self.nodes.is_some_and(|limit| nodes_used >= limit)
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}

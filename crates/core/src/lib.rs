@@ -1,0 +1,53 @@
+//! The rules, the solver, the book and the engine of Fourline. Programs depend on the crate `fourline`, which has the manual.
+//!
+//! Each module uses only those before it in `docs/modules.md`.
+
+mod analysis;
+mod book;
+mod book_builder;
+mod budget;
+#[doc(hidden)]
+pub mod clock;
+mod engine;
+mod explanation;
+mod guide;
+mod heuristic;
+mod rules;
+mod score;
+#[cfg(feature = "serde")]
+mod serde_impls;
+mod solver;
+#[allow(unsafe_code, reason = "this is its one home")]
+mod sys;
+mod tactics;
+#[cfg(feature = "training")]
+#[doc(hidden)]
+pub mod train;
+
+pub use analysis::{
+    Analysis, Analyzer, Grade, Grades, MoveReview, OpeningChoice, Openings, OpeningsError, Progress, Split, SplitError,
+};
+pub use book::{Book, BookError};
+pub use book_builder::{BookBuilder, BuildError};
+pub use budget::{Budget, StopToken};
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+pub use clock::set_clock;
+pub use engine::{Engine, Limits, Line, SearchReport, Strategy, Value};
+pub use explanation::{Explanation, Reason, ReasonKind};
+pub use heuristic::classic;
+pub use rules::{
+    ArrayReader, BoardSize, Cell, First, Game, MoveError, Notation, Outcome, ParseError, ParseErrorKind, Player,
+    Position, Rules, SizeError, State,
+};
+pub use score::{Bounds, Question, Score, Wdl};
+pub use solver::Solver;
+pub use solver::checkpoint::CheckpointError;
+pub use sys::{CpuTier, MemoryError};
+
+// For Fourline's own crates. `fourline` does not pass these on.
+#[doc(hidden)]
+pub use {
+    engine::{DEFAULT_MEGABYTES, DEFAULT_OVERHEAD},
+    rules::{LINE_LENGTHS, MAX_WIDTH, text},
+    sys::MAX_MEGABYTES,
+};

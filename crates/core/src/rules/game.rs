@@ -1,0 +1,109 @@
+//! A starting position and the moves played from it.
+
+use super::{MoveError, Rules, State};
+
+/// A game with its history: where it began, and each move since.
+///
+/// ```
+/// use fourline::{Game, Rules};
+///
+/// let mut game = Game::new(Rules::STANDARD);
+/// for column in [3, 3, 4, 2] {
+///     game.play(column)?;
+/// }
+/// assert_eq!(game.to_string(), "4453");
+/// assert_eq!(game.undo(), Some(2));
+/// assert_eq!(game, "445".parse()?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Game {
+    moves: Vec<usize>,
+    /// The start, and the state after each move.
+    states: Vec<State>,
+}
+
+impl Game {
+    /// A game on the empty board.
+    pub fn new(rules: Rules) -> Game {
+        Game::from_state(rules.start())
+    }
+
+    /// A game that begins at `start`.
+    pub fn from_state(start: impl Into<State>) -> Game {
+        Game { moves: Vec::new(), states: vec![start.into()] }
+    }
+
+    /// A game that begins at `start`, with `moves` played.
+    pub fn from_moves(start: impl Into<State>, moves: impl IntoIterator<Item = usize>) -> Result<Game, MoveError> {
+        let mut game = Game::from_state(start);
+        moves.into_iter().try_for_each(|choice| game.play(choice))?;
+        Ok(game)
+    }
+
+    /// Where the game began.
+    pub fn start(&self) -> &State {
+        &self.states[0]
+    }
+
+    /// Where the game stands now.
+    pub fn state(&self) -> &State {
+        &self.states[self.moves.len()]
+    }
+
+    /// The moves so far.
+    pub fn moves(&self) -> &[usize] {
+        &self.moves
+    }
+
+    /// The start, and the state after each move.
+    pub fn states(&self) -> &[State] {
+        &self.states
+    }
+
+    /// Plays a move. One that is refused changes nothing.
+    pub fn play(&mut self, choice: usize) -> Result<(), MoveError> {
+        let next = self.state().play(choice)?;
+        self.push(choice, next);
+        Ok(())
+    }
+
+    /// Takes back the last move and returns it, or `None` at the start.
+    pub fn undo(&mut self) -> Option<usize> {
+        self.moves.pop().inspect(|_| _ = self.states.pop())
+    }
+
+    /// Takes back all but the first `moves` moves.
+    pub fn truncate(&mut self, moves: usize) {
+        while self.moves.len() > moves {
+            self.undo();
+        }
+    }
+
+    /// Each move with the state before it.
+    pub fn played(&self) -> impl DoubleEndedIterator<Item = (State, usize)> + ExactSizeIterator {
+        self.states.iter().copied().zip(self.moves.iter().copied())
+    }
+
+    pub(super) fn reserve(&mut self, moves: usize) {
+        self.moves.reserve(moves);
+        self.states.reserve(moves);
+    }
+
+    pub(super) fn push(&mut self, choice: usize, next: State) {
+        self.moves.push(choice);
+        self.states.push(next);
+    }
+}
+
+impl Default for Game {
+    fn default() -> Game {
+        Game::new(Rules::STANDARD)
+    }
+}
+
+impl From<&Game> for State {
+    fn from(game: &Game) -> State {
+        *game.state()
+    }
+}

@@ -1,0 +1,30 @@
+//! The rules of both games: positions, moves, whole games, and the ways to write them down.
+//!
+//! A move is a number from 0: a Connect Four column from the left, or a tic-tac-toe cell in rows from the top left.
+
+mod board;
+mod cells;
+mod game;
+mod perft;
+mod player;
+mod state;
+#[cfg(test)]
+mod tests;
+#[doc(hidden)]
+pub mod text;
+pub(crate) mod tictactoe;
+mod variant;
+
+#[cfg(test)]
+pub(crate) use board::naive;
+pub(crate) use board::{Bits, Geometry, Lanes, LongLines, Runtime, Standard, Word, with_geometry};
+pub use board::{BoardSize, LINE_LENGTHS, MAX_WIDTH, MoveError, Position, SizeError};
+pub use cells::Cell;
+pub(crate) use cells::grid_cell;
+pub use game::Game;
+pub use player::{Outcome, Player};
+pub(crate) use state::Board;
+pub use state::State;
+pub use text::{ArrayReader, First, Notation, ParseError, ParseErrorKind};
+pub(crate) use text::{Numbering, quoted};
+pub use variant::Rules;

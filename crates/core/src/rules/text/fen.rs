@@ -1,0 +1,132 @@
+//! Whole boards as text: FEN, and the cell string of the CFP dialect.
+
+use super::conventions::{Conventions, rules_of_shape};
+use super::error::{ParseError, syntax};
+use super::quoted;
+use crate::rules::cells::validate;
+use crate::rules::{BoardSize, Player, Rules, State};
+
+fn read_row(text: &str) -> Result<Vec<Option<Player>>, ParseError> {
+    let (mut row, mut gap) = (Vec::new(), 0);
+    for symbol in text.chars() {
+        if let Some(digit) = symbol.to_digit(10) {
+            gap = 10 * gap + digit as usize;
+        } else {
+            row.resize(row.len() + std::mem::take(&mut gap), None);
+            row.push(Some(match symbol {
+                'r' | 'R' | 'x' | 'X' | 'P' => Player::First,
+                'y' | 'Y' | 'o' | 'O' | 'p' => Player::Second,
+                _ => return Err(syntax(format!("{} is not a disc", quoted(&symbol.to_string())))),
+            }));
+        }
+        if row.len() + gap > 99 {
+            return Err(syntax(format!("the row {} is too wide", quoted(text))));
+        }
+    }
+    row.resize(row.len() + gap, None);
+    Ok(row)
+}
+
+fn read_side(field: &str) -> Option<Player> {
+    match field {
+        "r" | "R" | "x" | "X" | "P" | "w" | "W" => Some(Player::First),
+        "y" | "Y" | "o" | "O" | "p" | "b" | "B" => Some(Player::Second),
+        _ => None,
+    }
+}
+
+fn read_fen(fields: &[&str], conventions: &Conventions) -> Result<State, ParseError> {
+    let mut connect = conventions.rules.board().connect();
+    let (board, mut rest) = fields.split_first().ok_or_else(|| syntax("it is missing"))?;
+    let board = board.split_once('[').map_or(*board, |(board, _reserve)| board);
+    let rows = board.split('/').map(read_row).collect::<Result<Vec<_>, _>>()?;
+    let side = rest.first().and_then(|field| read_side(field));
+    if side.is_some() {
+        rest = &rest[1..];
+    }
+    if let [others @ .., last] = rest
+        && let Some(length) = last.strip_prefix('c').and_then(|length| length.parse().ok())
+    {
+        (rest, connect) = (others, length);
+    }
+    if let Some(field) = rest.iter().find(|field| **field != "-" && !field.bytes().all(|byte| byte.is_ascii_digit())) {
+        return Err(syntax(format!("{} is neither a side to move nor a counter", quoted(field))));
+    }
+    let (width, height) = (rows[0].len(), rows.len());
+    if let Some(odd) = rows.iter().position(|row| row.len() != width) {
+        return Err(syntax(format!(
+            "row {} from the top has {} cells, but the first has {width}",
+            odd + 1,
+            rows[odd].len()
+        )));
+    }
+    let rules = match rules_of_shape(width, height)?.size() {
+        Some(size) => size.with_connect(connect).map_err(ParseError::from)?.into(),
+        None => Rules::TIC_TAC_TOE,
+    };
+    let named_beside = conventions.turn.map(|turn| [Player::First, Player::Second][turn as usize]);
+    validate(rules, &rows.concat(), side.or(named_beside))
+}
+
+impl State {
+    /// Reads the fields of a FEN. Its shape decides the game and the board, and lines are as long as in the rules in
+    /// use, unless a last field such as `c5` says otherwise.
+    pub(super) fn from_fen(fields: &[&str], conventions: &Conventions) -> Result<State, ParseError> {
+        read_fen(fields, conventions).map_err(|error| error.within("bad FEN"))
+    }
+
+    /// Reads one digit a cell from the top left (0 empty, 1 and 2 the players), then the side to move.
+    pub fn from_cell_string(rules: Rules, text: &str) -> Result<State, ParseError> {
+        let (width, height) = rules.shape();
+        let owner = |digit: u8| {
+            [None, Some(Player::First), Some(Player::Second)].get(usize::from(digit.wrapping_sub(b'0'))).copied()
+        };
+        let cells: Option<Vec<_>> = text.bytes().map(owner).collect();
+        let state = match cells.as_deref() {
+            Some([cells @ .., side @ Some(_)]) if cells.len() == width * height => validate(rules, cells, *side),
+            _ => Err(syntax(format!("it takes {} cells of 0, 1 or 2, then the side to move, 1 or 2", width * height))),
+        };
+        state.map_err(|error| error.within("bad position"))
+    }
+
+    pub fn cell_string(&self) -> String {
+        let cells = self.to_cells().into_iter().chain([Some(self.side_to_move())]);
+        cells.map(|owner| owner.map_or('0', |owner| ['1', '2'][owner.index()])).collect()
+    }
+
+    /// The state as a FEN: rows from the top, with `r` and `y` for the players, or `X` and `O` in tic-tac-toe. If lines are
+    /// not four long, it ends with a field such as `c5`.
+    pub fn fen(&self) -> String {
+        self.fen_for(Rules::STANDARD)
+    }
+
+    /// The FEN for a reader that plays by `rules`: it names the length of a line only if that differs.
+    pub fn fen_for(&self, rules: Rules) -> String {
+        let (discs, sides) =
+            if self.position().is_some() { (['r', 'y'], ['r', 'y']) } else { (['X', 'O'], ['x', 'o']) };
+        let other = self.rules().size().map(BoardSize::connect).filter(|&length| length != rules.board().connect());
+        let length = other.map_or(String::new(), |length| format!(" c{length}"));
+        format!("{} {}{length}", self.fen_rows(discs), sides[self.side_to_move().index()])
+    }
+
+    /// The FEN that chess-variant programs read: pawns, with the unplayed ones in reserve.
+    pub fn reserve_fen(&self) -> String {
+        let (side, empty) = (self.side_to_move().index(), self.empty_cells() as usize);
+        let (first, second) = ((empty + 1 - side) / 2, (empty + side) / 2);
+        let (rows, number) = (self.fen_rows(['P', 'p']), self.plies() / 2 + 1);
+        format!("{rows}[{}{}] {} - - 0 {number}", "P".repeat(first), "p".repeat(second), ['w', 'b'][side])
+    }
+
+    fn fen_rows(&self, discs: [char; 2]) -> String {
+        let (width, height) = self.rules().shape();
+        let write_row = |row| {
+            let cells: Vec<_> = (0..width).map(|column| self.disc(column, row)).collect();
+            let write_run = |run: &[Option<Player>]| match run[0] {
+                Some(owner) => discs[owner.index()].to_string().repeat(run.len()),
+                None => run.len().to_string(),
+            };
+            cells.chunk_by(PartialEq::eq).map(write_run).collect::<String>()
+        };
+        (0..height).rev().map(write_row).collect::<Vec<_>>().join("/")
+    }
+}

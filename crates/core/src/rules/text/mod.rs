@@ -1,0 +1,122 @@
+//! Positions, moves and games as text.
+
+mod arrays;
+mod conventions;
+mod diagram;
+mod dialect;
+mod discs;
+pub(super) mod error;
+mod fen;
+mod grammar;
+pub mod grid;
+pub mod items;
+mod link;
+mod move_list;
+mod notation;
+pub mod number;
+pub mod pgn;
+mod pgn_tokens;
+pub mod sides;
+pub mod symbols;
+
+use std::fmt;
+use std::str::FromStr;
+
+pub use arrays::ArrayReader;
+pub use conventions::{CellOrder, Conventions};
+pub use dialect::Dialect;
+pub use discs::is_list_of_cells;
+pub use error::{ParseError, ParseErrorKind};
+pub use grammar::{Form, Reading, is_one_position};
+pub use move_list::{are_thousands, is_one_move, move_words};
+pub use notation::Notation;
+pub use notation::Numbering;
+pub use sides::First;
+
+use super::{BoardSize, Game, Position, Rules, State};
+
+/// Users' text as it is shown in a message: quoted, on one line and of bounded length.
+pub fn quoted(text: &str) -> String {
+    const SHOWN: usize = 60;
+    let mut shown: String = text.chars().take(SHOWN).map(|c| if c.is_control() { '?' } else { c }).collect();
+    if text.chars().nth(SHOWN).is_some() {
+        shown.push_str("...");
+    }
+    format!("'{shown}'")
+}
+
+impl Position {
+    /// Reads `startpos`, a move list such as `4453`, `4 4 5 3` or `ddec`, or a FEN, which brings its own size.
+    ///
+    /// ```
+    /// use fourline::{BoardSize, Position};
+    ///
+    /// let position = Position::parse(BoardSize::STANDARD, "4453")?;
+    /// assert_eq!(position, "7/7/7/7/3y3/2yrr2 r".parse()?);
+    /// assert_eq!(position.fen(), "7/7/7/7/3y3/2yrr2 r");
+    /// # Ok::<(), fourline::ParseError>(())
+    /// ```
+    pub fn parse(size: BoardSize, text: &str) -> Result<Position, ParseError> {
+        State::parse(size.into(), text)?.try_into()
+    }
+
+    /// The position as [a FEN](State::fen).
+    pub fn fen(&self) -> String {
+        State::from(self).fen()
+    }
+}
+
+/// Reads as [`Position::parse`] does, on the standard board.
+impl FromStr for Position {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Position, ParseError> {
+        Position::parse(BoardSize::STANDARD, text)
+    }
+}
+
+/// The FEN; or with `{:#}`, a diagram.
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        State::from(self).fmt(f)
+    }
+}
+
+impl State {
+    /// The state at the end of what [`Game::parse`] reads.
+    pub fn parse(rules: Rules, text: &str) -> Result<State, ParseError> {
+        Game::parse(rules, text).map(|game| *game.state())
+    }
+}
+
+/// Reads as [`State::parse`] does, under the standard rules.
+impl FromStr for State {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<State, ParseError> {
+        State::parse(Rules::STANDARD, text)
+    }
+}
+
+/// The FEN; or with `{:#}`, a diagram.
+impl fmt::Display for State {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if f.alternate() { f.write_str(self.plain_diagram(Numbering::FromOne).trim_end()) } else { f.pad(&self.fen()) }
+    }
+}
+
+/// Reads as [`Game::parse`] does, under the standard rules.
+impl FromStr for Game {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Game, ParseError> {
+        Game::parse(Rules::STANDARD, text)
+    }
+}
+
+/// The moves, such as `4453`, after the start's FEN unless that is the empty 7x6 board.
+impl fmt::Display for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.packed_as(Rules::STANDARD, Numbering::FromOne))
+    }
+}

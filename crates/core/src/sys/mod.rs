@@ -1,0 +1,30 @@
+//! What depends on the machine, each piece with a portable fallback. All `unsafe` code lives here.
+
+mod cpu;
+mod entropy;
+mod marks;
+mod memory;
+mod pages;
+#[cfg(pairs)]
+pub(crate) mod pairs;
+mod portable;
+mod threads;
+mod vector;
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod x86;
+
+pub use cpu::CpuTier;
+pub(crate) use cpu::{Cpu, Proof, compiled_for, with_cpu};
+pub(crate) use entropy::entropy;
+pub(crate) use marks::BusyMarks;
+pub use memory::{MAX_MEGABYTES, MemoryError};
+pub(crate) use memory::{TableMemory, prefetch, table_bytes};
+pub(crate) use portable::Portable;
+pub(crate) use threads::{available_cores, map_in_parallel, with_helpers};
+pub(crate) use vector::Vector;
+
+/// What the solver's buckets are made of. `tests/memory_model` puts a model checker's in their place.
+pub(crate) use std::{
+    sync::atomic::{AtomicU64, fence},
+    thread::yield_now,
+};

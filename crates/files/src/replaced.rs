@@ -1,0 +1,152 @@
+//! A file that is replaced whole and in one step, so that a kill or a full disk leaves the old one or the new.
+
+use std::fs::File;
+use std::io::{self, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use super::lock::{ATTEMPTS, Locked, Reservation, Sharing};
+use super::paths::{Target, folder_of, still_names, target_of};
+use super::run::Claim;
+use super::{Cause, FileError, Kind};
+
+/// Ends the name of a file that is not finished.
+pub const DRAFT_EXTENSION: &str = "part";
+
+pub struct ReplacedFile {
+    path: PathBuf,
+    target: PathBuf,
+    hold: Hold,
+    _claim: Claim,
+}
+
+/// What keeps other writers out.
+enum Hold {
+    Existing(Locked),
+    Reserved {
+        _until_written: Reservation,
+    },
+    /// Only on Windows, which cannot replace a file that is open.
+    Released,
+}
+
+impl Hold {
+    fn take(target: &Path) -> Result<Hold, Cause> {
+        for _ in 0..ATTEMPTS {
+            if let Some(locked) = Locked::open(target, Sharing::Alone)? {
+                return Ok(Hold::Existing(locked));
+            }
+            let reservation = Reservation::take(target)?;
+            // The reservation's last holder may have made the file in the meantime.
+            if !target.try_exists()? {
+                return Ok(Hold::Reserved { _until_written: reservation });
+            }
+        }
+        Err(Cause::Locked)
+    }
+
+    fn file(&self) -> Option<&File> {
+        match self {
+            Hold::Existing(Locked(file)) => Some(file),
+            Hold::Reserved { .. } | Hold::Released => None,
+        }
+    }
+}
+
+impl ReplacedFile {
+    /// Takes the lock, which is held until this is dropped. The file need not exist, and is not made yet.
+    pub fn open(path: &Path, kind: Kind) -> Result<ReplacedFile, FileError> {
+        let open = || {
+            let Target::File(target) = target_of(path)? else { return Err(Cause::Stream(kind)) };
+            let claim = Claim::new(path, &target, kind)?;
+            let hold = Hold::take(&target)?;
+            if let Some(file) = hold.file() {
+                kind.check(file, path)?;
+            }
+            Ok(ReplacedFile { path: path.to_owned(), target, hold, _claim: claim })
+        };
+        open().map_err(|cause| cause.at(path))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The file as it is now, to be read from its start. `None` if there is none yet.
+    pub fn contents(&self) -> io::Result<Option<&File>> {
+        let Some(mut file) = self.hold.file() else { return Ok(None) };
+        file.rewind()?;
+        Ok(Some(file))
+    }
+
+    pub fn replace(&mut self, bytes: &[u8]) -> Result<(), FileError> {
+        self.replace_with(|_, mut draft| draft.write_all(bytes))
+    }
+
+    /// `write` gets the old [`contents`](Self::contents), and an empty draft for the new.
+    pub fn replace_with<T>(
+        &mut self,
+        write: impl FnOnce(Option<&File>, &File) -> io::Result<T>,
+    ) -> Result<T, FileError> {
+        self.write_and_swap(write).map_err(|cause| cause.at(&self.path))
+    }
+
+    fn write_and_swap<T>(&mut self, write: impl FnOnce(Option<&File>, &File) -> io::Result<T>) -> Result<T, Cause> {
+        // A draft that is dropped removes itself.
+        let draft = tempfile::Builder::new()
+            .prefix("fourline-")
+            .suffix(&format!(".{DRAFT_EXTENSION}"))
+            .make_in(folder_of(&self.target), Locked::create_draft)?;
+        let Locked(draft_file) = draft.as_file();
+        if let Some(old) = self.hold.file() {
+            copy_access(old, draft_file)?;
+        }
+        let written = write(self.contents()?, draft_file)?;
+        draft_file.sync_all()?;
+
+        // Programs that take no lock may have put something there, which is not ours to replace.
+        let is_ours = match self.hold.file() {
+            // Windows lets nothing take an open file's place, and a handle's identity may not outlast a renaming.
+            Some(_) if cfg!(windows) => true,
+            Some(old) => still_names(&self.target, old)?,
+            None => false,
+        };
+        if !is_ours && self.target.try_exists()? {
+            return Err(Cause::Displaced);
+        }
+        let must_release = cfg!(windows) && is_ours;
+        if must_release {
+            self.hold = Hold::Released;
+        }
+        match draft.persist(&self.target) {
+            Ok(locked) => self.hold = Hold::Existing(locked),
+            Err(failure) => {
+                if must_release {
+                    self.hold = Hold::take(&self.target)?;
+                }
+                return Err(failure.error.into());
+            }
+        }
+        Ok(written)
+    }
+}
+
+/// Gives the draft the old file's permissions, and its owner as far as the system allows.
+fn copy_access(old: &File, draft: &File) -> Result<(), Cause> {
+    let metadata = old.metadata()?;
+    if metadata.permissions().readonly() {
+        return Err(Cause::ReadOnly);
+    }
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+
+        // One at a time, since an ordinary user may change the group but not the owner.
+        let _ = fchown(draft, None, Some(metadata.gid()));
+        let _ = fchown(draft, Some(metadata.uid()), None);
+    }
+    // A file system that gives all files the same permissions may refuse to set any.
+    if draft.metadata()?.permissions() != metadata.permissions() {
+        draft.set_permissions(metadata.permissions())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,97 @@
+//! What any file of positions or games is read into.
+
+use fourline_core::text::Conventions;
+use fourline_core::text::sides::Opener;
+use fourline_core::{Game, Outcome};
+
+use super::failure::{Failure, Fault};
+use super::record::{MoveInfo, SavedGame};
+
+/// The scores that a file gives for a position, all for the side to move.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Claims {
+    pub score: Option<i32>,
+    /// -1, 0 or 1.
+    pub result: Option<i32>,
+    /// `None` for a move that cannot be played.
+    pub moves: Option<Vec<Option<i32>>>,
+}
+
+/// What a file may say about a game besides its moves.
+#[derive(Clone, Default)]
+pub struct Details {
+    pub players: Option<[String; 2]>,
+    /// The result, and the reason that goes with it, which may be empty.
+    pub ending: Option<(Outcome, String)>,
+    /// How many of the moves were imposed.
+    pub opening_plies: usize,
+    /// What the engine said about each move.
+    pub move_info: Vec<Option<MoveInfo>>,
+    /// With the settings of `fourline play`, if it wrote the file.
+    pub saved: Option<SavedGame>,
+}
+
+/// A field that is not the position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct KeptField {
+    pub name: String,
+    pub text: String,
+    /// Whether the text is a number, a list or an object of JSON's, and no string.
+    pub is_json: bool,
+}
+
+#[derive(Clone)]
+pub struct Entry {
+    /// The line on which it begins.
+    pub line: usize,
+    /// The position as it is shown in results, in a form that reads back.
+    pub text: String,
+    pub game: Result<Game, Failure>,
+    pub claims: Claims,
+    pub fields: Vec<KeptField>,
+    pub details: Option<Box<Details>>,
+    /// For cells, how it is known who began.
+    pub(super) opener: Option<Opener>,
+}
+
+impl Entry {
+    pub(super) fn new(text: impl Into<String>, game: Result<Game, Failure>) -> Entry {
+        Entry {
+            line: 0,
+            text: text.into(),
+            game,
+            claims: Claims::default(),
+            fields: Vec::new(),
+            details: None,
+            opener: None,
+        }
+    }
+
+    pub(super) fn failed(cause: impl ToString) -> Entry {
+        Entry::new("-", Err(cause.to_string().into()))
+    }
+
+    pub(super) fn fails_with(&self, fault: Fault) -> bool {
+        self.game.as_ref().is_err_and(|failure| failure.fault == fault)
+    }
+
+    /// For a game that a file has in a form of its own.
+    pub(super) fn of_game(game: Game, details: Details, conventions: &Conventions) -> Entry {
+        let stated = details.ending.as_ref().map(|(outcome, _)| *outcome);
+        let checked = check_result(&game, stated)
+            .map_err(Failure::from)
+            .and_then(|()| Ok(conventions.check(game.state().rules())?));
+        let text = game.shown(conventions);
+        Entry { details: Some(details.into()), ..Entry::new(text, checked.map(|()| game)) }
+    }
+}
+
+/// Fails if the moves end the game with another result than the `stated` one.
+pub(super) fn check_result(game: &Game, stated: Option<Outcome>) -> Result<(), String> {
+    match game.state().outcome().zip(stated) {
+        Some((shown, stated)) if shown != stated => {
+            Err(format!("its result is {}, but its moves end in {}", stated.word(), shown.word()))
+        }
+        _ => Ok(()),
+    }
+}

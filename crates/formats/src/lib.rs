@@ -1,0 +1,47 @@
+//! The text files that the program reads and writes.
+
+pub mod book_file;
+pub mod book_scores;
+mod entry;
+mod failure;
+#[cfg(test)]
+mod fuzz_tests;
+pub mod games;
+mod header;
+mod inflow;
+mod kaggle;
+mod meaning;
+mod options;
+pub mod pgn;
+mod played;
+mod reader;
+mod readings;
+pub mod record;
+#[cfg(test)]
+mod restyling_tests;
+mod row;
+mod rows;
+#[cfg(test)]
+mod tests;
+mod text_file;
+
+pub use entry::{Claims, Details, Entry, KeptField};
+pub use failure::Failure;
+pub use header::names_position;
+pub use options::{FieldChoice, ReadOptions, Scores};
+pub use played::PlayedGames;
+pub use reader::{Reader, read_position};
+pub use text_file::TextFile;
+
+/// Users' text for a CSV cell. A spreadsheet would run it if it began like a formula, and a terminal would obey an escape.
+pub fn csv_text(text: &str) -> String {
+    let text = text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\r' | '\t'), " ");
+    let is_formula =
+        text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !text.parse::<f64>().is_ok_and(f64::is_finite);
+    if is_formula { format!("'{text}") } else { text }
+}
+
+/// Users' text for a terminal or a tag, on one line.
+pub fn one_line(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}

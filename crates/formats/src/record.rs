@@ -1,0 +1,295 @@
+//! The JSON forms of a game: a line of a match record, and a saved game. `docs/formats.md` describes both.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use fourline_core::text::Conventions;
+use fourline_core::text::items::is_comment;
+use fourline_core::{BoardSize, Game, Outcome, Player, Rules};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Map, Value};
+
+use super::TextFile;
+use super::entry::{Details, Entry, check_result};
+use super::rows::values::{Reach, measure, too_long};
+
+pub const VERSION: u32 = 1;
+
+/// The moves of a game, and what they were played on.
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
+pub struct Moves {
+    #[serde(default = "standard_game")]
+    variant: String,
+    #[serde(default = "standard_board")]
+    board: String,
+    /// The length of a line, if it is not four.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    connect: Option<usize>,
+    /// A FEN, if the game did not begin on an empty board.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    start: Option<String>,
+    /// Columns, or cells, from 1.
+    moves: Vec<usize>,
+}
+
+fn standard_game() -> String {
+    Rules::STANDARD.game_name().to_owned()
+}
+
+fn standard_board() -> String {
+    Rules::STANDARD.board_name()
+}
+
+impl Moves {
+    pub fn of(history: &Game) -> Moves {
+        let (start, rules) = (history.start(), history.start().rules());
+        Moves {
+            variant: rules.game_name().to_owned(),
+            board: rules.board_name(),
+            connect: rules.board().unusual_connect(),
+            start: (start.plies() > 0).then(|| start.fen_for(start.rules())),
+            moves: history.moves().iter().map(|choice| choice + 1).collect(),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.moves.len()
+    }
+
+    pub fn history(&self) -> Result<Game> {
+        let rules = match Rules::named(&self.variant, Default::default()) {
+            Some(Rules::STANDARD) => self.board.parse::<BoardSize>()?.with_connect(self.connect.unwrap_or(4))?.into(),
+            rules => rules.with_context(|| format!("unknown variant {:?}", self.variant))?,
+        };
+        let mut history = Game::parse(rules, self.start.as_deref().unwrap_or_default())?;
+        for (index, number) in self.moves.iter().enumerate() {
+            history.play(number.wrapping_sub(1)).with_context(|| format!("move {}, '{number}'", index + 1))?;
+        }
+        Ok(history)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum GameResult {
+    P1Win,
+    P2Win,
+    Draw,
+}
+
+impl From<Outcome> for GameResult {
+    fn from(outcome: Outcome) -> GameResult {
+        match outcome {
+            Outcome::Win(Player::First) => GameResult::P1Win,
+            Outcome::Win(Player::Second) => GameResult::P2Win,
+            Outcome::Draw => GameResult::Draw,
+        }
+    }
+}
+
+impl From<GameResult> for Outcome {
+    fn from(result: GameResult) -> Outcome {
+        match result {
+            GameResult::P1Win => Outcome::Win(Player::First),
+            GameResult::P2Win => Outcome::Win(Player::Second),
+            GameResult::Draw => Outcome::Draw,
+        }
+    }
+}
+
+/// What an engine's move took, and what the engine said about it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct MoveInfo {
+    /// As the referee measured it.
+    pub ms: f64,
+    /// As the engine wrote it: `cp 35` or `mate -3`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub depth: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub nodes: Option<u64>,
+}
+
+/// A game's place in a match.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Placement {
+    /// A checksum of the match's settings.
+    #[serde(rename = "match")]
+    pub id: String,
+    /// From 1, up to `games`.
+    pub game: u64,
+    pub games: u64,
+    /// Shared by the two games that have one opening with the colours swapped.
+    pub pair: u64,
+    /// This shard from 1, and the number of shards.
+    pub shard: [u64; 2],
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GameRecord {
+    #[serde(default = "current_version")]
+    pub version: u32,
+    /// Other programs' records may have none.
+    #[serde(flatten, deserialize_with = "placement_if_any")]
+    pub placement: Option<Placement>,
+    pub p1: String,
+    pub p2: String,
+    #[serde(flatten)]
+    pub moves: Moves,
+    /// How many of the moves came from the opening file.
+    #[serde(default)]
+    pub opening_plies: usize,
+    /// As long as the moves, with `None` for those of the opening. Older records have none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub move_info: Vec<Option<MoveInfo>>,
+    pub result: GameResult,
+    #[serde(default)]
+    pub reason: String,
+    /// What a forfeiting engine did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    /// Such as `2026-01-31`, in UTC.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub date: Option<String>,
+    /// On the first line of a file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub settings: Option<Value>,
+}
+
+/// Left to itself, serde would take a damaged placement for none.
+fn placement_if_any<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Placement>, D::Error> {
+    let fields = Value::deserialize(deserializer)?;
+    let is_ours = fields.get("match").and(fields.get("shard")).is_some();
+    is_ours.then(|| serde_json::from_value(fields).map_err(serde::de::Error::custom)).transpose()
+}
+
+fn current_version() -> u32 {
+    VERSION
+}
+
+/// A game from `fourline play`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedGame {
+    #[serde(default = "current_version")]
+    pub version: u32,
+    #[serde(flatten)]
+    pub moves: Moves,
+    pub side: Option<String>,
+    pub level: Option<u8>,
+    pub strategy: Option<String>,
+}
+
+/// Whether a line is, or is the beginning of, one that a match writes.
+pub fn begins_record(line: &str) -> bool {
+    line.bytes().zip(br#"{"version":"#).all(|(found, wanted)| found == *wanted)
+}
+
+/// Whether an object with a list of moves is in one of our formats. `value` gives a field as it is written.
+pub(super) fn is_ours<'a>(value: impl Fn(&str) -> Option<&'a str>) -> bool {
+    let Some(version) = value("version") else { return false };
+    version.parse::<u64>().is_ok_and(|version| version > VERSION.into())
+        || ["variant", "p1", "side"].iter().any(|name| value(name).is_some())
+}
+
+/// Reads either form. Left to itself, serde would not name the field that is wrong.
+fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
+    const NUMBERS: [&str; 9] =
+        ["version", "game", "games", "pair", "shard", "connect", "moves", "opening_plies", "level"];
+    let object: Map<String, Value> = serde_json::from_str(text).context("it is not an object in JSON")?;
+    let is_quoted = |value: &Value| value.as_str().is_some_and(|text| text.parse::<f64>().is_ok());
+    let has_quotes =
+        |value: &Value| is_quoted(value) || value.as_array().is_some_and(|items| items.iter().any(is_quoted));
+    let is_ours = ["version", "match"].iter().any(|name| object.contains_key(*name));
+    if let Some(name) =
+        NUMBERS.iter().find(|&&name| (is_ours || name == "moves") && object.get(name).is_some_and(has_quotes))
+    {
+        bail!("its field {name} has a number in quotes; take the quotes away");
+    }
+    let version = object.get("version").and_then(Value::as_u64).unwrap_or(0);
+    ensure!(version <= VERSION.into(), "the game has format version {version}, and this program reads up to {VERSION}");
+    Ok(T::deserialize(&object)?)
+}
+
+/// A line of a match record or a saved game, for a command that wants only the game.
+pub(super) fn read_entry(text: &str, conventions: &Conventions) -> Entry {
+    #[derive(Deserialize)]
+    struct EitherForm {
+        p1: Option<String>,
+        p2: Option<String>,
+        result: Option<GameResult>,
+        #[serde(default)]
+        reason: String,
+        #[serde(default)]
+        opening_plies: usize,
+        #[serde(default)]
+        move_info: Vec<Option<MoveInfo>>,
+        #[serde(flatten)]
+        saved: SavedGame,
+    }
+    let read = || {
+        let EitherForm { p1, p2, result, reason, opening_plies, move_info, saved } = parse(text)?;
+        let game = saved.moves.history()?;
+        let players = p1.zip(p2).map(Into::into);
+        let ending = result.map(|result| (result.into(), reason));
+        anyhow::Ok(Entry::of_game(
+            game,
+            Details { players, ending, opening_plies, move_info, saved: Some(saved) },
+            conventions,
+        ))
+    };
+    read().unwrap_or_else(|error| Entry::failed(format!("{error:#}")))
+}
+
+/// The games of a match's record.
+pub struct Records {
+    pub file: TextFile,
+    /// Whether the file ended within a game, as it may when a match is killed. That game is left out, with a warning.
+    pub is_cut_short: bool,
+}
+
+impl Records {
+    pub fn open(path: &Path) -> Result<Records> {
+        Ok(Records { file: TextFile::open(path)?, is_cut_short: false })
+    }
+
+    pub fn next(&mut self) -> Result<Option<GameRecord>> {
+        let Some(text) = self.next_object()? else { return Ok(None) };
+        let record: GameRecord = parse(&text).with_context(|| format!("{}: this is not a game", self.file.place()))?;
+        record.check().with_context(|| self.file.place())?;
+        Ok(Some(record))
+    }
+
+    fn next_object(&mut self) -> Result<Option<String>> {
+        let file = &mut self.file;
+        while file.peek_line()?.is_some_and(|line| line.trim().is_empty() || is_comment(line.trim())) {
+            file.next_line()?;
+        }
+        let Some(is_object) = file.peek_line()?.map(|line| line.trim().starts_with('{')) else { return Ok(None) };
+        file.skip_indentation();
+        ensure!(is_object, "{}: this is not a game: it is not an object in JSON", file.place());
+        match measure(file)? {
+            Reach::Whole(length) => Ok(Some(file.take(length).to_owned())),
+            Reach::Broken(_) => bail!("{}: this is not a game: it is cut short", file.place()),
+            Reach::TooLong => Err(too_long(file)),
+            Reach::CutShort => {
+                log::warn!("{}: the last game is cut short, and is left out", file.place());
+                file.take(file.ahead().len());
+                self.is_cut_short = true;
+                Ok(None)
+            }
+        }
+    }
+}
+
+impl GameRecord {
+    /// Fails if the moves contradict the result. Another program's record may have moves that are not in our form.
+    fn check(&self) -> Result<()> {
+        match self.moves.history() {
+            Ok(game) => check_result(&game, Some(self.result.into())).map_err(anyhow::Error::msg),
+            Err(error) if self.placement.is_some() => Err(error),
+            Err(_) => Ok(()),
+        }
+    }
+}

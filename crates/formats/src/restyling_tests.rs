@@ -1,0 +1,126 @@
+//! What we write reads back the same in every legal style, and nothing at all causes a panic.
+
+use fastrand::Rng;
+use fourline_core::{Game, Notation, Outcome, Rules};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::record::{GameRecord, Moves};
+use super::tests::entries;
+use super::*;
+
+fn pick<'a>(random: &mut Rng, choices: &[&'a str]) -> &'a str {
+    choices[random.usize(..choices.len())]
+}
+
+fn random_games(random: &mut Rng) -> Vec<Game> {
+    let rules = Rules::connect_four(pick(random, &["7x6", "7x6", "9x7", "11x4", "6x5c3"]).parse().unwrap());
+    let play = |random: &mut Rng| {
+        let mut game = Game::new(rules);
+        for _ in 0..random.usize(..30) {
+            random.choice(game.state().legal_moves().collect::<Vec<_>>()).inspect(|&column| game.play(column).unwrap());
+        }
+        game
+    };
+    (0..random.usize(1..5)).map(|_| play(random)).collect()
+}
+
+#[test]
+fn any_table_reads_back() {
+    for mut random in (0..3000).map(Rng::with_seed) {
+        let (games, random) = (random_games(&mut random), &mut random);
+        let mut order: Vec<usize> = (0..4).collect();
+        random.shuffle(&mut order);
+        let ends = [csv::Terminator::CRLF, csv::Terminator::Any(b'\n'), csv::Terminator::Any(b'\r')];
+        let title = pick(random, &["", "\u{feff}", "My positions\n\n", "# from a script\n"]);
+        let mut writer = csv::WriterBuilder::new()
+            .delimiter(pick(random, &[",", ";", "\t", "|"]).as_bytes()[0])
+            .quote_style(random.choice([csv::QuoteStyle::Always, csv::QuoteStyle::Necessary]).unwrap())
+            .terminator(ends[random.usize(..3)])
+            .from_writer(title.as_bytes().to_vec());
+        let names = [
+            pick(random, &["position", "Moves", "FEN"]),
+            pick(random, &["score", "Value"]),
+            pick(random, &["id", "", "#", "p1"]),
+            "note 1",
+        ];
+        writer.write_record(order.iter().map(|&column| names[column])).unwrap();
+        let mut expected = Vec::new();
+        for (number, game) in games.iter().enumerate() {
+            let list = game.written(random.choice([Notation::Digit, Notation::Letter, Notation::Square]).unwrap());
+            let forms = [
+                game.packed(),
+                game.state().fen(),
+                format!("[{}]", list.join(", ")),
+                format!("startpos moves {}", list.join(" ")),
+            ];
+            let (score, note) =
+                (random.i32(-9..9), pick(random, &["", "4453", "a, \"b\"; c|d", "# 1", "5\" tall", "position"]));
+            let row = [forms[random.usize(..4)].clone(), score.to_string(), number.to_string(), note.to_owned()];
+            writer.write_record(order.iter().map(|&column| &row[column])).unwrap();
+            expected.push(Ok((*game.state(), Some(score), Some(note.to_owned()))));
+        }
+        let (text, rules) = (String::from_utf8(writer.into_inner().unwrap()).unwrap(), games[0].state().rules());
+        let read =
+            entries(text.clone(), ReadOptions { scores: Scores::Own, keeps_fields: true, ..ReadOptions::plain(rules) });
+        let note =
+            |entry: &Entry| entry.fields.iter().find(|field| field.name == "note 1").map(|field| field.text.clone());
+        let found = |entry: Entry| (*entry.game.as_ref().unwrap().state(), entry.claims.score, note(&entry));
+        assert_eq!(read.into_iter().map(|entry| entry.map(found)).collect::<Vec<_>>(), expected, "{text}");
+    }
+}
+
+#[test]
+fn any_pgn_reads_back() {
+    for mut random in (0..3000).map(Rng::with_seed) {
+        let (games, random) = (random_games(&mut random), &mut random);
+        let mut text = pick(random, &["", "% escaped\n", "{a comment}\n", "; another\n"]).to_owned();
+        for game in &games {
+            let fields = serde_json::json!({"p1": "a \"b\" [c] {d", "p2": "\\", "moves": [], "result": "draw"});
+            let result = game.state().outcome().unwrap_or(Outcome::Draw).into();
+            let record = GameRecord { moves: Moves::of(game), result, ..serde_json::from_value(fields).unwrap() };
+            let written = pgn::write_game(&record).unwrap();
+            let (tags, moves) = written.split_once("\n\n").unwrap();
+            text += &tags.replace('\n', pick(random, &["\n", " ", "", "\r\n\r\n"]));
+            let (stops, has_numbers) = (pick(random, &[".", "", " .", "..."]), random.bool());
+            for word in moves.split_whitespace().filter(|word| has_numbers || !word.ends_with('.')) {
+                let asides = [
+                    " ",
+                    " ",
+                    "\n",
+                    "\t",
+                    "$12 ",
+                    "{1-0 ) [x]}",
+                    " {two\nlines} ",
+                    " (1. P@a1 {(} (P@b1 *)) ",
+                    ";[rest] {\n",
+                    "\n%skip\n",
+                ];
+                let is_after_stop = text.ends_with('.') && random.bool();
+                text = text + if is_after_stop { "" } else { pick(random, &asides) } + &word.replace('.', stops);
+                text += if word.contains('@') { pick(random, &["", "", "!", "?!", "+", "#"]) } else { "" };
+            }
+            text += pick(random, &["\n\n", "\n", " ", "\n{between games}\n"]);
+        }
+        let read = entries(text.clone(), ReadOptions::plain(Rules::STANDARD)).into_iter();
+        let found: Vec<_> = read
+            .map(|entry| entry.map(|entry| (entry.game.unwrap(), entry.details.unwrap().players.unwrap())))
+            .collect();
+        let players = || ["a \"b\" [c] {d", "\\"].map(str::to_owned);
+        assert_eq!(found, games.into_iter().map(|game| Ok((game, players()))).collect::<Vec<_>>(), "{text}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 5000, rng_seed: RngSeed::Fixed(12), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_line_gives_at_most_one_answer(
+        line in "x?(([0-9]{1,3}|[a-hP@/é=.#\"'“?()\\[\\]-]|moves|fen|startpos|position|7/7|pos=)[ ,;\t]{0,2}){0,12}",
+        scores in prop::sample::select(vec![0, 1, 2]),
+    ) {
+        let options = ReadOptions { scores: [Scores::None, Scores::Own, Scores::OfMoves][scores], ..ReadOptions::plain(Rules::STANDARD) };
+        let read = entries(format!("4453 1\n{line}"), options).len();
+        prop_assert!((1..=2).contains(&read));
+    }
+}

@@ -1,0 +1,40 @@
+//! The referee: it runs engines as processes, plays them against each other by its own rules, and keeps the score.
+
+mod accuracy;
+mod arbiter;
+mod client;
+pub mod conformance;
+mod coverage;
+mod family;
+mod input;
+mod ledger;
+mod listing;
+mod match_files;
+mod names;
+mod pause;
+mod pgn_mender;
+mod process;
+mod program;
+mod ratings;
+mod schedule;
+mod spec;
+mod standings;
+mod statistics;
+mod stderr;
+mod tournament;
+#[cfg(windows)]
+#[expect(unsafe_code, reason = "the standard library cannot resume a process")]
+mod windows;
+
+pub use accuracy::{Accuracies, Accuracy, Blunder};
+pub use coverage::Coverage;
+pub use family::{KEEPER_COMMAND, keep};
+pub use ledger::Ledger;
+pub use match_files::MatchFiles;
+pub use names::Spellings;
+pub use program::OWN_COMMAND;
+pub use schedule::{MAX_GAMES, Schedule, Shard};
+pub use spec::EngineSpec;
+pub use standings::{Row, Standings};
+pub use statistics::{Sprt, Tally};
+pub use tournament::Tournament;

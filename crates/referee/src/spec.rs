@@ -1,0 +1,197 @@
+//! One engine's settings, in Cute Chess's `key=value` words.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::time::Duration;
+
+use fourline_core::Notation;
+use fourline_core::text::{Dialect, quoted};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Clock {
+    /// The time is given again after this many moves.
+    pub moves: Option<u32>,
+    pub seconds: f64,
+    pub increment: f64,
+}
+
+impl fmt::Display for Clock {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(moves) = self.moves {
+            write!(f, "{moves}/")?;
+        }
+        write!(f, "{}", self.seconds)?;
+        if self.increment > 0.0 { write!(f, "+{}", self.increment) } else { Ok(()) }
+    }
+}
+
+/// Serialized, this is part of the settings that `--resume` compares. So that old records still resume, a new field must
+/// be left out when it is not set.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct EngineSpec {
+    /// `None` is Fourline itself.
+    pub cmd: Option<String>,
+    pub args: Vec<String>,
+    pub dir: Option<String>,
+    pub name: Option<String>,
+    proto: Option<String>,
+    notation: Option<String>,
+    pub options: Vec<(String, String)>,
+    pub tc: Option<Clock>,
+    st: Option<f64>,
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+    timemargin: Option<u32>,
+    timeout: Option<f64>,
+    /// It changes no game, so a match may be resumed with another.
+    #[serde(skip)]
+    pub stderr: Option<String>,
+}
+
+/// The same for all spellings of an option's name.
+pub(super) fn option_key(name: &str) -> String {
+    name.replace(' ', "").to_ascii_lowercase()
+}
+
+fn seconds(text: &str) -> Option<f64> {
+    let seconds = match text.split_once(':') {
+        Some((minutes, seconds)) => 60.0 * f64::from(minutes.parse::<u32>().ok()?) + seconds.parse::<f64>().ok()?,
+        None => text.parse().ok()?,
+    };
+    (0.0..1e7).contains(&seconds).then_some(seconds)
+}
+
+/// `[MOVES/]TIME[+INCREMENT]`
+fn clock(text: &str) -> Option<Clock> {
+    let (moves, rest) = match text.split_once('/') {
+        Some((moves, rest)) => (Some(moves.parse().ok().filter(|&moves| moves > 0)?), rest),
+        None => (None, text),
+    };
+    let (time, increment) = rest.split_once('+').unwrap_or((rest, "0"));
+    Some(Clock { moves, seconds: seconds(time)?, increment: seconds(increment)? })
+        .filter(|clock| clock.seconds + clock.increment > 0.0)
+}
+
+impl EngineSpec {
+    /// An engine's `own` words win over those for `each` engine. With no limit at all, the clock is 10+0.1.
+    pub fn parse(each: &[String], own: &[String]) -> Result<EngineSpec, String> {
+        const LIMITS: [&str; 5] = ["tc=", "st=", "depth=", "plies=", "nodes="];
+        let is_limit = |word: &&String| LIMITS.iter().any(|key| word.starts_with(key));
+        let has_own_limit = own.iter().any(|word| is_limit(&word));
+        let mut spec = EngineSpec::default();
+        each.iter().filter(|word| !(has_own_limit && is_limit(word))).chain(own).try_for_each(|word| spec.set(word))?;
+        if spec.tc.is_some() && spec.st.is_some() {
+            return Err("an engine cannot have both tc= and st=".to_owned());
+        }
+        if spec.tc.is_none() && spec.st.is_none() && spec.depth.is_none() && spec.nodes.is_none() {
+            spec.tc = clock("10+0.1");
+        }
+        Ok(spec)
+    }
+
+    fn set(&mut self, word: &str) -> Result<(), String> {
+        // A button takes no value.
+        let button = word.starts_with("option.").then_some((word, ""));
+        let (key, value) =
+            word.split_once('=').or(button).ok_or_else(|| format!("{} is not KEY=VALUE", quoted(word)))?;
+        let needs = |what: &str| format!("{key}= needs {what}, not {}", quoted(value));
+        let text = || Some(value.to_owned());
+        let time = || seconds(value).filter(|&time| time > 0.0).ok_or_else(|| needs("seconds above 0"));
+        let count =
+            || value.parse::<u64>().ok().filter(|&count| count > 0).ok_or_else(|| needs("a whole number above 0"));
+        match key {
+            "cmd" | "name" | "stderr" if value.is_empty() => return Err(needs("some text")),
+            "cmd" => self.cmd = text(),
+            "arg" => self.args.push(value.to_owned()),
+            "dir" => self.dir = text(),
+            "stderr" => self.stderr = text(),
+            "name" => self.name = text(),
+            "proto" => self.proto = Dialect::named(value).ok_or_else(|| needs("ugi, uci or cfp")).map(|_| text())?,
+            "notation" => {
+                self.notation =
+                    Notation::named(value).ok_or_else(|| needs("digit, letter, square or drop")).map(|_| text())?
+            }
+            "tc" if value == "inf" => self.tc = None,
+            "tc" => self.tc = Some(clock(value).ok_or_else(|| needs("[MOVES/]SECONDS[+INCREMENT]"))?),
+            "st" => self.st = Some(time()?),
+            "depth" | "plies" => self.depth = Some(count()?.try_into().unwrap_or(u32::MAX)),
+            "nodes" => self.nodes = Some(count()?),
+            "timemargin" => self.timemargin = Some(value.parse().map_err(|_| needs("milliseconds"))?),
+            "timeout" => self.timeout = Some(time()?),
+            _ => match key.strip_prefix("option.") {
+                Some(_) if word.contains(['\n', '\r']) => return Err("an option must be on one line".to_owned()),
+                Some(name) => self.options.push((name.to_owned(), value.to_owned())),
+                None => return Err(format!("unknown engine setting {}", quoted(key))),
+            },
+        }
+        Ok(())
+    }
+
+    pub fn program(&self) -> &str {
+        self.cmd.as_deref().unwrap_or("fourline")
+    }
+
+    pub fn dialect(&self) -> Option<Dialect> {
+        Dialect::named(self.proto.as_deref()?)
+    }
+
+    pub fn notation(&self) -> Option<Notation> {
+        Notation::named(self.notation.as_deref()?)
+    }
+
+    pub fn move_time(&self) -> Option<Duration> {
+        self.st.map(Duration::from_secs_f64)
+    }
+
+    /// How late a move may be. An engine may use all of a fixed move time, so that needs some margin by default.
+    pub fn margin(&self, has_fixed_time: bool) -> Duration {
+        Duration::from_millis(self.timemargin.unwrap_or(if has_fixed_time { 100 } else { 0 }).into())
+    }
+
+    /// The wait for a move that has no time limit.
+    pub fn move_timeout(&self) -> Duration {
+        Duration::from_secs_f64(self.timeout.unwrap_or(30.0))
+    }
+
+    /// The wait for a handshake or for `readyok`.
+    pub fn reply_timeout(&self) -> Duration {
+        Duration::from_secs_f64(self.timeout.unwrap_or(10.0))
+    }
+
+    /// The value that the user's words leave an option with.
+    pub fn option(&self, name: &str) -> Option<&str> {
+        self.options.iter().rfind(|(own, _)| option_key(own) == option_key(name)).map(|(_, value)| value.as_str())
+    }
+
+    pub fn sets_option(&self, name: &str) -> bool {
+        self.option(name).is_some()
+    }
+
+    /// A short word for each setting that can change a game, in an order that does not depend on the user's.
+    pub fn description(&self) -> Vec<String> {
+        fn word(key: &str, value: Option<impl fmt::Display>) -> Option<String> {
+            value.map(|value| format!("{key}={value}"))
+        }
+        let option = |(name, value): &(String, String)| {
+            (option_key(name), if value.is_empty() { name.clone() } else { format!("{name}={value}") })
+        };
+        let options: BTreeMap<String, String> = self.options.iter().map(option).collect();
+        let program = [
+            word("cmd", self.cmd.as_ref()),
+            (!self.args.is_empty()).then(|| self.args.join(" ")),
+            word("dir", self.dir.as_ref()),
+        ];
+        let conditions = [
+            word("tc", self.tc),
+            word("st", self.st),
+            word("depth", self.depth),
+            word("nodes", self.nodes),
+            word("proto", self.proto.as_ref()),
+            word("notation", self.notation.as_ref()),
+            word("timemargin", self.timemargin),
+            word("timeout", self.timeout),
+        ];
+        program.into_iter().flatten().chain(options.into_values()).chain(conditions.into_iter().flatten()).collect()
+    }
+}
