@@ -29,11 +29,13 @@ impl Analysis<'_> {
     }
 
     pub(crate) fn line_that_scores(&mut self, state: &State, mut score: Score) -> Vec<usize> {
-        let (mut line, mut state) = (Vec::new(), *state);
+        let mut line = Vec::new();
+        let mut state = *state;
         let length = score.plies_to_end(state).unwrap_or(state.empty_cells()) as usize;
         while let Some((choice, child)) = self.move_that_scores(&state, score) {
             line.push(choice);
-            (state, score) = (child, -score);
+            state = child;
+            score = -score;
             self.count(line.len(), length);
         }
         line

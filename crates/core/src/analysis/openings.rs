@@ -47,7 +47,8 @@ impl OpeningChoice {
     }
 
     fn candidates(&self) -> Result<Box<dyn Iterator<Item = Vec<usize>>>, OpeningsError> {
-        let (start, mut random) = (self.rules.start(), fastrand::Rng::with_seed(self.seed));
+        let start = self.rules.start();
+        let mut random = fastrand::Rng::with_seed(self.seed);
         if self.plies >= start.empty_cells() {
             return Err(OpeningsError::TooLong(self.rules));
         }
@@ -105,7 +106,8 @@ fn list(
 fn sample(start: State, plies: u32, mut random: fastrand::Rng) -> impl Iterator<Item = Vec<usize>> {
     let mut seen = HashSet::new();
     let mut attempt = move || {
-        let (mut state, mut moves) = (start, Vec::new());
+        let mut state = start;
+        let mut moves = Vec::new();
         for _ in 0..plies {
             let (choice, next) =
                 random.choice(state.children().filter(|(_, next)| next.outcome().is_none()).collect::<Vec<_>>())?;
@@ -141,7 +143,8 @@ impl<'a> Analysis<'a> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn openings(self, choice: &OpeningChoice) -> Result<Openings<'a>, OpeningsError> {
-        let (candidates, mut guesses) = (choice.candidates()?, GuessTable::new(1 << 20)?);
+        let candidates = choice.candidates()?;
+        let mut guesses = GuessTable::new(1 << 20)?;
         guesses.prepare(&Allowance::default());
         Ok(Openings { analysis: self, choice: choice.clone(), candidates, guesses, found: 0, solved: 0, guessed: 0 })
     }

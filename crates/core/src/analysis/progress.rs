@@ -86,21 +86,24 @@ impl<'a> Watcher<'a> {
     /// The next report is about no position, unless one is noted.
     pub fn count(&mut self, done: usize, total: usize) {
         self.count_within(done, total);
-        (self.progress.state, self.progress.bounds) = (None, None);
+        self.progress.state = None;
+        self.progress.bounds = None;
         self.progress.moves.clear();
     }
 
     /// The next report is still about the position that was noted.
     pub fn count_within(&mut self, done: usize, total: usize) {
         let (before, total) = self.part_of.unwrap_or((0, total));
-        (self.progress.done, self.progress.total) = (before + done, total);
+        self.progress.done = before + done;
+        self.progress.total = total;
     }
 
     /// Adds what is `known` about `state` and its children to what was noted before, which a table may have lost since.
     pub fn note(&mut self, state: &State, known: impl Fn(&State) -> Bounds) {
         let progress = &mut self.progress;
         if progress.state.replace(*state) != Some(*state) {
-            (progress.bounds, progress.moves) = (None, vec![None; state.rules().move_count()]);
+            progress.bounds = None;
+            progress.moves = vec![None; state.rules().move_count()];
         }
         let sharpened = |old: Option<Bounds>, new: Bounds| Some(old.map_or(new, |old| old.intersect(new)));
         for (choice, child) in state.children() {
@@ -111,7 +114,8 @@ impl<'a> Watcher<'a> {
     }
 
     pub fn report(&mut self, nodes: u64) {
-        (self.progress.nodes, self.progress.elapsed) = (nodes.max(self.progress.nodes), self.start.elapsed());
+        self.progress.nodes = nodes.max(self.progress.nodes);
+        self.progress.elapsed = self.start.elapsed();
         (self.tell)(&self.progress);
     }
 }

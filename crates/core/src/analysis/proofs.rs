@@ -57,11 +57,15 @@ impl<'a> Analysis<'a> {
     /// Does the same for each move, for the side that makes it; `None` where it cannot be played. The moves take
     /// turns, so that a hard one does not hold up the others.
     pub fn move_bounds(&mut self, state: impl Into<State>, question: Question) -> Vec<Option<Bounds>> {
-        let (state, cap) = (state.into(), self.allowance.per_position);
-        let (mut open, mut moves) = (state.likeliest_children(), vec![None::<Bounds>; state.rules().move_count()]);
+        let state = state.into();
+        let cap = self.allowance.per_position;
+        let mut open = state.likeliest_children();
+        let mut moves = vec![None::<Bounds>; state.rules().move_count()];
         // A limit for each position is a limit for each move, however many turns that takes.
         let is_one_round = cap.time.is_some() || cap.nodes.is_some();
-        let (mut nodes, total, mut done) = (if is_one_round { u64::MAX } else { FIRST_ROUND_NODES }, open.len(), 0);
+        let mut nodes = if is_one_round { u64::MAX } else { FIRST_ROUND_NODES };
+        let total = open.len();
+        let mut done = 0;
         loop {
             open.retain(|(choice, child)| {
                 let proved = self.prove_for(&state, child, question.reversed(), nodes);
@@ -104,7 +108,8 @@ impl<'a> Analysis<'a> {
         mut report: impl FnMut(usize, Bounds, &[Option<Bounds>]),
     ) {
         for (first, group) in (0..).step_by(GROUP).zip(states.chunks(GROUP)) {
-            let (mut owners, mut needed) = (Vec::new(), Vec::new());
+            let mut owners = Vec::new();
+            let mut needed = Vec::new();
             for (index, state) in group.iter().map(|&state| state.into()).enumerate() {
                 // A finished game has no moves, and stands for itself.
                 let itself = state.outcome().map(|_| (None, state));
@@ -113,7 +118,8 @@ impl<'a> Analysis<'a> {
                     needed.push(child);
                 }
             }
-            let (subject, mut moves) = (|at: usize| -> State { states[owners[at].0].into() }, Vec::new());
+            let subject = |at: usize| -> State { states[owners[at].0].into() };
+            let mut moves = Vec::new();
             self.prove_all(&needed, question.reversed(), u64::MAX, &subject, &mut |at, bounds| {
                 let (index, choice) = owners[at];
                 moves.resize(subject(at).rules().move_count(), None);
@@ -139,7 +145,8 @@ impl<'a> Analysis<'a> {
     }
 
     pub(crate) fn new(analyzer: &'a mut Analyzer, allowance: Allowance) -> Analysis<'a> {
-        let (nodes_before, uses_books) = (analyzer.nodes(), analyzer.uses_books);
+        let nodes_before = analyzer.nodes();
+        let uses_books = analyzer.uses_books;
         Analysis {
             analyzer,
             allowance,
@@ -218,7 +225,8 @@ impl<'a> Analysis<'a> {
         subject: &dyn Fn(usize) -> State,
         report: &mut dyn FnMut(usize, Bounds) -> Option<(usize, usize)>,
     ) {
-        let (mut used, nodes_before) = (self.nodes(), self.nodes_before);
+        let mut used = self.nodes();
+        let nodes_before = self.nodes_before;
         let allowance = self.allowance.less(used);
         let allowance = if nodes == u64::MAX { allowance } else { allowance.capped(nodes) };
         let (shelf, solver) = self.analyzer.shelf_and_solver(self.uses_books);

@@ -39,10 +39,12 @@ pub enum SplitError {
 /// ```
 /// use fourline::{Analyzer, Position, Question, Split, Wdl};
 ///
-/// let (position, folder) = (Position::new("6x4".parse()?), tempfile::tempdir()?);
+/// let position = Position::new("6x4".parse()?);
+/// let folder = tempfile::tempdir()?;
 /// let mut split = Split::new(&position, 2)?;
 /// while let Some(job) = split.jobs(Question::WDL).first() {
-///     let (mut analyzer, file) = (Analyzer::new(1)?, folder.path().join(format!("{job:?}")));
+///     let mut analyzer = Analyzer::new(1)?;
+///     let file = folder.path().join(format!("{job:?}"));
 ///     analyzer.set_checkpoint(&file, position.size())?;
 ///     analyzer.wdl(job.iter().try_fold(position, |position, &column| position.play(column))?);
 ///     analyzer.save_checkpoint()?;
@@ -214,8 +216,9 @@ impl Split {
         }
         let efforts = self.efforts(self.bounds().next_target(question, self.root.empty_cells() as i32));
         let [to_reach, to_fail] = efforts[0];
-        let (mut open, mut seen, mut jobs) =
-            (vec![(self.root, Vec::new(), usize::from(to_fail < to_reach))], HashSet::new(), Vec::new());
+        let mut open = vec![(self.root, Vec::new(), usize::from(to_fail < to_reach))];
+        let mut seen = HashSet::new();
+        let mut jobs = Vec::new();
         while let Some((position, moves, claim)) = open.pop() {
             let index_of = |position: &Position| self.by_key[&position.canonical_key()];
             let index = index_of(&position);

@@ -20,9 +20,11 @@ fn holds(bounds: Bounds, score: Score) -> bool {
 
 #[test]
 fn scores_moves_lines_and_reviews_match_minimax() {
-    let (mut random, mut analyzer) = (fastrand::Rng::with_seed(15), analyzer(2));
+    let mut random = fastrand::Rng::with_seed(15);
+    let mut analyzer = analyzer(2);
     for size in ["7x6", "5x5", "9x7", "12x4"].repeat(12) {
-        let (position, mut known) = (quiet_position(size.parse().unwrap(), 12, &mut random), HashMap::new());
+        let position = quiet_position(size.parse().unwrap(), 12, &mut random);
+        let mut known = HashMap::new();
         let score = Score(minimax(&position, &mut known));
         let exact = |state: &State| Score(known[&state.position().unwrap()]);
         let of_moves = |state: &State| -> Vec<_> {
@@ -43,7 +45,8 @@ fn scores_moves_lines_and_reviews_match_minimax() {
         let reviews = analysis.review(&game, Question::SCORE);
         assert!(reviews.iter().map(MoveReview::choice).eq(game.moves().iter().copied()));
         for review in reviews {
-            let (before, moves) = (review.before(), of_moves(review.before()));
+            let before = review.before();
+            let moves = of_moves(review.before());
             let best_moves: Vec<_> =
                 before.legal_moves().filter(|&choice| moves[choice] == Some(exact(before))).collect();
             assert_eq!((review.best().exact(), review.played().exact()), (Some(exact(before)), moves[review.choice()]));
@@ -56,7 +59,8 @@ fn scores_moves_lines_and_reviews_match_minimax() {
 fn a_batch_keeps_its_order_across_books_games_and_boards() {
     let texts = ["226744515337", "4453", "1212121", "3/1X1/3", "5/5/5/2r2", "2267445153371", "XXX/OO1/3", "startpos"];
     let states = texts.map(|text| text.parse::<State>().unwrap()).repeat(2100);
-    let (mut analyzer, mut seen) = (analyzer(2), Vec::new());
+    let mut analyzer = analyzer(2);
+    let mut seen = Vec::new();
     let expected: Vec<_> =
         states[..8].iter().map(|state| (analyzer.score(state), analyzer.move_scores(state))).collect();
     let mut steps = (0, 0);
@@ -81,7 +85,8 @@ fn a_batch_keeps_its_order_across_books_games_and_boards() {
 
 #[test]
 fn the_book_answers_without_a_search() {
-    let (mut analyzer, position) = (analyzer(1), "4453".parse::<Position>().unwrap());
+    let mut analyzer = analyzer(1);
+    let position = "4453".parse::<Position>().unwrap();
     let moves = analyzer.within(&Budget::default().nodes(0)).move_bounds(position, Question::SCORE);
     assert!(moves.iter().map(|bounds| bounds.and_then(Bounds::exact)).eq(analyzer.move_scores(position)));
     assert_eq!(analyzer.nodes(), 0);
@@ -91,11 +96,13 @@ fn the_book_answers_without_a_search() {
 
 #[test]
 fn what_a_limited_call_says_and_shows_is_true() {
-    let (mut random, mut judge) = (fastrand::Rng::with_seed(16), analyzer(1));
+    let mut random = fastrand::Rng::with_seed(16);
+    let mut judge = analyzer(1);
     for round in 0..40 {
         let position = quiet_position(Rules::STANDARD.board(), 28, &mut random);
-        let (score, scores, mut limited) =
-            (judge.score(position), judge.move_scores(position), analyzer(1 + round % 2));
+        let score = judge.score(position);
+        let scores = judge.move_scores(position);
+        let mut limited = analyzer(1 + round % 2);
         let nodes = random.u64(..30_000);
         let budget = if round % 3 == 0 {
             Budget::default().nodes_per_position(nodes / 8)
@@ -130,8 +137,10 @@ fn a_hard_move_does_not_hide_an_easy_one() {
 
 #[test]
 fn a_watcher_can_cancel_what_would_take_years() {
-    let (position, stop) = (Position::new("9x7".parse().unwrap()), StopToken::default());
-    let (mut analyzer, mut nodes) = (analyzer(2), Vec::new());
+    let position = Position::new("9x7".parse().unwrap());
+    let stop = StopToken::default();
+    let mut analyzer = analyzer(2);
+    let mut nodes = Vec::new();
     let mut analysis = analyzer.within(&Budget::default().stop_token(&stop)).watch(|progress| {
         nodes.push(progress.nodes());
         if nodes.len() == 3 {

@@ -59,7 +59,8 @@ impl Layout {
         if plies > size.cells() {
             return Err(format!("the {size} board has only {} cells", size.cells()));
         }
-        let (ranking, mut starts) = (Ranking::new(size), vec![0]);
+        let ranking = Ranking::new(size);
+        let mut starts = vec![0];
         for ply in 0..=plies {
             let end = starts[ply as usize] as u128 + ranking.count(ply);
             if end > MAX_ENTRIES.into() {

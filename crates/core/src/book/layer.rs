@@ -34,7 +34,8 @@ impl Layer {
     /// `None` unless the layer at `start` has a possible header for a board of `cells`, and ends within `bytes`.
     pub fn read(bytes: &[u8], start: usize, cells: u32, ranking: &Ranking) -> Option<Layer> {
         let &[ply, lowest_score, score_bits, ref count @ ..] = bytes.get(start..)?.first_chunk::<HEADER_BYTES>()?;
-        let (ply, count) = (u32::from(ply), u32::from_le_bytes(*count) as usize);
+        let ply = u32::from(ply);
+        let count = u32::from_le_bytes(*count) as usize;
         let is_possible = ply <= cells && (1..=7).contains(&score_bits) && count > 0 && count / 2 < bytes.len();
         let layer =
             is_possible.then(|| Layer::new(ply, count, (lowest_score as i8).into(), score_bits.into(), start, ranking));
@@ -44,8 +45,10 @@ impl Layer {
     /// Appends a layer. `entries` are sorted, distinct and not empty.
     pub fn write(bytes: &mut Vec<u8>, ply: u32, entries: &[(u128, Score)], ranking: &Ranking) {
         let scores = entries.iter().map(|(_, score)| score.0);
-        let (lowest, highest) = (scores.clone().min().unwrap_or(0), scores.max().unwrap_or(0));
-        let (start, score_bits) = (bytes.len(), (highest - lowest).max(1).ilog2() + 1);
+        let lowest = scores.clone().min().unwrap_or(0);
+        let highest = scores.max().unwrap_or(0);
+        let start = bytes.len();
+        let score_bits = (highest - lowest).max(1).ilog2() + 1;
         bytes.extend([ply as u8, lowest as u8, score_bits as u8]);
         bytes.extend((entries.len() as u32).to_le_bytes());
         let layer = Layer::new(ply, entries.len(), lowest, score_bits as usize, start, ranking);
@@ -90,7 +93,8 @@ impl Layer {
     }
 
     pub fn score(&self, bytes: &[u8], rank: u128) -> Option<Score> {
-        let (group, low) = ((rank >> self.low_bits) as usize, rank & ((1 << self.low_bits) - 1));
+        let group = (rank >> self.low_bits) as usize;
+        let low = rank & ((1 << self.low_bits) - 1);
         let before = u32::from_le_bytes(*bytes[self.index_at + 4 * (group / RUN)..].first_chunk()?) as usize;
         let start = after_zeros(
             &bytes[self.sizes_at()..self.entries_at()],
@@ -122,7 +126,8 @@ fn after_zeros(bytes: &[u8], mut start: usize, mut zeros: usize) -> Option<usize
             (1..zeros).for_each(|_| gaps &= gaps - 1);
             return Some(start + gaps.trailing_zeros() as usize + 1);
         }
-        (start, zeros) = (start + STEP, zeros - gaps.count_ones() as usize);
+        start += STEP;
+        zeros -= gaps.count_ones() as usize;
     }
     Some(start)
 }

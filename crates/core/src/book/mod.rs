@@ -63,7 +63,8 @@ impl Book {
             Ok::<_, BookError>(layers_of(&layout, ranked(&layout, entries)))
         };
         let migrated = (layout.version == 1).then(migrate).transpose()?;
-        let (mut book, mut start) = (Book { bytes, layout, migrated, layers: Vec::new() }, 0);
+        let mut book = Book { bytes, layout, migrated, layers: Vec::new() };
+        let mut start = 0;
         while start < book.layer_bytes().len() {
             let layer = Layer::read(book.layer_bytes(), start, book.size().cells(), &book.layout.ranking);
             let layer = layer.filter(|layer| layer.ply > book.last_ply());

@@ -39,10 +39,13 @@ impl Ranking {
     /// The rank, within its ply, of whichever of `position` and its mirror image has the smaller key.
     pub fn rank(&self, position: &Position) -> u128 {
         let position = if position.key() == position.canonical_key() { *position } else { position.mirrored() };
-        let (geometry, (mover, filled)) = (position.geometry(), position.bits::<u128>());
-        let (ply, width) = (position.plies() as usize, self.size.width());
+        let geometry = position.geometry();
+        let (mover, filled) = position.bits::<u128>();
+        let ply = position.plies() as usize;
+        let width = self.size.width();
 
-        let (mut shape, mut left) = (0, ply);
+        let mut shape = 0;
+        let mut left = ply;
         for column in 0..width {
             let height = (filled & geometry.column(column)).count() as usize;
             shape += self.stackings[width - 1 - column][left + 1 - height..=left].iter().sum::<u128>();
@@ -56,8 +59,11 @@ impl Ranking {
 
     /// The position that has this rank, if the discs make one.
     pub fn position(&self, ply: u32, rank: u128) -> Option<Position> {
-        let (geometry, ply, width) = (Position::new(self.size).geometry(), ply as usize, self.size.width());
-        let (mut shape, mut colouring) = (rank / self.colourings(ply), rank % self.colourings(ply));
+        let geometry = Position::new(self.size).geometry();
+        let ply = ply as usize;
+        let width = self.size.width();
+        let mut shape = rank / self.colourings(ply);
+        let mut colouring = rank % self.colourings(ply);
         let mut discs = Vec::new();
         for column in 0..width {
             for row in 0..self.size.height() {
@@ -69,10 +75,13 @@ impl Ranking {
                 discs.push(geometry.cell(column, row));
             }
         }
-        let (mut mover, mut left) = (0, ply / 2);
+        let mut mover = 0;
+        let mut left = ply / 2;
         for (place, disc) in discs.iter().enumerate().rev() {
             if let Some(rest) = colouring.checked_sub(self.binomials[place][left]).filter(|_| left > 0) {
-                (colouring, mover, left) = (rest, mover | disc, left - 1);
+                colouring = rest;
+                mover |= disc;
+                left -= 1;
             }
         }
         Position::from_key(self.size, geometry.key(mover, discs.iter().sum())).filter(|_| discs.len() == ply)

@@ -8,7 +8,8 @@ use crate::score::quiet::quiet_position;
 use crate::solver::Solver;
 
 fn small_book(plies: u32) -> (Book, HashMap<Position, i32>) {
-    let (size, mut known) = (BoardSize::new(4, 4).unwrap(), HashMap::new());
+    let size = BoardSize::new(4, 4).unwrap();
+    let mut known = HashMap::new();
     minimax(&Position::new(size), &mut known);
     (assemble(size, plies, &|position| Some(Score(known[position]))).unwrap(), known)
 }
@@ -32,7 +33,8 @@ fn ranks_lead_back_to_their_positions() {
         let ranking = ranking::Ranking::new(size);
         for _ in 0..10 {
             let position = quiet_position(size, random.u32(size.cells() / 4..=size.cells()), &mut random);
-            let (ply, rank) = (position.plies(), ranking.rank(&position));
+            let ply = position.plies();
+            let rank = ranking.rank(&position);
             assert!(rank < ranking.count(ply));
             assert_eq!(ranking.position(ply, rank).map(|found| found.key()), Some(position.canonical_key()));
         }
@@ -81,8 +83,9 @@ fn no_bytes_in_the_layers_cause_a_panic() {
         .filter(|(position, _)| position.plies() < 7)
         .map(|(&position, &score)| (position, Score(score)))
         .collect();
-    let (bytes, mut random, mut opened) =
-        (book.with_deeper(entries.clone()).as_bytes().to_vec(), fastrand::Rng::with_seed(2), 0);
+    let bytes = book.with_deeper(entries.clone()).as_bytes().to_vec();
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut opened = 0;
     for _ in 0..300 {
         let mut changed = bytes[..bytes.len() - 4].to_vec();
         let place = HEADER_BYTES + (random.usize(..changed.len() - HEADER_BYTES) >> random.u32(..4));
@@ -124,7 +127,8 @@ fn the_embedded_book_is_whole_and_agrees_with_the_solver() {
     assert!(book.plies() == 10 && book.as_bytes().len() <= 8_000_000);
     check_consistency(&book).unwrap();
 
-    let (mut random, mut solver) = (fastrand::Rng::with_seed(8), Solver::new(16).unwrap());
+    let mut random = fastrand::Rng::with_seed(8);
+    let mut solver = Solver::new(16).unwrap();
     for empty in [32, 30] {
         let positions = std::iter::repeat_with(|| quiet_position(book.size(), empty, &mut random));
         for position in positions.take(30) {
@@ -137,9 +141,11 @@ fn the_embedded_book_is_whole_and_agrees_with_the_solver() {
 
 #[test]
 fn the_embedded_book_has_tromps_counts_at_ply_8() {
-    let (book, mut counts) = (Book::embedded(), [0; 3]);
+    let book = Book::embedded();
+    let mut counts = [0; 3];
     let count = |_: &[usize], position: Position| {
-        let (geometry, (mover, filled)) = (position.geometry(), position.bits::<u128>());
+        let geometry = position.geometry();
+        let (mover, filled) = position.bits::<u128>();
         if geometry.threats(mover ^ filled, filled) & geometry.playable(filled) == 0 {
             counts[(book.score(&position).unwrap().0.signum() + 1) as usize] += 1;
         }

@@ -25,11 +25,13 @@ impl BookBuilder {
             return Err(BuildError::Refused(format!("the book is not for the {} board", self.size)));
         }
         let mut scouts = (0..analysis.threads()).map(|_| Scout::new(book)).collect::<Result<Vec<_>, _>>()?;
-        let (start, mut entries) = (Position::new(book.size()), Vec::new());
+        let start = Position::new(book.size());
+        let mut entries = Vec::new();
         // Each round has the positions of one ply in which the engine is to move.
         for mut round in [vec![start], replies(&[start])] {
             while let Some(ply) = round.first().map(Position::plies) {
-                let (mut played, mut costly) = (Vec::new(), Vec::new());
+                let mut played = Vec::new();
+                let mut costly = Vec::new();
                 for (position, step) in round.iter().zip(scout_all(&mut scouts, &round, nodes, analysis)?) {
                     match step {
                         Step::Costly => costly.push(*position),

@@ -36,7 +36,8 @@ pub enum BuildError {
 /// ```
 /// use fourline::{Analyzer, Book, BookBuilder, Budget, Position};
 ///
-/// let (size, mut analyzer) = ("5x4".parse()?, Analyzer::new(16)?);
+/// let size = "5x4".parse()?;
+/// let mut analyzer = Analyzer::new(16)?;
 /// let book = BookBuilder::new(size).build(3, &mut analyzer.within(&Budget::default()), |_, _| {})?;
 ///
 /// analyzer.set_book(Some(Book::from_bytes(book.as_bytes())?));
@@ -102,7 +103,8 @@ impl BookBuilder {
         let book = self.assemble(plies)?;
         let scored: Vec<_> =
             leaves(self.size, plies)?.into_iter().filter_map(|leaf| Some((leaf, self.score(&leaf)?))).collect();
-        let (total, confirmed) = (scored.len(), verify::spot_check(scored)?);
+        let total = scored.len();
+        let confirmed = verify::spot_check(scored)?;
         if confirmed < total {
             log::warn!("only a sample was solved again: {confirmed} of {total} scores");
         }

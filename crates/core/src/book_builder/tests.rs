@@ -6,7 +6,8 @@ use crate::engine::{Engine, Limits, Value};
 
 #[test]
 fn an_interrupted_build_goes_on_from_what_it_stored() {
-    let (size, mut analyzer) = ("6x4".parse().unwrap(), Analyzer::new(1).unwrap());
+    let size = "6x4".parse().unwrap();
+    let mut analyzer = Analyzer::new(1).unwrap();
     let mut stored = Vec::new();
     let cut_short =
         BookBuilder::new(size).build(3, &mut analyzer.within(&Budget::default().nodes(30_000)), |position, score| {
@@ -36,9 +37,11 @@ fn a_book_is_never_checked_against_itself() {
 
 #[test]
 fn the_search_reads_a_book_below_its_root_and_forgets_it_with_the_book() {
-    let (size, mut analyzer) = ("6x5".parse().unwrap(), Analyzer::new(4).unwrap());
+    let size = "6x5".parse().unwrap();
+    let mut analyzer = Analyzer::new(4).unwrap();
     let root = Position::parse(size, "34").unwrap();
-    let (score, unaided) = (analyzer.score(root), analyzer.nodes());
+    let score = analyzer.score(root);
+    let unaided = analyzer.nodes();
     let below: Vec<Position> =
         root.children().flat_map(|(_, child)| child.children()).map(|(_, below)| below).collect();
     let shallow = assemble(size, 0, &|_| Some(Score(0))).unwrap();
@@ -58,10 +61,12 @@ fn the_search_reads_a_book_below_its_root_and_forgets_it_with_the_book() {
 
 #[test]
 fn a_filled_ply_has_all_but_its_quick_wins_however_often_it_is_interrupted() {
-    let (size, mut analyzer) = ("5x4".parse().unwrap(), Analyzer::new(1).unwrap());
+    let size = "5x4".parse().unwrap();
+    let mut analyzer = Analyzer::new(1).unwrap();
     let shallow = BookBuilder::new(size).build(2, &mut analyzer.within(&Budget::default()), |_, _| {}).unwrap();
     let whole = shallow.fill(7, 5, &mut analyzer.within(&Budget::default()), |_| {}).unwrap();
-    let (mut stored, mut left_out) = (0, 0);
+    let mut stored = 0;
+    let mut left_out = 0;
     for position in leaves(size, 7).unwrap() {
         let score = analyzer.score(position);
         let is_quick = score.0 != 0 && score.plies_to_end(position) <= Some(5);
@@ -70,7 +75,8 @@ fn a_filled_ply_has_all_but_its_quick_wins_however_often_it_is_interrupted() {
     }
     assert!(left_out > 0 && whole.deeper_positions().len() == stored);
 
-    let (mut book, mut runs) = (shallow.clone(), 1);
+    let mut book = shallow.clone();
+    let mut runs = 1;
     analyzer.clear();
     while book
         .clone()
@@ -91,7 +97,8 @@ fn a_filled_ply_has_all_but_its_quick_wins_however_often_it_is_interrupted() {
 
 #[test]
 fn lines_are_extended_through_a_filled_ply_which_stays() {
-    let (size, mut analyzer) = ("5x5".parse().unwrap(), Analyzer::new(1).unwrap());
+    let size = "5x5".parse().unwrap();
+    let mut analyzer = Analyzer::new(1).unwrap();
     let mut analysis = analyzer.within(&Budget::default());
     let shallow = BookBuilder::new(size).build(2, &mut analysis, |_, _| {}).unwrap();
     let filled = shallow.fill(4, 0, &mut analysis, |_| {}).unwrap();
@@ -106,15 +113,18 @@ fn lines_are_extended_through_a_filled_ply_which_stays() {
 #[test]
 fn what_follows_from_a_book_one_move_later_is_true_and_often_the_score() {
     for (board, plies) in [("5x4", 4), ("4x5", 7)] {
-        let (size, mut analyzer) = (board.parse().unwrap(), Analyzer::new(4).unwrap());
+        let size = board.parse().unwrap();
+        let mut analyzer = Analyzer::new(4).unwrap();
         let mut analysis = analyzer.within(&Budget::default());
         let shallow = BookBuilder::new(size).build(1, &mut analysis, |_, _| {}).unwrap();
         let book = shallow.fill(plies, 6, &mut analysis, |_| {}).unwrap();
-        let (mut engine, mut exact) = (Engine::new(1).unwrap(), 0);
+        let mut engine = Engine::new(1).unwrap();
+        let mut exact = 0;
         engine.analyzer().set_book(Some(book.clone()));
         drop(analysis);
         for position in [leaves(size, plies).unwrap(), leaves(size, plies + 1).unwrap()].concat() {
-            let (known, score) = (Shelf([Some(&book), None]).bounds(&position), analyzer.score(position));
+            let known = Shelf([Some(&book), None]).bounds(&position);
+            let score = analyzer.score(position);
             assert!((known.lower()..=known.upper()).contains(&score), "{position}: {known:?}");
             exact += usize::from(position.plies() > plies && known.exact().is_some());
 

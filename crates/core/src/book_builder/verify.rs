@@ -41,14 +41,18 @@ impl Book {
 pub(super) fn spot_check(entries: Vec<Entry>) -> Result<usize, BuildError> {
     let refuse = |error| BuildError::Refused(format!("the scores must be exact, and for this board: {error}"));
     let could_be_result = |(_, score): &Entry| score.0.abs() == 1;
-    let (total, results) = (entries.len(), entries.iter().filter(|entry| could_be_result(entry)).count());
+    let total = entries.len();
+    let results = entries.iter().filter(|entry| could_be_result(entry)).count();
     let are_all_results = entries.iter().all(|(_, score)| score.0.abs() <= 1);
-    let (mut open, mut analyzer, mut nodes) = (entries, Analyzer::new(64)?, FIRST_NODES);
+    let mut open = entries;
+    let mut analyzer = Analyzer::new(64)?;
+    let mut nodes = FIRST_NODES;
     fastrand::Rng::with_seed(1).shuffle(&mut open);
     open.sort_by_key(|entry| !could_be_result(entry));
     while let Some(left) = SPOT_CHECK_NODES.checked_sub(analyzer.nodes()).filter(|&left| left > 0 && !open.is_empty()) {
         let budget = Budget::default().nodes(left).nodes_per_position(nodes);
-        (open, nodes) = (solve_again(&open, &mut analyzer.within(&budget)).map_err(refuse)?, nodes.saturating_mul(8));
+        open = solve_again(&open, &mut analyzer.within(&budget)).map_err(refuse)?;
+        nodes = nodes.saturating_mul(8);
     }
     let unconfirmed = open.iter().take_while(|entry| could_be_result(entry)).count();
     let wanted =
@@ -59,11 +63,13 @@ pub(super) fn spot_check(entries: Vec<Entry>) -> Result<usize, BuildError> {
 
 /// Fails at the first score that is wrong. Returns the entries that the budget left open.
 fn solve_again(entries: &[Entry], analysis: &mut Analysis) -> Result<Vec<Entry>, BuildError> {
-    let (mut open, mut done) = (Vec::new(), 0);
+    let mut open = Vec::new();
+    let mut done = 0;
     while done < entries.len() {
         // Groups start small, so that a wrong score ends the work soon.
         let group = &entries[done..entries.len().min(done + done.clamp(1, 4096))];
-        let (positions, mut wrong): (Vec<Position>, _) = (group.iter().map(|entry| entry.0).collect(), None);
+        let positions: Vec<Position> = group.iter().map(|entry| entry.0).collect();
+        let mut wrong = None;
         analysis.as_part(done, entries.len(), |analysis| {
             analysis.without_books(|analysis| {
                 analysis.batch(&positions, Question::SCORE, |index, proved| {

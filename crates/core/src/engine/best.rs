@@ -207,7 +207,8 @@ impl Choice<'_, '_> {
     fn most_troublesome(&mut self) -> Option<usize> {
         /// What one more move of resistance is worth, in points.
         const DELAY: f64 = 0.02;
-        let (fallback, result) = (self.prove_distance()?, self.secured());
+        let fallback = self.prove_distance()?;
+        let result = self.secured();
         let keeps_result = |choice: &Self, index: usize| choice.candidates[index].bounds.upper.signum() == result;
         let others: Vec<usize> =
             (0..self.candidates.len()).filter(|&index| index != fallback && keeps_result(self, index)).collect();
@@ -220,7 +221,8 @@ impl Choice<'_, '_> {
             if !self.ask(index, question, &self.allowance()) || !keeps_result(self, index) {
                 continue;
             }
-            let (Candidate { child, bounds, .. }, allowance) = (self.candidates[index], self.allowance());
+            let Candidate { child, bounds, .. } = self.candidates[index];
+            let allowance = self.allowance();
             let Engine { model, analyzer, .. } = self.engine;
             let Some(gain) = model.expected_gain(analyzer, &child, result, &allowance) else { break };
             let merit = gain + DELAY * f64::from(bounds.lower);

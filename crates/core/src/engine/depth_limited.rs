@@ -8,7 +8,9 @@ use crate::rules::Position;
 impl Engine {
     pub(super) fn classic_move(&self, position: &Position, mut task: Task) -> Option<SearchReport> {
         let mut columns = classic::shortlist(position, &task.moves);
-        let (mut report, mut nodes, empty) = (None, 0, position.empty_cells());
+        let mut report = None;
+        let mut nodes = 0;
+        let empty = position.empty_cells();
         for depth in 1..=task.depth.unwrap_or(empty) {
             let allowance = if depth == 1 { Allowance::default() } else { task.plan.normal.clone() };
             let found = classic::search(self.analyzer.cpu_tier(), position, &columns, depth, &allowance, &mut nodes);

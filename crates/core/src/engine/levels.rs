@@ -78,7 +78,8 @@ impl Engine {
 
 /// What a move looks like to a player who sees only their own discs: a win, or the threes that it leaves.
 fn own_prospects(position: &Position, column: usize) -> i32 {
-    let (geometry, (mover, filled)) = (position.geometry(), position.bits::<u128>());
+    let geometry = position.geometry();
+    let (mover, filled) = position.bits::<u128>();
     let cell = geometry.playable(filled) & geometry.column(column);
     if geometry.threats(mover, filled) & cell != 0 {
         return 2 * Guess::WIN;

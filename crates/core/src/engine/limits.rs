@@ -143,7 +143,8 @@ mod tests {
 
     #[test]
     fn no_plan_spends_time_that_is_not_there() {
-        let (none, ms) = (Limits::default, Duration::from_millis);
+        let none = Limits::default;
+        let ms = Duration::from_millis;
         assert_eq!(allowed(none().clock(ms(50), ms(3000))), Some(15));
         assert_eq!(allowed(none().clock(ms(0), ms(3000))), Some(0));
         assert_eq!(allowed(none().clock(ms(1020), ms(0)).move_time(ms(80))), Some(70));

@@ -15,8 +15,8 @@ impl Engine {
         moves: u32,
         allowance: Allowance,
     ) -> Option<SearchReport> {
-        let (mut analysis, soonest) =
-            (Analysis::new(&mut self.analyzer, allowance), Score::winning_now(state.empty_cells()).0);
+        let mut analysis = Analysis::new(&mut self.analyzer, allowance);
+        let soonest = Score::winning_now(state.empty_cells()).0;
         let children: Vec<(usize, State)> =
             choices.iter().filter_map(|&choice| Some((choice, state.play(choice).ok()?))).collect();
         for score in (1..=soonest).rev().take(moves as usize).map(Score) {

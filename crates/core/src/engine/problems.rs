@@ -37,8 +37,8 @@ impl ModelOpponent {
 
     /// The node limit does not apply, so that a move from the book is the same under any limit.
     fn replies(&mut self, tier: CpuTier, position: &Position, allowance: &Allowance) -> Option<Vec<Reply>> {
-        let (mut search, allowance) =
-            (Deepening::of_all_moves(tier, position), Allowance { nodes: None, ..allowance.clone() });
+        let mut search = Deepening::of_all_moves(tier, position);
+        let allowance = Allowance { nodes: None, ..allowance.clone() };
         search.exact_lines = search.moves.len();
         self.guesses.begin(position.size(), true);
         while search.depth < DEPTH && !search.is_finished() {
@@ -65,8 +65,8 @@ impl ModelOpponent {
         result: i32,
         allowance: &Allowance,
     ) -> Option<f64> {
-        let (replies, question) =
-            (self.replies(analyzer.cpu_tier(), position, allowance)?, Question { lower: result, upper: 1 });
+        let replies = self.replies(analyzer.cpu_tier(), position, allowance)?;
+        let question = Question { lower: result, upper: 1 };
         let mut analysis = Analysis::new(analyzer, allowance.clone());
         let gain = |reply: Reply| {
             let bounds = analysis.bounds(reply.position, question);

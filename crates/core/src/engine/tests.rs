@@ -9,7 +9,8 @@ fn choose(engine: &mut Engine, state: &State, limits: &Limits) -> (Option<usize>
 }
 
 fn play_game(engines: &mut [Engine; 2], limits: &Limits) -> (Vec<usize>, Outcome) {
-    let (mut state, mut moves) = (Rules::STANDARD.start(), Vec::new());
+    let mut state = Rules::STANDARD.start();
+    let mut moves = Vec::new();
     while let (Some(choice), _) = choose(&mut engines[state.side_to_move().index()], &state, limits) {
         state = state.play(choice).unwrap();
         moves.push(choice);
@@ -49,7 +50,8 @@ fn tic_tac_toe_takes_the_fastest_win_and_the_slowest_loss_everywhere() {
 
 #[test]
 fn what_is_reported_as_proven_is_true_at_any_budget() {
-    let (mut random, mut solver) = (fastrand::Rng::with_seed(9), Solver::new(16).unwrap());
+    let mut random = fastrand::Rng::with_seed(9);
+    let mut solver = Solver::new(16).unwrap();
     let mut engine = Engine::new(4).unwrap();
     for round in 0..150 {
         let size = if round % 3 == 0 { "9x7".parse().unwrap() } else { BoardSize::STANDARD };
@@ -65,7 +67,8 @@ fn what_is_reported_as_proven_is_true_at_any_budget() {
                     _ => assert_ne!(nodes, u64::MAX),
                 }
             }
-            let (reached, best) = (-solver.solve(&position.play(choice.unwrap()).unwrap()), solver.solve(&position));
+            let reached = -solver.solve(&position.play(choice.unwrap()).unwrap());
+            let best = solver.solve(&position);
             if nodes == u64::MAX {
                 assert!(reached == best || (reached.0 < 0 && best.0 < 0), "{}", position.fen());
             }
@@ -97,7 +100,8 @@ fn a_seed_repeats_a_game_and_another_varies_it() {
 
 #[test]
 fn setting_problems_wins_more_points_from_the_classic_player() {
-    let (mut random, mut points) = (fastrand::Rng::with_seed(10), [0, 0]);
+    let mut random = fastrand::Rng::with_seed(10);
+    let mut points = [0, 0];
     let mut engines = [at_level(10, 0), at_level(10, 0)];
     engines[1].settings.strategy = Strategy::Classic;
     let limits = [Limits::default().nodes(u64::MAX), Limits::default().depth(5)];
@@ -108,9 +112,11 @@ fn setting_problems_wins_more_points_from_the_classic_player() {
         }
         for sets_problems in [false, true] {
             engines[0].settings.sets_problems = sets_problems;
-            let (mut position, mut side) = (start, 0);
+            let mut position = start;
+            let mut side = 0;
             while let Some(column) = engines[side].best_move(&position, &limits[side]) {
-                (position, side) = (position.play(column).unwrap(), 1 - side);
+                position = position.play(column).unwrap();
+                side = 1 - side;
             }
             points[usize::from(sets_problems)] += if position.outcome() == Some(Outcome::Draw) { 1 } else { 2 * side };
         }
@@ -122,7 +128,9 @@ fn setting_problems_wins_more_points_from_the_classic_player() {
 fn a_watcher_sees_the_search_deepen_and_can_stop_it() {
     let position = Position::new("9x7".parse().unwrap());
     for strategy in [Strategy::Best, Strategy::Classic] {
-        let (mut engine, stop, mut depths) = (at_level(10, 0), StopToken::default(), Vec::new());
+        let mut engine = at_level(10, 0);
+        let stop = StopToken::default();
+        let mut depths = Vec::new();
         engine.set_strategy(strategy);
         let report = engine.search(position, &Limits::default().infinite().search_moves([1, 7, 99]), &stop, |report| {
             depths.push(report.depth());
@@ -151,7 +159,8 @@ fn a_hint_is_at_full_strength_and_leaves_the_settings() {
 
 #[test]
 fn a_few_nodes_prove_a_move_between_the_books_two_last_plies() {
-    let (mut engine, mut random) = (Engine::new(1).unwrap(), fastrand::Rng::with_seed(12));
+    let mut engine = Engine::new(1).unwrap();
+    let mut random = fastrand::Rng::with_seed(12);
     for empty in [32, 31].repeat(25) {
         let position = quiet_position(BoardSize::STANDARD, empty, &mut random);
         engine.clear();

@@ -7,7 +7,9 @@ impl Explanation {
     /// The board with the deciding reason marked on it, and a key to the marks. `discs` are the first and the second
     /// player's; they and `empty` must each look one character wide.
     pub fn diagram(&self, discs: [&str; 2], empty: &str) -> String {
-        let (state, reason, played) = (&self.state, self.deciding(), self.played_cells());
+        let state = &self.state;
+        let reason = self.deciding();
+        let played = self.played_cells();
         let (width, height) = state.rules().shape();
         // A cell that can be the question as well as the answer is not sure.
         let is_sure =

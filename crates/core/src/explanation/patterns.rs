@@ -27,7 +27,8 @@ pub(super) fn threat_above(state: &State, cell: Cell, player: Player) -> Option<
 
 /// The game is over, or will be after the next move, or nobody can win it.
 pub(super) fn ending(state: &State) -> Option<Reason> {
-    let (mover, won) = (state.side_to_move(), state.winning_cells());
+    let mover = state.side_to_move();
+    let won = state.winning_cells();
     if !won.is_empty() {
         return Some(Reason::new(ReasonKind::Won, mover.opponent(), won));
     }
@@ -36,7 +37,8 @@ pub(super) fn ending(state: &State) -> Option<Reason> {
     }
     let has_room = |player: Player| match state.board() {
         Board::ConnectFour(position) => {
-            let (geometry, (movers, filled)) = (position.geometry(), position.bits::<u128>());
+            let geometry = position.geometry();
+            let (movers, filled) = position.bits::<u128>();
             geometry.lines(geometry.board() ^ if player == mover { movers ^ filled } else { movers }) != 0
         }
         Board::TicTacToe(grid) => {
@@ -64,8 +66,10 @@ pub(super) fn trap(state: &State) -> Option<Reason> {
 /// How the side that has just moved wins, or at least draws, by answering each move in a fixed way.
 pub(super) fn following_up(state: &State) -> Option<Reason> {
     let position = state.position()?;
-    let (geometry, (leader, filled)) = (position.geometry(), position.bits::<u128>());
-    let (follower, player) = (leader ^ filled, position.side_to_move().opponent());
+    let geometry = position.geometry();
+    let (leader, filled) = position.bits::<u128>();
+    let follower = leader ^ filled;
+    let player = position.side_to_move().opponent();
     let empty = position.empty_cells() as i32;
     let proof = FollowUp::new(geometry, follower, filled, geometry.threats(follower, filled), empty);
     if proof.holds() == 0 {

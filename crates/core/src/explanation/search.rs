@@ -21,7 +21,8 @@ impl Analysis<'_> {
     /// Why a position has its value.
     pub fn explain(&mut self, state: impl Into<State>) -> Explanation {
         let state = state.into();
-        let (bounds, mover) = (self.result_then_score(&state), state.side_to_move());
+        let bounds = self.result_then_score(&state);
+        let mover = state.side_to_move();
         let deciding = self.deciding_reason(&state, bounds, None);
         let mut reasons = Vec::new();
         if let [cell] = open_threats(&state, mover.opponent())[..]
@@ -36,10 +37,13 @@ impl Analysis<'_> {
     /// Why a move has its value.
     pub fn explain_move(&mut self, state: impl Into<State>, choice: usize) -> Result<Explanation, MoveError> {
         let state = state.into();
-        let (after, mover, cell) = (state.play(choice)?, state.side_to_move(), state.cell_of(choice));
+        let after = state.play(choice)?;
+        let mover = state.side_to_move();
+        let cell = state.cell_of(choice);
         let bounds = -self.result_then_score(&after);
         let about_move = |kind, cell| Reason { line: vec![choice], ..Reason::new(kind, mover, [cell]) };
-        let (wins, threats) = (open_threats(&state, mover), open_threats(&state, mover.opponent()));
+        let wins = open_threats(&state, mover);
+        let threats = open_threats(&state, mover.opponent());
         let mut reasons = Vec::new();
         if after.outcome().is_none() {
             reasons.extend(wins.first().map(|&win| about_move(ReasonKind::MissedWin, win)));
@@ -81,7 +85,9 @@ impl Analysis<'_> {
             // The slowest score that is possible allows every reason.
             return own_reason(start, Score(result.value()), holder).unwrap_or(only_search);
         };
-        let (mut lines, mut seen, nodes_before) = (vec![(*start, Vec::new())], HashSet::new(), self.nodes());
+        let mut lines = vec![(*start, Vec::new())];
+        let mut seen = HashSet::new();
+        let nodes_before = self.nodes();
         loop {
             let reasons = lines.iter().filter_map(|(state, line)| Some((own_reason(state, score, holder)?, line)));
             if let Some((reason, line)) = reasons.min_by_key(|(reason, _)| reason.moves.len()) {
@@ -103,7 +109,8 @@ impl Analysis<'_> {
             if longer.is_empty() {
                 return Reason { line: lines.swap_remove(0).1, ..only_search };
             }
-            (lines, score) = (longer, -score);
+            lines = longer;
+            score = -score;
         }
     }
 }

@@ -44,7 +44,9 @@ fn check(explanation: &Explanation, analyzer: &mut Analyzer) {
     let score = explanation.bounds.exact().unwrap();
     for reason in &explanation.reasons {
         let game = Game::from_moves(start, [&reason.line[..], &reason.moves].concat()).unwrap();
-        let (end, cells, player) = (game.state(), &reason.cells, reason.player);
+        let end = game.state();
+        let cells = &reason.cells;
+        let player = reason.player;
         for (index, state) in game.states()[..=reason.line.len()].iter().enumerate().skip(1) {
             assert_eq!(analyzer.score(state), if index % 2 == 0 { score } else { -score });
         }
@@ -101,8 +103,9 @@ fn check_all_moves(state: State, analyzer: &mut Analyzer, kinds: &mut HashMap<Re
 
 #[test]
 fn every_stated_strategy_works_against_every_defence() {
-    let (mut random, mut analyzer, mut kinds) =
-        (fastrand::Rng::with_seed(16), Analyzer::new(4).unwrap(), HashMap::new());
+    let mut random = fastrand::Rng::with_seed(16);
+    let mut analyzer = Analyzer::new(4).unwrap();
+    let mut kinds = HashMap::new();
     for board in ["7x6", "4x4", "5x4", "5x5", "6x5", "4x7", "9x4", "10x7", "5x4c3", "7x6c5"] {
         let size: BoardSize = board.parse().unwrap();
         for _ in 0..if board == "7x6" { 400 } else { 80 } {
@@ -120,7 +123,8 @@ fn every_stated_strategy_works_against_every_defence() {
 
 #[test]
 fn every_position_of_tic_tac_toe_is_explained() {
-    let (mut analyzer, mut kinds) = (Analyzer::new(1).unwrap(), HashMap::new());
+    let mut analyzer = Analyzer::new(1).unwrap();
+    let mut kinds = HashMap::new();
     for grid in crate::rules::tictactoe::tests::reachable() {
         check_all_moves(State::of_grid(grid), &mut analyzer, &mut kinds);
     }
@@ -133,7 +137,8 @@ fn every_position_of_tic_tac_toe_is_explained() {
 
 #[test]
 fn what_is_not_proved_is_not_explained() {
-    let (state, mut analyzer) = (Rules::connect_four("9x7".parse().unwrap()).start(), Analyzer::new(1).unwrap());
+    let state = Rules::connect_four("9x7".parse().unwrap()).start();
+    let mut analyzer = Analyzer::new(1).unwrap();
     let mut analysis = analyzer.within(&Budget::default().nodes(1_000));
     assert_eq!(analysis.explain(state).to_string(), "The result could not be proved in time.");
     assert_eq!(analysis.explain_move(state, 4).unwrap().reasons[0].kind, ReasonKind::Unproven);

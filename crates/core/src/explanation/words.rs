@@ -52,7 +52,8 @@ impl Words<'_> {
 
     fn value(&self) -> Option<String> {
         let Explanation { state, choice, bounds, .. } = self.explanation;
-        let (mover, result) = (state.side_to_move(), bounds.wdl().filter(|_| state.outcome().is_none())?);
+        let mover = state.side_to_move();
+        let result = bounds.wdl().filter(|_| state.outcome().is_none())?;
         Some(match (choice, result) {
             (Some(choice), _) => {
                 format!("With {}, {} {}.", state.cell_of(*choice), self.name(mover), bounds.describe(state))
@@ -64,10 +65,13 @@ impl Words<'_> {
 
     /// The way to the deciding reason, and the reason.
     fn decision(&self) -> Vec<String> {
-        let (explanation, reason) = (self.explanation, self.explanation.deciding());
-        let (played, given) = (explanation.played_cells(), usize::from(explanation.choice.is_some()));
+        let explanation = self.explanation;
+        let reason = self.explanation.deciding();
+        let played = explanation.played_cells();
+        let given = usize::from(explanation.choice.is_some());
         let (line, moves) = played.split_at(reason.line.len());
-        let (line, mut sentences) = (&line[given..], Vec::new());
+        let line = &line[given..];
+        let mut sentences = Vec::new();
         let is_draw = explanation.bounds.wdl() == Some(Wdl::Draw);
         let rests_on_search = explanation.steps(&reason.line).skip(given).any(|(before, _)| {
             let side = before.side_to_move();
@@ -80,8 +84,9 @@ impl Words<'_> {
         if !line.is_empty() {
             sentences.push(format!("Best play goes {}.", spaced(line)));
         }
-        let (then, player, opponent) =
-            (if line.is_empty() { "" } else { "Then " }, self.name(reason.player), self.name(reason.player.opponent()));
+        let then = if line.is_empty() { "" } else { "Then " };
+        let player = self.name(reason.player);
+        let opponent = self.name(reason.player.opponent());
         let opening = match moves {
             [] => then.to_owned(),
             [cell] if line.is_empty() => format!("After {cell}, "),
@@ -98,9 +103,11 @@ impl Words<'_> {
 
     /// `opening` is empty, or the first words of the first sentence.
     fn statement(&self, reason: &Reason, opening: &str) -> Vec<String> {
-        let (player, opponent) = (self.name(reason.player), self.name(reason.player.opponent()));
+        let player = self.name(reason.player);
+        let opponent = self.name(reason.player.opponent());
         let rules = self.explanation.state.rules();
-        let (cells, first) = (listed(&reason.cells), listed(reason.cells.first()));
+        let cells = listed(&reason.cells);
+        let first = listed(reason.cells.first());
         let is_stacked = matches!(reason.cells[..], [lower, upper] if upper == Cell { row: lower.row + 1, ..lower });
         let capital = |upper, lower| if opening.is_empty() { upper } else { lower };
         let statement = match reason.kind {

@@ -46,7 +46,8 @@ pub(crate) struct Network {
 }
 
 pub(crate) static NETWORK: Network = {
-    let (mut layers, mut index) = ([[0.0; HIDDEN]; layer::ROWS], 0);
+    let mut layers = [[0.0; HIDDEN]; layer::ROWS];
+    let mut index = 0;
     while index < layer::ROWS * HIDDEN {
         layers[index / HIDDEN][index % HIDDEN] = LAYER_ROWS[index / HIDDEN][index % HIDDEN] as f32 / LAYER_SCALE;
         index += 1;
@@ -81,7 +82,9 @@ impl Network {
     #[inline(always)]
     pub fn opinion<G: Geometry>(&self, geometry: G, node: &Node<G::Bits>, moves: G::Bits) -> Opinion {
         let evaluation = self.evaluate(&Features::new(geometry, node));
-        let (query, mut ranks, mut best) = (evaluation.query(), [0; MAX_WIDTH], i32::MIN);
+        let query = evaluation.query();
+        let mut ranks = [0; MAX_WIDTH];
+        let mut best = i32::MIN;
         for cell in moves.cells() {
             let column = geometry.column_of(cell) % MAX_WIDTH;
             ranks[column] = evaluation.rank(&query, column) as i32;
@@ -96,8 +99,10 @@ impl Network {
 
     #[inline(always)]
     pub fn evaluate(&self, features: &Features<impl Geometry>) -> Evaluation<'_> {
-        let (geometry, node) = (features.geometry, features.node);
-        let (mut columns, mut total) = ([[0; HIDDEN]; MAX_WIDTH], [0_i16; UNITS]);
+        let geometry = features.geometry;
+        let node = features.node;
+        let mut columns = [[0; HIDDEN]; MAX_WIDTH];
+        let mut total = [0_i16; UNITS];
         for (column, for_rank) in columns.iter_mut().enumerate().take(geometry.size().width()) {
             let mut units = [0_i8; UNITS];
             features.of_column(
@@ -164,7 +169,8 @@ pub(crate) fn add_row(units: &mut [i8; UNITS], row: &[i8; UNITS]) {
 /// `bias`, plus each of `rows` times its input. Two sums halve the chain of additions.
 #[inline(always)]
 fn weighed<const N: usize>(bias: Row, inputs: &[f32; N], rows: &[Row]) -> Row {
-    let (mut even, mut odd) = (bias, [0.0; HIDDEN]);
+    let mut even = bias;
+    let mut odd = [0.0; HIDDEN];
     for (inputs, rows) in inputs.as_chunks::<2>().0.iter().zip(rows[..N].as_chunks::<2>().0) {
         add_times(&mut even, inputs[0], &rows[0]);
         add_times(&mut odd, inputs[1], &rows[1]);
@@ -187,7 +193,8 @@ pub(crate) fn dot(left: &Row, right: &Row) -> f32 {
     for unit in 0..HIDDEN / 2 {
         sums[unit] = left[unit] * right[unit] + left[unit + HIDDEN / 2] * right[unit + HIDDEN / 2];
     }
-    let (sums, mut quarter) = (in_order(sums), [0.0; 4]);
+    let sums = in_order(sums);
+    let mut quarter = [0.0; 4];
     for unit in 0..4 {
         quarter[unit] = (sums[unit] + sums[unit + 4]) + (sums[unit + 8] + sums[unit + 12]);
     }

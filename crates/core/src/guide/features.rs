@@ -50,8 +50,10 @@ impl<'a, G: Geometry> Features<'a, G> {
     /// Calls `visit` with the column's features in order. A full column has none.
     #[inline(always)]
     pub fn of_column(&self, column: usize, mut visit: impl FnMut(usize)) {
-        let (geometry, height) = (self.geometry, self.geometry.height() as usize);
-        let (first_bit, role) = (column * (height + 1), (self.node.empty & 1) as usize);
+        let geometry = self.geometry;
+        let height = self.geometry.height() as usize;
+        let first_bit = column * (height + 1);
+        let role = (self.node.empty & 1) as usize;
         let in_column = |cells: G::Bits| (cells >> first_bit as u32).into() as u64;
         let discs = in_column(self.node.filled).trailing_ones() as usize;
         let room = height - discs;
@@ -61,7 +63,8 @@ impl<'a, G: Geometry> Features<'a, G> {
         let from_edge = column.min(geometry.size().width() - 1 - column).min(3);
         visit(CELL_FEATURES + (role * 4 + geometry.connect().wrapping_sub(3).min(3)) * 4 + from_edge);
         for from_top in 0..room {
-            let (bit, depth) = ((first_bit + height - 1 - from_top) % 128, (room - 1 - from_top).min(3));
+            let bit = (first_bit + height - 1 - from_top) % 128;
+            let depth = (room - 1 - from_top).min(3);
             for (side, offers) in self.offers.iter().enumerate() {
                 let first = (((role * 4 + depth) * 2 + from_top % 2) * 2 + side) * (PROSPECTS + CROWDS);
                 visit(first + PROSPECTS + usize::from(offers.crowds[bit]) % CROWDS);
@@ -81,7 +84,8 @@ impl<'a, G: Geometry> Features<'a, G> {
 fn offers<G: Geometry, const N: usize>(geometry: G, node: &Node<G::Bits>) -> [Offers; 2] {
     let costs = costs::<G, N>(geometry, node);
     // A shift is a read at an offset, so each map has as many bytes again on the side that is shifted in.
-    let (mut lines, mut weights) = ([[[[BLOCKED; N]; 2]; 3]; 2], [[[[0; N]; 2]; 3]; 2]);
+    let mut lines = [[[[BLOCKED; N]; 2]; 3]; 2];
+    let mut weights = [[[[0; N]; 2]; 3]; 2];
     for side in 0..2 {
         for (direction, step) in geometry.fitting_sideways_steps().enumerate() {
             let mut sums = costs[side][0];
@@ -96,7 +100,8 @@ fn offers<G: Geometry, const N: usize>(geometry: G, node: &Node<G::Bits>) -> [Of
     }
     let mut offers = [Offers { prospects: [0; 128], crowds: [0; 128] }; 2];
     for side in 0..2 {
-        let (mut cheapest, mut total) = ([BLOCKED; N], [0; N]);
+        let mut cheapest = [BLOCKED; N];
+        let mut total = [0; N];
         for (direction, step) in geometry.fitting_sideways_steps().enumerate() {
             for along in 0..geometry.connect() {
                 let offset = N - (along * step as usize).min(N);
@@ -117,7 +122,8 @@ fn offers<G: Geometry, const N: usize>(geometry: G, node: &Node<G::Bits>) -> [Of
 fn costs<G: Geometry, const N: usize>(geometry: G, node: &Node<G::Bits>) -> [[[u8; N]; 2]; 2] {
     let upper = geometry.upper_rows();
     let opponents_rows = spread::<N>(if node.empty % 2 == 0 { upper } else { !upper });
-    let (open, playable) = (spread::<N>(geometry.board() ^ node.filled), spread::<N>(geometry.playable(node.filled)));
+    let open = spread::<N>(geometry.board() ^ node.filled);
+    let playable = spread::<N>(geometry.playable(node.filled));
     let discs = [spread::<N>(node.mover), spread::<N>(node.mover ^ node.filled)];
     let mut costs = [[[BLOCKED; N]; 2]; 2];
     for side in 0..2 {
@@ -169,7 +175,8 @@ fn prospect(rest: u8) -> u8 {
 /// None, one or more lines that lack two discs, by ten levels of the longer shots.
 #[inline(always)]
 fn crowd(weights: u8) -> u8 {
-    let (near, far) = ((weights >> 6).min(2), weights & 63);
+    let near = (weights >> 6).min(2);
+    let far = weights & 63;
     let level = far.min((far >> 1).wrapping_add(2)).min((far >> 2).wrapping_add(4)).min(9);
     near.wrapping_mul(10).wrapping_add(level)
 }
@@ -183,7 +190,9 @@ mod tests {
     /// The cost of each line through a cell that `player` can still get, without the cell's own.
     fn open_lines(position: &Position, player: Player, column: i32, row: i32) -> Vec<u32> {
         let size = position.size();
-        let (width, height, connect) = (size.width() as i32, size.height() as i32, size.connect() as i32);
+        let width = size.width() as i32;
+        let height = size.height() as i32;
+        let connect = size.connect() as i32;
         let closer = if size.cells().is_multiple_of(2) { Player::Second } else { Player::First };
         let cost = |column: i32, row: i32| match position.disc(column as usize, row as usize) {
             _ if !(0..width).contains(&column) || !(0..height).contains(&row) => None,
@@ -219,16 +228,15 @@ mod tests {
     #[test]
     fn offers_match_a_walk_along_each_line() {
         for position in quiet_positions() {
-            let (size, mover) = (position.size(), position.side_to_move());
+            let size = position.size();
+            let mover = position.side_to_move();
             let offers =
                 with_geometry!(size, |geometry| Features::new(geometry, &Node::new(geometry, &position)).offers);
             for (offers, player) in offers.iter().zip([mover, mover.opponent()]) {
                 for column in 0..size.width() {
                     for row in position.column_height(column)..size.height() {
-                        let (bit, lines) = (
-                            column * (size.height() + 1) + row,
-                            open_lines(&position, player, column as i32, row as i32),
-                        );
+                        let bit = column * (size.height() + 1) + row;
+                        let lines = open_lines(&position, player, column as i32, row as i32);
                         assert_eq!(
                             (offers.prospects[bit], offers.crowds[bit]),
                             naive_offer(&lines),

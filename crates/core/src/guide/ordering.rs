@@ -106,7 +106,8 @@ impl<'a, G: Geometry> Ranker<'a, G> {
     /// The traits up to [`Trait::Centre`].
     #[inline(always)]
     fn by_shape<L: Lanes<Bits = G::Bits>>(self, cell: L, threats: L, column_rank: L::Word) -> L::Word {
-        let (geometry, node) = (self.geometry, &self.at.node);
+        let geometry = self.geometry;
+        let node = &self.at.node;
         let own_rows = cell.splat(if node.empty & 1 == 1 { geometry.upper_rows() } else { !geometry.upper_rows() });
         // A threat just above one of the opponent's cannot be reached.
         let fresh = threats & cell.splat(!(node.own_threats | (node.their_threats << 1)));
@@ -130,7 +131,8 @@ impl<'a, G: Geometry> Ranker<'a, G> {
     #[inline(always)]
     fn by_lines<W: Word>(self, here: [W; 2], above: [W; 2]) -> W {
         let Ranker { lines, at, .. } = self;
-        let (own, theirs) = (lines.sideways & !at.theirs, lines.sideways & !at.own);
+        let own = lines.sideways & !at.theirs;
+        let theirs = lines.sideways & !at.own;
         self.each(Trait::OwnLine, count_among(here, own))
             .plus(self.each(Trait::TheirLine, count_among(here, theirs)))
             .plus(self.each(Trait::OwnStartedLine, count_among(here, own & at.own)))

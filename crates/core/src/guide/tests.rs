@@ -5,7 +5,8 @@ use crate::tactics::Node;
 
 /// Each position of a random game on each board, as long as nobody wins by force at once.
 pub(super) fn quiet_positions() -> Vec<Position> {
-    let (mut random, mut positions) = (fastrand::Rng::with_seed(8), Vec::new());
+    let mut random = fastrand::Rng::with_seed(8);
+    let mut positions = Vec::new();
     for size in all_sizes() {
         let mut next = Some(Position::new(size));
         while let Some(position) = next {
@@ -20,11 +21,14 @@ pub(super) fn quiet_positions() -> Vec<Position> {
 #[test]
 fn a_mirror_image_gets_the_mirrored_opinion() {
     let opinion = |position: Position| {
-        let (geometry, node) = (position.geometry(), Node::new(position.geometry(), &position));
+        let geometry = position.geometry();
+        let node = Node::new(position.geometry(), &position);
         NETWORK.opinion(geometry, &node, geometry.safe_moves(node.filled, node.their_threats))
     };
     for position in quiet_positions() {
-        let (left, mut right, width) = (opinion(position), opinion(position.mirrored()), position.size().width());
+        let left = opinion(position);
+        let mut right = opinion(position.mirrored());
+        let width = position.size().width();
         right.lags[..width].reverse();
         assert_eq!((left.value, left.doubt, left.lags), (right.value, right.doubt, right.lags), "{}", position.fen());
     }

@@ -61,7 +61,8 @@ impl<G: Geometry, C: Cpu> AlphaBeta<'_, G, C> {
         if node.empty <= 2 {
             return Some(0);
         }
-        let (geometry, cpu) = (self.geometry, self.cpu);
+        let geometry = self.geometry;
+        let cpu = self.cpu;
         let place = self.guesses.place(geometry.key(node.mover, node.filled).into());
         let ceiling = compiled_for!(cpu, ceiling(geometry, node));
         if ceiling <= alpha {
@@ -98,9 +99,11 @@ impl<G: Geometry, C: Cpu> AlphaBeta<'_, G, C> {
             let was_best = note.is_some_and(|note| note.column == column);
             order.add(column, if was_best { 0 } else { u16::from(opinion.lags[column]) + 1 });
         }
-        let (first_alpha, mut best) = (alpha, (-Guess::INFINITE, 0));
+        let first_alpha = alpha;
+        let mut best = (-Guess::INFINITE, 0);
         while let Some(turn) = order.take() {
-            let (column, index) = (turn.column, i32::from(turn.index));
+            let column = turn.column;
+            let index = i32::from(turn.index);
             let late = LateMove { index, lag: opinion.lags[column], shortfall: alpha - guess, is_on_main_line };
             let reduction = if self.is_selective && index > 0 { late.reduction(depth) } else { 0 };
             // A loss is reported as certain, so it needs every move.
@@ -136,7 +139,8 @@ impl<G: Geometry, C: Cpu> AlphaBeta<'_, G, C> {
                 }
             }
         }
-        let (value, column) = (best.0.min(ceiling), best.1);
+        let value = best.0.min(ceiling);
+        let column = best.1;
         place.store(Note { value, depth, column, is_lower_bound: value > first_alpha, is_upper_bound: value < beta });
         Some(value)
     }

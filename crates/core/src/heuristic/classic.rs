@@ -22,7 +22,8 @@ use crate::sys::{Cpu, CpuTier, compiled_for, with_cpu};
 
 /// Of the `allowed` moves, those that the classic rules leave to the search.
 pub(crate) fn shortlist(position: &Position, allowed: &[usize]) -> Vec<usize> {
-    let (geometry, (mover, filled)) = (position.geometry(), position.bits::<u128>());
+    let geometry = position.geometry();
+    let (mover, filled) = position.bits::<u128>();
     let select =
         |keep: &dyn Fn(usize) -> bool| allowed.iter().copied().filter(|&column| keep(column)).collect::<Vec<_>>();
     let wins_then_blocks = [mover, mover ^ filled].map(|discs| {

@@ -44,7 +44,8 @@ impl Deepening<'_> {
         let allowed = position.children().filter(|(column, _)| columns.contains(column));
         let moves =
             allowed.map(|(column, child)| RootMove { column, guess: Guess(0), is_exact: false, child }).collect();
-        let (network, position) = (&NETWORK, *position);
+        let network = &NETWORK;
+        let position = *position;
         Deepening { moves, depth: 0, nodes: 0, exact_lines: 1, threads: 1, is_plain: false, network, position, tier }
     }
 
@@ -68,14 +69,17 @@ impl Deepening<'_> {
     pub fn deepen(&mut self, guesses: &GuessTable, allowance: &Allowance) -> bool {
         let allowance = if self.depth == 0 { &Allowance::default() } else { allowance };
         let marks = (self.threads > 1 && self.depth >= HELPERS_FROM_DEPTH).then(BusyMarks::new);
-        let (marks, network, is_selective) = (marks.as_ref(), self.network, !self.is_plain);
+        let marks = marks.as_ref();
+        let network = self.network;
+        let is_selective = !self.is_plain;
         with_geometry!(self.position.size(), |geometry| with_cpu!(self.tier, |cpu| {
             self.search_as_team(AlphaBeta { geometry, cpu, network, guesses, marks, allowance, nodes: 0, is_selective })
         }))
     }
 
     fn search_as_team<G: Geometry, C: Cpu>(&mut self, mut search: AlphaBeta<'_, G, C>) -> bool {
-        let (fresh, until_halted) = (search, Allowance::default());
+        let fresh = search;
+        let until_halted = Allowance::default();
         let helpers = if search.marks.is_some() { self.threads - 1 } else { 0 };
         let copies: Vec<_> = (0..helpers).map(|_| self.clone()).collect();
         // Helpers only fill the table, until they are stopped.
@@ -125,7 +129,8 @@ impl Deepening<'_> {
 
     /// The line that the search expects after `root`, as far as the table remembers it.
     pub fn line(&self, root: &RootMove, guesses: &GuessTable) -> Vec<usize> {
-        let (mut line, mut position) = (vec![root.column], root.child);
+        let mut line = vec![root.column];
+        let mut position = root.child;
         while line.len() < self.depth as usize
             && let Some(note) = guesses.place(position.key()).load()
             && let Ok(next) = position.play(note.column)

@@ -35,7 +35,8 @@ pub struct ForbiddenTable([BitArr!(for MAX_WIDTH, in u16); 3]);
 impl ForbiddenTable {
     /// Marks each column for the side to move.
     pub fn new(position: &Position) -> ForbiddenTable {
-        let (geometry, (mover, filled)) = (position.geometry(), position.bits::<u128>());
+        let geometry = position.geometry();
+        let (mover, filled) = position.bits::<u128>();
         let [ours, theirs] = [mover, mover ^ filled].map(|discs| geometry.threats(discs, filled));
         let mut table = ForbiddenTable(Default::default());
         for column in 0..position.size().width() {

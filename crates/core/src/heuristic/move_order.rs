@@ -39,7 +39,8 @@ impl MoveOrder {
         if key == NO_MOVE {
             return None;
         }
-        let (column, was_put_off) = (usize::from(key) % MAX_WIDTH, key >= PUT_OFF);
+        let column = usize::from(key) % MAX_WIDTH;
+        let was_put_off = key >= PUT_OFF;
         let index = if was_put_off { (key ^ PUT_OFF) >> COLUMN_BITS } else { self.turns };
         self.keys[column] = NO_MOVE;
         self.turns += 1;

@@ -6,7 +6,8 @@ use crate::rules::{Bits, Geometry, Lanes, Position};
 /// A line scores 1 if it lacks two discs, 100 if it lacks one and 10000 if it is whole: the mover's lines minus the opponent's.
 #[inline(always)]
 pub(super) fn patterns<G: Geometry>(geometry: G, mover: G::Bits, filled: G::Bits) -> i32 {
-    let (mut score, mut fours) = (0, G::Bits::ZERO);
+    let mut score = 0;
+    let mut fours = G::Bits::ZERO;
     let [across, down, up] = geometry.sideways_steps();
     for (discs, sign) in [(mover, 1), (mover ^ filled, -1)] {
         for step in [1, across, down, up] {

@@ -10,7 +10,8 @@ use crate::sys::CpuTier;
 fn naive_patterns(position: &Position) -> i32 {
     let line_score = |line: Vec<Option<_>>| {
         let count = |player| line.iter().filter(|&&cell| cell == Some(player)).count();
-        let (ours, theirs) = (count(position.side_to_move()), count(position.side_to_move().opponent()));
+        let ours = count(position.side_to_move());
+        let theirs = count(position.side_to_move().opponent());
         let score = |discs: usize| [10000, 100, 1].get(line.len() - discs).unwrap_or(&0);
         if ours > 0 && theirs > 0 { 0 } else { score(ours) - score(theirs) }
     };
@@ -50,7 +51,8 @@ fn the_classic_search_matches_plain_minimax() {
     let mut random = fastrand::Rng::with_seed(6);
     for round in 0..60 {
         let position = quiet_position(BoardSize::STANDARD, random.u32(4..40), &mut random);
-        let (columns, depth): (Vec<_>, _) = (position.legal_moves().collect(), 1 + round % 4);
+        let columns: Vec<_> = position.legal_moves().collect();
+        let depth = 1 + round % 4;
         let (column, guess) =
             classic::search(CpuTier::default(), &position, &columns, depth, &Allowance::default(), &mut 0).unwrap();
         assert_eq!(guess.0, naive_search(&position, depth));
@@ -86,7 +88,8 @@ fn a_search_to_the_end_finds_the_exact_score() {
         for threads in [1, 2, 1, 3 * crate::sys::available_cores()].repeat(4) {
             let position = quiet_position(size.parse().unwrap(), 13, &mut random);
             let mut deepening = Deepening::of_all_moves(CpuTier::default(), &position);
-            (deepening.is_plain, deepening.threads) = (true, threads);
+            deepening.is_plain = true;
+            deepening.threads = threads;
             let guesses = GuessTable::new(1 << 16).unwrap();
             while !deepening.is_finished() {
                 deepening.deepen(&guesses, &Allowance::default());
@@ -99,7 +102,8 @@ fn a_search_to_the_end_finds_the_exact_score() {
 
 #[test]
 fn a_selective_search_reports_only_true_endings() {
-    let (mut random, mut endings) = (fastrand::Rng::with_seed(9), 0);
+    let mut random = fastrand::Rng::with_seed(9);
+    let mut endings = 0;
     let mut solver = crate::Solver::new(1).unwrap();
     for size in ["7x6", "9x7", "8x8", "6x5c3", "9x7c5"].repeat(40) {
         let position = quiet_position(size.parse().unwrap(), random.u32(10..24), &mut random);

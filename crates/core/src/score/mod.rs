@@ -150,7 +150,8 @@ mod tests {
         for cells in [9, 42, 45] {
             for played in 0..cells {
                 for last in played + 1..=cells {
-                    let (plies, win) = (last - played, (cells + 2 - last) / 2);
+                    let plies = last - played;
+                    let win = (cells + 2 - last) / 2;
                     let score = Score(if plies % 2 == 1 { win } else { -win });
                     assert_eq!(score.plies_to_win((cells - played) as u32), Some(plies));
                 }

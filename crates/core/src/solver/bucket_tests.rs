@@ -8,9 +8,11 @@ use crate::tactics::Facts;
 fn a_lemma_is_never_torn_or_found_under_other_heights() {
     let lines: [Line; 4] = Default::default();
     let race = |seed, tier: CpuTier| {
-        let (mut random, mut hits) = (fastrand::Rng::with_seed(seed), 0);
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut hits = 0;
         for _ in 0..200_000 {
-            let (number, copied) = (random.u64(1..4), <[Line; 4]>::default());
+            let number = random.u64(1..4);
+            let copied = <[Line; 4]>::default();
             let premises = Facts::<Runtime<u128>>::from_fn(|_| number);
             let bucket = Bucket { lines: &lines, filled: u128::from(number) << 64 | 1, is_shared: true };
             copy(&lines, &copied);

@@ -224,7 +224,8 @@ pub(crate) fn read(file: &File, size: BoardSize, mut take: impl FnMut(Entry)) ->
     if header.len() < HEADER_BYTES {
         return Err(Damaged(if header.is_empty() { "it is empty" } else { "it is truncated" }));
     }
-    let (version, rules) = (u16::from_le_bytes([header[12], header[13]]), [header[14], header[15], header[16]]);
+    let version = u16::from_le_bytes([header[12], header[13]]);
+    let rules = [header[14], header[15], header[16]];
     if version != VERSION {
         return Err(CheckpointError::UnknownVersion(version));
     }
@@ -236,7 +237,8 @@ pub(crate) fn read(file: &File, size: BoardSize, mut take: impl FnMut(Entry)) ->
         std::cmp::Ordering::Equal => {}
     }
 
-    let (mut checksum, mut are_possible) = (crc32fast::Hasher::new(), true);
+    let mut checksum = crc32fast::Hasher::new();
+    let mut are_possible = true;
     for_each_entry(&mut file, count, |bytes| {
         checksum.update(bytes);
         are_possible &= is_possible(size, entry_of(bytes));

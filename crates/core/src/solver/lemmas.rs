@@ -68,7 +68,9 @@ impl<'a, G: Geometry> Lemmas<'a, G> {
         let mut strides: [u32; MAX_WIDTH] = std::array::from_fn(|_| random.u32(..));
         // Three columns count like the digits of a number, so that their heights share a few pages.
         let radix = (geometry.height() + 1) | 1;
-        (strides[0], strides[geometry.size().width() - 1], strides[1]) = (1, radix, radix * radix);
+        strides[0] = 1;
+        strides[geometry.size().width() - 1] = radix;
+        strides[1] = radix * radix;
         let lines = table.memory.words().as_chunks().0;
         let words = if may_wait { table.memory.words() } else { table.memory.touched_words() }.len();
         let room = (words / 8 / Facts::<G>::WORDS).min(1 << 31) as u64;

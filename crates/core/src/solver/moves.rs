@@ -174,14 +174,17 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
     /// Ranks the moves, whose discs have been looked up. Returns a bit for each column after which the follow-up rule may reach `target`.
     #[cfg_attr(optimised, inline(always))]
     pub fn rank(&self, at: &LinedNode<G>, moves: &mut Moves<G::Bits>, target: i32) -> u32 {
-        let (geometry, cpu) = (self.geometry, self.cpu);
+        let geometry = self.geometry;
+        let cpu = self.cpu;
         let ranker = Ranker::new(geometry, self.weights, self.lines, at, target);
         let first_sideways = Facts::<G>::WORDS - Facts::<G>::SIDEWAYS_WORDS;
-        let (here, above) = (&self.discs[first_sideways..], &self.above);
+        let here = &self.discs[first_sideways..];
+        let above = &self.above;
         let mut hopeful = 0;
         if Self::USES_VECTORS {
             for group in 0..self.groups() {
-                let (cell, threats) = (self.spread(moves.cells, group), Vector::new(cpu, eight(&moves.threats, group)));
+                let cell = self.spread(moves.cells, group);
+                let threats = Vector::new(cpu, eight(&moves.threats, group));
                 let follow_up = follow_up_after(geometry, &at.node, cell, threats);
                 hopeful |= (cell & follow_up.may_reach(target)).occupied_lanes() << (8 * group);
                 moves.columns |= cell.occupied_lanes() << (8 * group);
@@ -201,7 +204,8 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
                 let follow_up = follow_up_after(geometry, &at.node, cell, threats);
                 hopeful |= u32::from(follow_up.may_reach(target).any()) << column;
                 moves.columns |= 1 << column;
-                let (here, above) = ([here[0][column], here[1][column]], [above[0][column], above[1][column]]);
+                let here = [here[0][column], here[1][column]];
+                let above = [above[0][column], above[1][column]];
                 let rank = ranker.rank(cell, threats, self.column_ranks[column], [here, above]);
                 moves.ranks[column] = sortable(rank, column as u64) as u32;
             }

@@ -119,7 +119,8 @@ impl<'a> Positions<'a> {
             let old = if entries[index].key == new.key { entries[index] } else { new };
             entries[index] = Entry { bounds: new.bounds.intersect(old.bounds), cost: new.cost.max(old.cost), ..new };
             words[0] = entries.iter().rfold(0, |data, entry| data << DATA_BITS | entry.data());
-            (words[1 + 2 * index], words[2 + 2 * index]) = (new.key.0 as u64, (new.key.0 >> 64) as u64);
+            words[1 + 2 * index] = new.key.0 as u64;
+            words[2 + 2 * index] = (new.key.0 >> 64) as u64;
             entries[index].bounds
         });
         debug_assert!(stored.lower <= stored.upper, "{new:?} contradicts the table");
@@ -165,10 +166,12 @@ mod tests {
     /// Two threads fight over two buckets; whatever either reads for a key must be that key's own score.
     #[test]
     fn entries_are_never_torn() {
-        let (words, keys): ([AtomicU64; 16], Vec<u128>) =
-            (Default::default(), (1..8).flat_map(|high| (1..8).map(move |low| high << 64 | low)).collect());
+        let words: [AtomicU64; 16] = Default::default();
+        let keys: Vec<u128> = (1..8).flat_map(|high| (1..8).map(move |low| high << 64 | low)).collect();
         let race = |seed| {
-            let (table, mut random, mut hits) = (Positions::new(&words), fastrand::Rng::with_seed(seed), 0);
+            let table = Positions::new(&words);
+            let mut random = fastrand::Rng::with_seed(seed);
+            let mut hits = 0;
             for _ in 0..300_000 {
                 let index = random.usize(..keys.len());
                 let found = table.load(Key(keys[index])).exact();

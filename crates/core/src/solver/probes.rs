@@ -46,7 +46,8 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
         if position.empty_cells() as i32 <= self.books_end || position.obvious_score().is_some() {
             return None;
         }
-        let (books, nodes_before) = (self.team.books, self.nodes);
+        let books = self.team.books;
+        let nodes_before = self.nodes;
         let moves: Vec<_> = position.children().map(|(_, child)| (child, books.stored_score(&child))).collect();
         let mut known = Bounds::from(-moves.iter().filter_map(|&(_, score)| score).min()?);
         for (child, _) in moves.iter().filter(|(_, score)| score.is_none()) {
@@ -63,8 +64,10 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
         }
         let node = Node::new(self.geometry, position);
         let at = LinedNode::new(self.geometry, self.lines, node);
-        let (key, place) = (Key::of_node(self.geometry, &node), self.lemmas.place(self.geometry, node.filled));
-        let (mut known, nodes_before) = (Bounds { lower: node.worst(), upper: node.best() }, self.nodes);
+        let key = Key::of_node(self.geometry, &node);
+        let place = self.lemmas.place(self.geometry, node.filled);
+        let mut known = Bounds { lower: node.worst(), upper: node.best() };
+        let nodes_before = self.nodes;
         if node.empty + 1 >= self.books_end {
             known = known.intersect(self.team.books.bounds(position));
         }

@@ -123,7 +123,8 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
 
     #[cfg_attr(optimised, inline(always))]
     fn learn(&self, at: &LinedNode<G>, place: Place, score: i32, target: i32) {
-        let (node, is_movers) = (&at.node, score >= target);
+        let node = &at.node;
+        let is_movers = score >= target;
         let mut lemma = Lemma { floor: if is_movers { score } else { -score }, premises: self.premises };
         if G::Bits::IS_WIDE || !G::IS_FOUR {
             let discs = if is_movers { node.mover } else { node.mover ^ node.filled };
@@ -141,7 +142,9 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
     /// A node with several safe moves.
     #[cfg_attr(optimised, inline(always))]
     fn choose(&mut self, at: &LinedNode<G>, place: Place, cells: G::Bits, target: i32) -> Option<i32> {
-        let (geometry, lines, node) = (self.geometry, self.lines, &at.node);
+        let geometry = self.geometry;
+        let lines = self.lines;
+        let node = &at.node;
         let is_last_chance = node.best() - 1 < target;
         let looks_up = node.horizon(target) > LEAF_HORIZON;
         if looks_up {
@@ -186,9 +189,11 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         if node.horizon(target) >= TEAM_HORIZON {
             return self.search_as_team(at, place, &mut moves, target);
         }
-        let (mut best, mut premises) = (node.worst(), Facts::none());
+        let mut best = node.worst();
+        let mut premises = Facts::none();
         while let Some((column, cell, threats)) = self.columns.take_best(&mut moves) {
-            let (child, place) = (at.child(lines, cell, threats), self.lemmas.after(place, column));
+            let child = at.child(lines, cell, threats);
+            let place = self.lemmas.after(place, column);
             let recalled = if refuted >> column & 1 == 1 { self.recall(&child, place, 1 - target) } else { None };
             let score = -match recalled {
                 Some(score) => score,
@@ -197,7 +202,8 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
             if score >= target {
                 return self.proved(score, at.before_move(geometry, lines, cell, self.premises));
             }
-            (best, premises) = (best.max(score), premises | self.premises);
+            best = best.max(score);
+            premises = premises | self.premises;
         }
         self.proved(best, premises | at.restraint(geometry, lines))
     }
@@ -205,7 +211,9 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
     /// The same steps, for a node with one safe move.
     #[cfg_attr(optimised, inline(always))]
     fn play_only_move(&mut self, at: &LinedNode<G>, place: Place, cell: G::Bits, target: i32) -> Option<i32> {
-        let (geometry, lines, node) = (self.geometry, self.lines, &at.node);
+        let geometry = self.geometry;
+        let lines = self.lines;
+        let node = &at.node;
         let place = self.lemmas.after(place, geometry.column_of(cell));
         self.lemmas.prefetch(place);
         let (threats, winning) = threats_after(geometry, node, cell);

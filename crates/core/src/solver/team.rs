@@ -103,8 +103,10 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         moves: &mut Moves<G::Bits>,
         target: i32,
     ) -> Option<i32> {
-        let (geometry, lines) = (self.geometry, self.lines);
-        let (mut best, mut premises) = (at.node.worst(), at.restraint(geometry, lines));
+        let geometry = self.geometry;
+        let lines = self.lines;
+        let mut best = at.node.worst();
+        let mut premises = at.restraint(geometry, lines);
         for cell in moves.cells.cells() {
             self.positions.prefetch(Key::of_node(geometry, &at.node.child(cell, G::Bits::ZERO)));
         }
@@ -122,7 +124,8 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
                 moves.remove(geometry.column_of(cell), cell);
             }
         }
-        let (mut put_off, mut is_first) = (std::collections::VecDeque::new(), true);
+        let mut put_off = std::collections::VecDeque::new();
+        let mut is_first = true;
         loop {
             let fresh = self.columns.take_best(moves);
             let Some((column, cell, threats)) = fresh.or_else(|| put_off.pop_front()) else { break };
@@ -136,7 +139,8 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
                 self.premises = at.before_move(geometry, lines, cell, self.premises);
                 return Some(score);
             }
-            (best, premises) = (best.max(score), premises | self.premises);
+            best = best.max(score);
+            premises = premises | self.premises;
         }
         self.premises = premises;
         Some(best)

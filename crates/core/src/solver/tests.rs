@@ -22,8 +22,10 @@ fn long_lines() -> [BoardSize; 3] {
 /// Checks the follow-up rule on every position of `known`, and counts those where it said something.
 fn check_follow_up(known: &HashMap<Position, i32>) -> usize {
     let says_something = |(position, score): (&Position, &i32)| {
-        let (geometry, (leader, filled)) = (position.geometry(), position.bits::<u128>());
-        let (follower, empty) = (leader ^ filled, position.empty_cells() as i32);
+        let geometry = position.geometry();
+        let (leader, filled) = position.bits::<u128>();
+        let follower = leader ^ filled;
+        let empty = position.empty_cells() as i32;
         let proof = FollowUp::new(geometry, follower, filled, geometry.threats(follower, filled), empty);
         let holds = position.outcome().is_none() && proof.holds() != 0;
         assert!(!holds || proof.floor(empty) <= -score, "{}", position.fen());
@@ -64,7 +66,8 @@ fn endings_of_every_size_match_minimax() {
     let standard = [(BoardSize::STANDARD, 17), (BoardSize::STANDARD, 16)].repeat(60).into_iter();
     let standard = standard.chain(long_lines().repeat(10).into_iter().flat_map(|size| [(size, 13), (size, 14)]));
     for (size, empty) in sizes_with_endings().flat_map(|size| [(size, 11), (size, 12)]).chain(standard) {
-        let (position, mut known) = (quiet_position(size, empty, &mut random), HashMap::new());
+        let position = quiet_position(size, empty, &mut random);
+        let mut known = HashMap::new();
         minimax(&position, &mut known);
         proofs += check_follow_up(&known);
         for position in position.children().map(|(_, child)| child).chain([position]) {
@@ -89,15 +92,20 @@ fn recoloured(position: &Position, random: &mut fastrand::Rng) -> Option<Positio
 /// A lemma is tried on every position with its heights, and these differ by little: a missing premise would show.
 #[test]
 fn lemmas_hold_for_neighbours_with_the_same_heights() {
-    let (mut random, mut solver) = (fastrand::Rng::with_seed(5), solver(1, CpuTier::default()));
-    let (mut solved, mut recalled) = (0, 0);
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut solver = solver(1, CpuTier::default());
+    let mut solved = 0;
+    let mut recalled = 0;
     for size in sizes_with_endings().chain([BoardSize::STANDARD; 100]).chain(long_lines().repeat(20)) {
         let mut position = quiet_position(size, random.u32(8..11), &mut random);
         for _ in 0..150 {
             let Some(neighbour) = recoloured(&position, &mut random) else { continue };
-            let (before, score) = (solver.nodes(), solver.solve(&neighbour).0);
+            let before = solver.nodes();
+            let score = solver.solve(&neighbour).0;
             assert_eq!(score, minimax(&neighbour, &mut HashMap::new()), "{}", neighbour.fen());
-            (position, solved, recalled) = (neighbour, solved + 1, recalled + u32::from(solver.nodes() == before));
+            position = neighbour;
+            solved += 1;
+            recalled += u32::from(solver.nodes() == before);
         }
     }
     assert!(solved > 5000 && recalled > 1000, "{recalled} of {solved}");
@@ -106,7 +114,9 @@ fn lemmas_hold_for_neighbours_with_the_same_heights() {
 /// These boards have more lines than a set of premises has bits, and no endings to check.
 #[test]
 fn quick_wins_with_lines_of_three_match_a_plain_search() {
-    let (mut random, mut solver, mut wins) = (fastrand::Rng::with_seed(6), solver(1, CpuTier::default()), [0, 0]);
+    let mut random = fastrand::Rng::with_seed(6);
+    let mut solver = solver(1, CpuTier::default());
+    let mut wins = [0, 0];
     for size in all_sizes().filter(|size| size.connect() == 3).chain(["8x7c3".parse().unwrap()]) {
         let mut position = quiet_position(size, size.cells() - random.u32(4..9), &mut random);
         for _ in 0..20 {

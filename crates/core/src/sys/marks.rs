@@ -47,7 +47,8 @@ mod tests {
     #[test]
     fn a_mark_lasts_until_it_is_dropped() {
         let marks = BusyMarks::new();
-        let (first, _second) = (marks.mark(1), marks.mark(2));
+        let first = marks.mark(1);
+        let _second = marks.mark(2);
         assert_eq!([1, 2, 3].map(|name| marks.is_marked(name)), [true, true, false]);
         drop(first);
         assert_eq!([1, 2, 3].map(|name| marks.is_marked(name)), [false, true, false]);

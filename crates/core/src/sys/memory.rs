@@ -75,7 +75,8 @@ fn physical_megabytes() -> Option<usize> {
     static MEGABYTES: std::sync::LazyLock<Option<usize>> = std::sync::LazyLock::new(|| {
         use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
-        let (mut system, own) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
+        let mut system = System::new().ok()?;
+        let own = sysinfo::get_current_pid().ok()?;
         system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
         if cfg!(target_os = "linux") {
             let name_only = ProcessRefreshKind::nothing().without_tasks();

@@ -41,7 +41,8 @@ impl Pages {
     const LINE_WORDS: usize = 8;
 
     pub fn new(bytes: usize) -> io::Result<Pages> {
-        let (mut words, count) = (Vec::new(), bytes / 8 + Pages::LINE_WORDS);
+        let mut words = Vec::new();
+        let count = bytes / 8 + Pages::LINE_WORDS;
         words.try_reserve_exact(count)?;
         words.resize_with(count, AtomicU64::default);
         Ok(Pages(words))

@@ -162,7 +162,8 @@ macro_rules! by_pair {
     ($method:ident(other) = $function:ident) => {
         #[inline(always)]
         fn $method(self, other: Self) -> Self {
-            let ([a, b, c, d], [e, f, g, h]) = (self.0, other.0);
+            let [a, b, c, d] = self.0;
+            let [e, f, g, h] = other.0;
             PairedWords([pair::$function(a, e), pair::$function(b, f), pair::$function(c, g), pair::$function(d, h)])
         }
     };

@@ -51,7 +51,8 @@ pub(crate) fn map_in_parallel<W: Send, T: Send>(
     work: impl Fn(&mut W, usize) -> T + Sync,
     mut goes_on: impl FnMut(usize) -> bool,
 ) -> Option<Vec<T>> {
-    let (next, halt) = (AtomicUsize::new(0), StopToken::default());
+    let next = AtomicUsize::new(0);
+    let halt = StopToken::default();
     let run = |worker: &mut W, goes_on: &mut dyn FnMut(usize) -> bool| {
         let mut results = Vec::new();
         while !halt.is_stopped()

@@ -22,17 +22,21 @@ impl<C: Cpu, B: Bits> Vector<C, B> {
 
     #[inline(always)]
     pub fn new(cpu: C, sets: &[B; 8]) -> Self {
-        let (mut low, mut high) = ([0; 8], [0; 8]);
+        let mut low = [0; 8];
+        let mut high = [0; 8];
         for lane in 0..8 {
             let set: u128 = sets[lane].into();
-            (low[lane], high[lane]) = (set as u64, (set >> 64) as u64);
+            low[lane] = set as u64;
+            high[lane] = (set >> 64) as u64;
         }
         Vector::of(cpu.words(low), cpu.words(high))
     }
 
     #[inline(always)]
     pub fn to_array(self) -> [B; 8] {
-        let (low, high, mut sets) = (C::lanes(self.low), C::lanes(self.high), [B::ZERO; 8]);
+        let low = C::lanes(self.low);
+        let high = C::lanes(self.high);
+        let mut sets = [B::ZERO; 8];
         for lane in 0..8 {
             sets[lane] = B::narrow(u128::from(high[lane]) << 64 | u128::from(low[lane]));
         }

@@ -230,8 +230,10 @@ impl Lanes for Avx2Words {
         const LOW: i64 = 0x0302_0201_0201_0100;
         const HIGH: i64 = LOW + 0x0101_0101_0101_0101;
         let table = Avx2Words([intrinsics!(_mm256_set_epi64x(HIGH, LOW, HIGH, LOW)); 2]);
-        let (nibbles, zero) = (self.splat(0x0F0F_0F0F_0F0F_0F0F), self.splat(0));
-        let (low, high) = (self & nibbles, (self >> 4) & nibbles);
+        let nibbles = self.splat(0x0F0F_0F0F_0F0F_0F0F);
+        let zero = self.splat(0);
+        let low = self & nibbles;
+        let high = (self >> 4) & nibbles;
         let bytes = on_halves!(_mm256_shuffle_epi8, table, low).plus(on_halves!(_mm256_shuffle_epi8, table, high));
         on_halves!(_mm256_sad_epu8, bytes, zero)
     }

@@ -136,7 +136,8 @@ impl<G: Geometry> Lines<G> {
 
         let mut of_cell: [Facts<G>; 129] = [Facts::none(); 129];
         geometry.board().cells().for_each(|cell| of_cell[cell.lowest_index() as usize] = Facts::holding(cell));
-        let (mut all, mut unnumbered) = (Facts::none(), G::Bits::ZERO);
+        let mut all = Facts::none();
+        let mut unnumbered = G::Bits::ZERO;
         let mut sideways = Facts::none();
         for line in lines {
             if let Some(bit) = bits.next() {
@@ -191,7 +192,8 @@ impl<G: Geometry> Lines<G> {
 
     #[inline(always)]
     pub fn of_discs(&self, cells: G::Bits) -> Facts<G> {
-        let (cells, mut facts): (u128, _) = (cells.into(), Facts::none());
+        let cells: u128 = cells.into();
+        let mut facts = Facts::none();
         for (table, byte) in self.of_byte[..Self::bytes(self.geometry)].iter().zip(cells.to_le_bytes()) {
             facts = facts | table[usize::from(byte)];
         }

@@ -48,9 +48,10 @@ impl<L: Lanes> FollowUp<L> {
         }
         let region = open & geometry.up_to(threats & unplayable & upper);
         let sure = region & unplayable & upper;
-        let (leader_gets, follower_gets) = ((filled ^ follower) | (region ^ sure), follower | sure);
-        let (mut leader_lines, mut follower_lines) =
-            (geometry.line_starts(leader_gets, 1), filled.splat(L::Bits::ZERO));
+        let leader_gets = (filled ^ follower) | (region ^ sure);
+        let follower_gets = follower | sure;
+        let mut leader_lines = geometry.line_starts(leader_gets, 1);
+        let mut follower_lines = filled.splat(L::Bits::ZERO);
         for step in geometry.fitting_sideways_steps() {
             let own = geometry.line_starts(follower_gets, step);
             leader_lines = leader_lines | (geometry.line_starts(leader_gets, step) & !(own << 1));
@@ -86,7 +87,8 @@ impl<B: Bits> FollowUp<B> {
     /// leader's, and if the follower `must_win` and has neither, one other line.
     #[inline(always)]
     pub fn cells_needed<G: Geometry<Bits = B>>(&self, geometry: G, must_win: bool) -> B {
-        let (mut needed, mut one_line) = (self.sure_threats, B::ZERO);
+        let mut needed = self.sure_threats;
+        let mut one_line = B::ZERO;
         for step in geometry.fitting_sideways_steps() {
             let own = geometry.line_starts(self.follower_gets, step);
             needed = needed | geometry.line_cells(own & (geometry.line_starts(self.leader_gets, step) >> 1), step);

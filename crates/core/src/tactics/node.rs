@@ -33,7 +33,8 @@ impl<B: Bits> Node<B> {
     /// Whether this is a position of the kind that the type promises, with the right threats and count.
     pub fn is_sound<G: Geometry<Bits = B>>(&self, geometry: G) -> bool {
         let Node { mover, filled, own_threats, their_threats, empty } = *self;
-        let (playable, theirs) = (geometry.playable(filled), mover ^ filled);
+        let playable = geometry.playable(filled);
+        let theirs = mover ^ filled;
         let is_stacked = filled & geometry.board() == filled && !(filled.plus(geometry.bottom()) & filled).any();
         let is_in_turn = mover & filled == mover && mover.count() == filled.count() / 2;
         is_stacked

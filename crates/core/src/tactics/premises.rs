@@ -103,7 +103,8 @@ impl<G: Geometry> LinedNode<G> {
     #[cfg_attr(optimised, inline(always))]
     pub fn quick_win(&self, geometry: G, lines: &Lines<G>, cell: G::Bits) -> Facts<G> {
         let filled = self.node.filled | cell;
-        let (threats, playable) = (geometry.threats(self.node.mover | cell, filled), geometry.playable(filled));
+        let threats = geometry.threats(self.node.mover | cell, filled);
+        let playable = geometry.playable(filled);
         let forcing = threats & playable;
         let above = (forcing | (playable & forcing.where_empty())) << 1;
         let winning = forcing | (threats & above & forcing.without_lowest().where_empty());

@@ -40,14 +40,19 @@ pub(super) fn add_gradient(network: &Network, sample: &Sample, slopes: &mut PerW
     let node = Node::new(geometry, &sample.position);
     let features = Features::new(geometry, &node);
     let evaluation = network.evaluate(&features);
-    let (layers, phase, hidden) = (&network.layers, evaluation.phase, &evaluation.hidden);
+    let layers = &network.layers;
+    let phase = evaluation.phase;
+    let hidden = &evaluation.hidden;
 
-    let (query, mut chances) = (evaluation.query(), [0.0; MAX_WIDTH]);
+    let query = evaluation.query();
+    let mut chances = [0.0; MAX_WIDTH];
     for cell in geometry.safe_moves(node.filled, node.their_threats).cells() {
         let column = geometry.column_of(cell);
         chances[column] = (evaluation.rank(&query, column) / 100.0).clamp(-60.0, 60.0).exp();
     }
-    let (all_chances, mut by_rank, mut by_query) = (chances.iter().sum::<f32>(), [0.0; MAX_WIDTH], [0.0; HIDDEN]);
+    let all_chances = chances.iter().sum::<f32>();
+    let mut by_rank = [0.0; MAX_WIDTH];
+    let mut by_query = [0.0; HIDDEN];
     for column in 0..geometry.size().width() {
         by_rank[column] =
             MOVE_SHARE * (chances[column] / all_chances - f32::from(column == usize::from(sample.column)));
@@ -98,7 +103,9 @@ fn pass_down(
     mut by_unit: [f32; UNITS],
     slopes: &mut PerWeight,
 ) {
-    let (mut units, mut forgotten, mut count) = ([0; UNITS], [0_u8; UNITS], 0);
+    let mut units = [0; UNITS];
+    let mut forgotten = [0_u8; UNITS];
+    let mut count = 0;
     features.of_column(
         column,
         #[inline(always)]

@@ -41,7 +41,8 @@ impl Learner {
 
     /// Returns the mean losses of [`add_gradient`].
     pub fn learn(&mut self, mut samples: impl ExactSizeIterator<Item = Sample>, rate: f32) -> [f32; 2] {
-        let (count, mut losses) = (samples.len(), [0.0; 2]);
+        let count = samples.len();
+        let mut losses = [0.0; 2];
         while samples.len() > 0 {
             let batch: Vec<Sample> = samples.by_ref().take(BATCH).collect();
             let found = with_cpu!(CpuTier::default(), |cpu| compiled_for!(cpu, self.step(&batch, rate)));

@@ -56,7 +56,9 @@ fn trained(course: Course, mut watch: impl FnMut(usize)) -> Result<Box<Network>,
     // The last round has no games, and only learns from the one before.
     for round in 0..=course.games.div_ceil(ROUND) {
         let games = course.games.min(round * ROUND)..course.games.min((round + 1) * ROUND);
-        let (network, first, mut lessons) = (learner.network.clone(), games.start as usize, REUSE * fresh.len());
+        let network = learner.network.clone();
+        let first = games.start as usize;
+        let mut lessons = REUSE * fresh.len();
         let rate = RATE * (1.0 - round.saturating_sub(1) as f32 * ROUND as f32 / course.games as f32);
         // This thread learns while the others start on the games.
         fresh = self_play::samples(&network, games, course, |started| {
@@ -133,7 +135,8 @@ mod tests {
     #[test]
     fn a_forgotten_ranking_of_moves_is_learned_again() {
         let lessons = self_play::samples(&NETWORK, 0..300, COURSE, drop).unwrap();
-        let (mut random, mut network) = (fastrand::Rng::with_seed(1), Box::new(NETWORK.clone()));
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut network = Box::new(NETWORK.clone());
         network.layers[layer::QUERY..layer::MIX_BIAS].fill([0.0; HIDDEN]);
         network.layers[layer::QUERY_BIAS..layer::VALUE].fill([0.0; HIDDEN]);
         let mut learner = Learner::new(&network);
@@ -147,7 +150,9 @@ mod tests {
     #[test]
     fn slopes_match_small_changes_of_the_weights() {
         for (index, sample) in UNSEEN.iter().enumerate().step_by(50) {
-            let (row, unit, mut slopes) = (layer::QUERY + index / 50 % HIDDEN, index % HIDDEN, PerWeight::zeros());
+            let row = layer::QUERY + index / 50 % HIDDEN;
+            let unit = index % HIDDEN;
+            let mut slopes = PerWeight::zeros();
             add_gradient(&NETWORK, sample, &mut slopes);
             let [less, more] = [-0.01, 0.01].map(|change| {
                 let mut network = NETWORK.clone();

@@ -94,7 +94,8 @@ mod tests {
 
     #[test]
     fn the_shipped_weights_beat_the_first_guess_on_unseen_positions() {
-        let (mut solver, mut random) = (Solver::new(2).unwrap(), fastrand::Rng::with_seed(u64::MAX));
+        let mut solver = Solver::new(2).unwrap();
+        let mut random = fastrand::Rng::with_seed(u64::MAX);
         let positions: Vec<Position> = (0..100).map(|_| random_position(&mut random)).collect();
         let [tuned, guessed] = [SOLVER_WEIGHTS, rounded(&[START; 8])]
             .map(|weights| positions.iter().map(|position| cost(&mut solver, &weights, position)).sum::<f64>());

@@ -63,12 +63,15 @@ struct Turn {
 
 impl Player<'_> {
     fn play_game(&mut self, size: BoardSize, mut random: fastrand::Rng) -> Result<Vec<Turn>, MemoryError> {
-        let (mut position, mut turns, guesses) = (Position::new(size), Vec::new(), GuessTable::new(1 << 16)?);
+        let mut position = Position::new(size);
+        let mut turns = Vec::new();
+        let guesses = GuessTable::new(1 << 16)?;
         self.solver.clear();
         self.solver.prepare(&Allowance::default());
         let random_plies = random.u32(1..=MOST_RANDOM_PLIES);
         while position.obvious_score().is_none() {
-            let (geometry, node) = (position.geometry(), Node::new(position.geometry(), &position));
+            let geometry = position.geometry();
+            let node = Node::new(position.geometry(), &position);
             let cells = geometry.safe_moves(node.filled, node.their_threats);
             let columns: Vec<usize> =
                 position.legal_moves().filter(|&column| cells & geometry.column(column) != 0).collect();
@@ -91,7 +94,8 @@ impl Player<'_> {
         let mut search = Deepening::new(CpuTier::default(), position, columns);
         search.network = self.network;
         search.deepen_to(u32::MAX, guesses, &Allowance::default().capped(self.nodes));
-        let (guess, column) = (search.moves[0].guess, search.moves[0].column as u8);
+        let guess = search.moves[0].guess;
+        let column = search.moves[0].column as u8;
         let mut result = guess.ending().map(|score| score.0.signum());
         if result.is_none() && position.empty_cells() <= PROVABLE {
             let allowance = Allowance::default().capped(SOLVER_SHARE.saturating_mul(self.nodes));

@@ -79,13 +79,16 @@ pub(crate) trait Geometry: Copy + Send + Sync + 'static {
     fn open_lines(self, discs: Self::Bits, blockers: Self::Bits, step: u32) -> [Self::Bits; 3] {
         let open = self.line_starts(self.board() ^ blockers, step);
         if Self::IS_FOUR {
-            let (one_of_pair, both_of_pair) = (discs ^ (discs >> step), discs & (discs >> step));
-            let (one_of_next, both_of_next) = (one_of_pair >> step >> step, both_of_pair >> step >> step);
+            let one_of_pair = discs ^ (discs >> step);
+            let both_of_pair = discs & (discs >> step);
+            let one_of_next = one_of_pair >> step >> step;
+            let both_of_next = both_of_pair >> step >> step;
             let odd = one_of_pair ^ one_of_next;
             let two_or_three = open & ((both_of_pair ^ both_of_next) | (one_of_pair & one_of_next));
             return [two_or_three & !odd, two_or_three & odd, both_of_pair & both_of_next];
         }
-        let ([mut two, mut one, mut none], mut next) = ([open; 3], discs);
+        let [mut two, mut one, mut none] = [open; 3];
+        let mut next = discs;
         for _ in 0..self.connect() {
             [two, one, none] = [(two & next) | one, (one & next) | none, none & next];
             next = next >> step;
@@ -161,7 +164,9 @@ pub(crate) trait Geometry: Copy + Send + Sync + 'static {
             gaps = (gaps & discs) << 1;
         }
         for step in self.fitting_sideways_steps() {
-            let (mut whole, mut nearly, mut next) = (discs, !discs.splat(Self::Bits::ZERO), discs);
+            let mut whole = discs;
+            let mut nearly = !discs.splat(Self::Bits::ZERO);
+            let mut next = discs;
             for _ in 1..self.connect() {
                 next = next >> step;
                 (whole, nearly) = (whole & next, (nearly & next) | whole);
@@ -175,8 +180,10 @@ pub(crate) trait Geometry: Copy + Send + Sync + 'static {
     fn gaps_in_fours<L: Lanes<Bits = Self::Bits>>(self, discs: L) -> L {
         let mut threats = (discs << 1) & (discs << 2) & (discs << 3);
         for step in self.sideways_steps() {
-            let (before, after) = (discs << step, discs >> step);
-            let (far_before, far_after) = (before << step, after >> step);
+            let before = discs << step;
+            let after = discs >> step;
+            let far_before = before << step;
+            let far_after = after >> step;
             threats = threats
                 | (before & far_before & (after | (far_before << step)))
                 | (after & far_after & (before | (far_after >> step)));
@@ -208,7 +215,8 @@ pub(crate) trait Geometry: Copy + Send + Sync + 'static {
     /// The left-right mirror image of a set of cells or of a key.
     #[inline(always)]
     fn mirror(self, bits: Self::Bits) -> Self::Bits {
-        let (width, stride) = (self.size().width() as u32, self.height() + 1);
+        let width = self.size().width() as u32;
+        let stride = self.height() + 1;
         let column = (Self::Bits::ONE << stride).minus(Self::Bits::ONE);
         (0..width)
             .fold(Self::Bits::ZERO, |mirrored, index| (mirrored << stride) | ((bits >> (index * stride)) & column))
@@ -280,9 +288,11 @@ impl Geometry for LongLines {
 
 /// The bottom row of the widest board of each height. Every move that is read makes a geometry, so it must be quick.
 const BOTTOMS: [u128; 32] = {
-    let (mut rows, mut index) = ([0; 32], 0);
+    let mut rows = [0; 32];
+    let mut index = 0;
     while index < 32 * 128 {
-        let (height, bit) = (index / 128, index % 128);
+        let height = index / 128;
+        let bit = index % 128;
         rows[height] |= ((bit % (height + 1) == 0) as u128) << bit;
         index += 1;
     }

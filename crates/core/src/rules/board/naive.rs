@@ -39,7 +39,9 @@ impl NaiveBoard {
 
     /// The contents of every line.
     pub fn lines(&self) -> Vec<Vec<Option<Player>>> {
-        let (width, height, reach) = (self.columns.len() as i32, self.height as i32, self.connect - 1);
+        let width = self.columns.len() as i32;
+        let height = self.height as i32;
+        let reach = self.connect - 1;
         let mut lines = Vec::new();
         for (dx, dy) in [(1, 0), (0, 1), (1, 1), (1, -1)] {
             for x in 0..width - reach * dx {

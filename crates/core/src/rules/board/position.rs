@@ -154,7 +154,8 @@ impl Position {
 
     /// The positions that lead to this one in a move. It must not be won.
     pub(crate) fn parents(&self) -> impl Iterator<Item = Position> + use<> {
-        let (last, Position { filled, size, .. }) = (self.mover ^ self.filled, *self);
+        let last = self.mover ^ self.filled;
+        let Position { filled, size, .. } = *self;
         (last & !(filled >> 1)).cells().map(move |cell| Position::from_bits(size, last ^ cell, filled ^ cell))
     }
 
@@ -164,7 +165,8 @@ impl Position {
 
     /// The position that has this key, if there is one.
     pub(crate) fn from_key(size: BoardSize, key: u128) -> Option<Position> {
-        let (geometry, stride) = (Runtime::<u128>::new(size), size.height() + 1);
+        let geometry = Runtime::<u128>::new(size);
+        let stride = size.height() + 1;
         let mut filled = 0;
         for column in 0..size.width() {
             let height = (key >> (column * stride) & ((1 << stride) - 1)).checked_ilog2()?;

@@ -14,13 +14,15 @@ fn every_size_plays_like_the_naive_board() {
                 let wins = |column: &usize| matches!(naive.play(*column).outcome(), Some(Outcome::Win(_)));
                 let (winning, quiet): (Vec<_>, Vec<_>) = naive.moves().into_iter().partition(wins);
 
-                let (geometry, (mover, filled)) = (position.geometry(), position.bits::<u128>());
+                let geometry = position.geometry();
+                let (mover, filled) = position.bits::<u128>();
                 let threats = geometry.threats(mover, filled) & geometry.playable(filled);
                 assert_eq!(threats.cells().map(|cell| geometry.column_of(cell)).collect::<Vec<_>>(), winning);
 
                 let choices = if quiet.is_empty() || random.u8(..) < 8 { naive.moves() } else { quiet };
                 let column = random.choice(choices).unwrap();
-                (position, naive) = (position.play(column).unwrap(), naive.play(column));
+                position = position.play(column).unwrap();
+                naive = naive.play(column);
                 assert!(NaiveBoard::of(&position) == naive, "{size}");
                 assert_eq!(position.outcome(), naive.outcome(), "{size}");
             }
