@@ -9,32 +9,32 @@ mod stand_ins;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use bucket::{Bucket, Lemma, Line, Query, copy};
+use bucket::{Bucket, CacheLine, Lemma, Query, copy};
 use stand_ins::{self as rules, self as sys, self as tactics, Facts, LastLane, Wide};
 
-type Lines = [Line; Facts::<Wide>::WORDS];
+type BucketLines = [CacheLine; Facts::<Wide>::WORDS];
 
-fn empty_lines() -> Lines {
+fn empty_lines() -> BucketLines {
     std::array::from_fn(|_| std::array::from_fn(sys::AtomicU64::in_lane))
 }
 
 /// Each half of the heights, each word of the premises and the floor are all `number`.
-fn bucket(lines: &Lines, number: u64) -> Bucket<'_, Wide> {
+fn bucket(lines: &BucketLines, number: u64) -> Bucket<'_, Wide> {
     Bucket { lines, filled: u128::from(number) << 64 | u128::from(number), is_shared: true }
 }
 
-fn add(lines: &Lines, number: u64) {
+fn add(lines: &BucketLines, number: u64) {
     bucket(lines, number).add(Lemma { floor: number as i32, premises: Facts::from_fn(|_| number) }, 0);
 }
 
 /// Whether a lemma is found. If it is, it must be whole and for these heights.
-fn finds(lines: &Lines, number: u64) -> bool {
+fn finds(lines: &BucketLines, number: u64) -> bool {
     let found = bucket(lines, number).find(LastLane, Query::new(Facts::from_fn(|_| 3), 0, 0));
     found.inspect(|lemma| assert_eq!((lemma.floor, lemma.premises.0), (number as i32, [number; _]))).is_some()
 }
 
 /// Runs `work` while another thread replaces the lemma for heights 1 by one for heights 2. It must both hit and miss.
-fn beside_a_writer(work: fn(&Lines) -> bool) {
+fn beside_a_writer(work: fn(&BucketLines) -> bool) {
     let outcomes = Arc::new([AtomicUsize::new(0), AtomicUsize::new(0)]);
     let counted = outcomes.clone();
     let mut model = loom::model::Builder::new();

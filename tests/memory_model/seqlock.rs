@@ -10,18 +10,18 @@ mod sys {
 
 use std::sync::Arc;
 
-type Line = [sys::AtomicU64; 8];
+type CacheLine = [sys::AtomicU64; 8];
 
-fn count_up(line: &Line) {
+fn count_up(line: &CacheLine) {
     seqlock::update(line, |words| *words = words.map(|word| word + 1));
 }
 
 /// Runs `work` while another thread counts up, and then expects `total` in each word.
-fn beside_a_writer(work: fn(&Line), total: u64) {
+fn beside_a_writer(work: fn(&CacheLine), total: u64) {
     let mut model = loom::model::Builder::new();
     model.preemption_bound = Some(2);
     model.check(move || {
-        let line = Arc::new(Line::default());
+        let line = Arc::new(CacheLine::default());
         let shared = line.clone();
         let other = loom::thread::spawn(move || work(&shared));
         count_up(&line);

@@ -1,4 +1,11 @@
 //! How a long call is limited and cancelled.
+//!
+//! | Type | Made by | Says |
+//! |---|---|---|
+//! | [`Budget`] | The caller of an analysis | How much it may spend. No clock runs yet, so one budget serves many calls |
+//! | [`Limits`](crate::Limits) | The caller of the engine | The terms of one move, such as a game clock. The engine decides how much of that to spend |
+//! | [`Allowance`] | The library, from either of those | When work that has begun must end. Searches see only this |
+//! | [`Cap`] | A part of a budget or an allowance | A length of time and a number of nodes, with no start |
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -44,6 +51,8 @@ pub struct Budget {
     per_position: Cap,
 }
 
+/// An amount of time and of nodes, which counts from whenever it is [applied](Allowance::capped_by). A [`Budget`] has
+/// one for the whole call, and one that starts again with each position. `None` is no limit.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Cap {
     pub time: Option<Duration>,
@@ -86,12 +95,15 @@ impl Budget {
     }
 }
 
-/// A budget whose clock is running. The default has no limit.
+/// What a search may still spend. Where a [`Budget`] has a length of time, this has a deadline, so it can be handed
+/// down, and cut shorter, without the clock starting again. The default has no limit.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Allowance {
     pub stop: StopToken,
     pub deadline: Option<Instant>,
+    /// The count of nodes at which the work ends.
     pub nodes: Option<u64>,
+    /// Is applied anew as each position is taken up.
     pub per_position: Cap,
 }
 

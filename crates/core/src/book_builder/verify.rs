@@ -8,7 +8,7 @@ use crate::budget::Budget;
 use crate::rules::Position;
 use crate::score::{Question, Score};
 
-type Entry = (Position, Score);
+type ScoredPosition = (Position, Score);
 
 /// What a spot check may spend in all, and on one position at first.
 const SPOT_CHECK_NODES: u64 = 50_000_000;
@@ -25,7 +25,7 @@ impl Book {
         check_consistency(self).map_err(BuildError::Refused)?;
         let leaves = leaves(self.size(), self.plies())?.into_iter().filter_map(|leaf| Some((leaf, self.score(&leaf)?)));
         let entries: Result<_, _> = leaves.map(Ok).chain(self.deeper_positions()).collect();
-        let mut entries: Vec<Entry> = entries.map_err(|error| BuildError::Refused(error.to_string()))?;
+        let mut entries: Vec<ScoredPosition> = entries.map_err(|error| BuildError::Refused(error.to_string()))?;
         // The whole list keeps its order, in which neighbours share their search.
         if sample < entries.len() {
             log::warn!("only a sample is solved again: {sample} of {} positions", entries.len());
@@ -38,9 +38,9 @@ impl Book {
 /// Solves as many of `entries` again as some seconds allow, and returns how many that was.
 ///
 /// Results in place of scores, or the scores of another board, would make a book that is consistent and wrong.
-pub(super) fn spot_check(entries: Vec<Entry>) -> Result<usize, BuildError> {
+pub(super) fn spot_check(entries: Vec<ScoredPosition>) -> Result<usize, BuildError> {
     let refuse = |error| BuildError::Refused(format!("the scores must be exact, and for this board: {error}"));
-    let could_be_result = |(_, score): &Entry| score.0.abs() == 1;
+    let could_be_result = |(_, score): &ScoredPosition| score.0.abs() == 1;
     let total = entries.len();
     let results = entries.iter().filter(|entry| could_be_result(entry)).count();
     let are_all_results = entries.iter().all(|(_, score)| score.0.abs() <= 1);
@@ -62,7 +62,7 @@ pub(super) fn spot_check(entries: Vec<Entry>) -> Result<usize, BuildError> {
 }
 
 /// Fails at the first score that is wrong. Returns the entries that the budget left open.
-fn solve_again(entries: &[Entry], analysis: &mut Analysis) -> Result<Vec<Entry>, BuildError> {
+fn solve_again(entries: &[ScoredPosition], analysis: &mut Analysis) -> Result<Vec<ScoredPosition>, BuildError> {
     let mut open = Vec::new();
     let mut done = 0;
     while done < entries.len() {

@@ -31,13 +31,16 @@ pub struct Limits {
     elapsed: Duration,
 }
 
-/// The limits, counted from the moment at which the move was asked for.
+/// How the engine means to spend one move's [`Limits`]. Those state the caller's terms, such as the time left for the
+/// whole game; this has an [`Allowance`] for each kind of work, counted from the moment at which the move was asked for.
 pub(super) struct Plan {
     /// For everything but the proof of the result.
     pub normal: Allowance,
     /// A proof makes every later move cheap, so it may take more of the clock.
     pub for_proof: Allowance,
+    /// For getting the tables' memory from the system.
     pub for_preparing: Allowance,
+    /// Whether time that this move saves is there for later ones.
     pub is_on_clock: bool,
 }
 

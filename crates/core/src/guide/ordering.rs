@@ -1,7 +1,7 @@
 //! The order in which moves are tried. It changes how large the tree is, never the result.
 
 use crate::rules::{BoardSize, Geometry, Lanes, Word};
-use crate::tactics::{Facts, LinedNode, Lines};
+use crate::tactics::{Facts, LineNumbering, LinedNode};
 
 /// What a move's rank is made of. Lines are the sideways ones that a player can still complete.
 #[derive(Clone, Copy)]
@@ -61,7 +61,7 @@ pub(crate) fn column_rank(size: BoardSize, column: usize) -> i32 {
 pub(crate) struct Ranker<'a, G: Geometry> {
     geometry: G,
     weights: &'a Weights,
-    lines: &'a Lines<G>,
+    lines: &'a LineNumbering<G>,
     at: &'a LinedNode<G>,
 }
 
@@ -70,7 +70,7 @@ impl<'a, G: Geometry> Ranker<'a, G> {
     pub fn new(
         geometry: G,
         weights: &'a SolverWeights,
-        lines: &'a Lines<G>,
+        lines: &'a LineNumbering<G>,
         at: &'a LinedNode<G>,
         target: i32,
     ) -> Self {

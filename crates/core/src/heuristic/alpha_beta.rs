@@ -1,7 +1,7 @@
 //! One thread of the time-limited search: principal variation search, in which a forced reply costs no depth.
 
 use super::Guess;
-use super::guess_table::{GuessTable, Note, Place};
+use super::guess_table::{GuessSlot, GuessTable, Note};
 use super::move_order::MoveOrder;
 use super::selectivity::{LateMove, PLY, depth_when_new, is_beyond_hope, is_clear};
 use crate::budget::Allowance;
@@ -63,7 +63,7 @@ impl<G: Geometry, C: Cpu> AlphaBeta<'_, G, C> {
         }
         let geometry = self.geometry;
         let cpu = self.cpu;
-        let place = self.guesses.place(geometry.key(node.mover, node.filled).into());
+        let slot = self.guesses.slot(geometry.key(node.mover, node.filled).into());
         let ceiling = compiled_for!(cpu, ceiling(geometry, node));
         if ceiling <= alpha {
             return Some(ceiling);
@@ -73,7 +73,7 @@ impl<G: Geometry, C: Cpu> AlphaBeta<'_, G, C> {
             let Some(child) = self.child(node, cells) else { return Some(ending(node.best())) };
             return Some((-self.search(&child, depth, -beta, -alpha)?).min(ceiling));
         }
-        let note = place.load();
+        let note = slot.load();
         if let Some(note) = note.filter(|note| note.depth >= depth)
             && (note.is_lower_bound || note.value <= alpha)
             && (note.is_upper_bound || note.value >= beta)
@@ -81,7 +81,7 @@ impl<G: Geometry, C: Cpu> AlphaBeta<'_, G, C> {
             return Some(note.value);
         }
 
-        let opinion = compiled_for!(cpu, self.opinion(node, cells, place));
+        let opinion = compiled_for!(cpu, self.opinion(node, cells, slot));
         let guess = i32::from(opinion.value).clamp(-Guess::WIN / 2, Guess::WIN / 2).min(ceiling);
         let is_on_main_line = beta > alpha + 1;
         let may_stop = self.is_selective && !is_on_main_line && alpha.abs() < Guess::WIN / 2;
@@ -112,7 +112,7 @@ impl<G: Geometry, C: Cpu> AlphaBeta<'_, G, C> {
                 continue;
             }
             let marks = self.marks.filter(|_| index > 0 && !turn.was_put_off && depth - reduction >= MARKS_FROM_DEPTH);
-            let move_name = place.check + column as u64 + 1;
+            let move_name = slot.check + column as u64 + 1;
             if marks.is_some_and(|marks| marks.is_marked(move_name)) {
                 order.put_off(turn);
                 continue;
@@ -141,17 +141,17 @@ impl<G: Geometry, C: Cpu> AlphaBeta<'_, G, C> {
         }
         let value = best.0.min(ceiling);
         let column = best.1;
-        place.store(Note { value, depth, column, is_lower_bound: value > first_alpha, is_upper_bound: value < beta });
+        slot.store(Note { value, depth, column, is_lower_bound: value > first_alpha, is_upper_bound: value < beta });
         Some(value)
     }
 
     #[inline(always)]
-    fn opinion(&self, node: &Node<G::Bits>, moves: G::Bits, place: Place) -> Opinion {
-        if let Some(opinion) = place.load_opinion() {
+    fn opinion(&self, node: &Node<G::Bits>, moves: G::Bits, slot: GuessSlot) -> Opinion {
+        if let Some(opinion) = slot.load_opinion() {
             return opinion;
         }
         let opinion = self.network.opinion(self.geometry, node, moves);
-        place.store_opinion(opinion);
+        slot.store_opinion(opinion);
         opinion
     }
 

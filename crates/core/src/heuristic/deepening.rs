@@ -132,7 +132,7 @@ impl Deepening<'_> {
         let mut line = vec![root.column];
         let mut position = root.child;
         while line.len() < self.depth as usize
-            && let Some(note) = guesses.place(position.key()).load()
+            && let Some(note) = guesses.slot(position.key()).load()
             && let Ok(next) = position.play(note.column)
         {
             line.push(note.column);

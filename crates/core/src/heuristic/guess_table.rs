@@ -35,7 +35,7 @@ impl GuessTable {
     }
 
     #[inline(always)]
-    pub(super) fn place(&self, key: u128) -> Place<'_> {
+    pub(super) fn slot(&self, key: u128) -> GuessSlot<'_> {
         let fold = |a: u64, b: u64| {
             let product = u128::from(a) * u128::from(b);
             product as u64 ^ (product >> 64) as u64
@@ -44,7 +44,7 @@ impl GuessTable {
         let entries = self.memory.touched_words().as_chunks().0;
         let words = &entries[((u128::from(hash) * entries.len() as u128) >> 64) as usize];
         prefetch(&words[0]);
-        Place { words, check: (hash ^ self.salt.wrapping_mul(0x9E37_79B9)) & 0xFFFF_FFFF }
+        GuessSlot { words, check: (hash ^ self.salt.wrapping_mul(0x9E37_79B9)) & 0xFFFF_FFFF }
     }
 }
 
@@ -61,12 +61,12 @@ pub(super) struct Note {
 /// bound kinds. The second is the network's opinion, with a check of its own, and the last two have its moves. Those
 /// may be another thread's, for another position, which spoils only the order of one node's moves.
 #[derive(Clone, Copy)]
-pub(super) struct Place<'a> {
+pub(super) struct GuessSlot<'a> {
     words: &'a [AtomicU64; 4],
     pub check: u64,
 }
 
-impl Place<'_> {
+impl GuessSlot<'_> {
     #[inline(always)]
     pub fn load_opinion(self) -> Option<Opinion> {
         let [_, word, low, high] = self.words.each_ref().map(|word| word.load(Ordering::Relaxed));
@@ -78,8 +78,8 @@ impl Place<'_> {
     pub fn store_opinion(self, Opinion { value, doubt, lags }: Opinion) {
         let lags = u128::from_le_bytes(lags);
         let word = self.check << 32 | u64::from(value as u16) << 16 | u64::from(doubt as u16);
-        for (place, word) in self.words[1..].iter().zip([word, lags as u64, (lags >> 64) as u64]) {
-            place.store(word, Ordering::Relaxed);
+        for (stored, word) in self.words[1..].iter().zip([word, lags as u64, (lags >> 64) as u64]) {
+            stored.store(word, Ordering::Relaxed);
         }
     }
 

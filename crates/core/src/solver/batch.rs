@@ -9,7 +9,7 @@ use super::team::Team;
 use crate::rules::{Geometry, Position};
 use crate::score::{Bounds, Question};
 use crate::sys::{Cpu, with_helpers};
-use crate::tactics::Lines;
+use crate::tactics::LineNumbering;
 
 /// What the caller of a batch is told.
 pub(crate) enum Event<'a> {
@@ -40,7 +40,7 @@ impl<'a> Batch<'a> {
 
     /// Returns the number of nodes searched.
     pub fn run<G: Geometry, C: Cpu>(&self, geometry: G, cpu: C, team: &Team, observe: &mut dyn FnMut(Event)) -> u64 {
-        let lines: &Lines<G> = &Lines::shared(geometry);
+        let lines: &LineNumbering<G> = &LineNumbering::shared(geometry);
         let mut reported = 0;
         let mut report = |observe: &mut dyn FnMut(Event)| {
             while let Some(&bounds) = self.results.get(reported).and_then(OnceLock::get) {

@@ -3,7 +3,13 @@
 //!
 //! A bucket holds the lemmas of both players for one set of heights. It is a cache line for each word of a set of
 //! premises, so that lane `n` of its lines is one lemma, and all are tested at once. Lane 0 is the header: the filled
-//! cells, and in the last line the bucket's state.
+//! cells, and in the last line the bucket's state. On 7x6, where a set of premises has two words:
+//!
+//! ```text
+//!                 lane 0         lane 1 (one lemma)       ...   lane 7
+//! cache line 0    filled cells   premises                 ...   premises
+//! cache line 1    state          premises, player, floor  ...   premises, player, floor
+//! ```
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
@@ -21,10 +27,12 @@ const FLOOR_BIAS: i32 = 64;
 /// A bucket's state: the lane to replace next, and above it a version that is odd during a write.
 const VERSION_UNIT: u64 = 8;
 
-pub(super) type Line = [AtomicU64; 8];
+/// Eight lanes: one word of the header, and one of each of seven lemmas.
+pub(super) type CacheLine = [AtomicU64; 8];
 
 #[derive(Clone, Copy)]
 pub(super) struct Lemma<G: Geometry> {
+    /// The least that the lemma's player scores.
     pub floor: i32,
     pub premises: Facts<G>,
 }
@@ -59,6 +67,7 @@ impl<G: Geometry> Query<G> {
         Query { untrue, floor: ((floor + FLOOR_BIAS) as u64) << FLOOR_SHIFT }
     }
 
+    /// The same query, where `more` is true as well.
     #[inline(always)]
     pub fn given(self, more: Facts<G>) -> Self {
         Query { untrue: self.untrue & !more, ..self }
@@ -66,7 +75,7 @@ impl<G: Geometry> Query<G> {
 
     /// Zero in the lanes whose lemma answers this.
     #[inline(always)]
-    pub fn objections<C: Cpu>(self, cpu: C, lines: &[Line]) -> C::Words {
+    pub fn objections<C: Cpu>(self, cpu: C, lines: &[CacheLine]) -> C::Words {
         let last = cpu.load(&lines[Facts::<G>::WORDS - 1]);
         // A floor that is too low borrows from the top bit, which is never true.
         let mut objections = last.minus(last.splat(self.floor)) & last.splat(self.untrue.word(Facts::<G>::WORDS - 1));
@@ -80,7 +89,7 @@ impl<G: Geometry> Query<G> {
 /// Where the lemmas for some heights are, if there are any.
 #[derive(Clone, Copy)]
 pub(super) struct Bucket<'a, G: Geometry> {
-    pub lines: &'a [Line],
+    pub lines: &'a [CacheLine],
     pub filled: G::Bits,
     /// Whether another thread may write to it.
     pub is_shared: bool,
@@ -158,7 +167,7 @@ impl<G: Geometry> Bucket<'_, G> {
 }
 
 /// Copies a bucket to lines that no thread uses. If it is being written, the copy is empty.
-pub(super) fn copy(from: &[Line], to: &[Line]) {
+pub(super) fn copy(from: &[CacheLine], to: &[CacheLine]) {
     let Some([state, ..]) = from.last() else { return };
     let before = state.load(Acquire);
     from.iter().flatten().zip(to.iter().flatten()).for_each(|(from, to)| to.store(from.load(Relaxed), Relaxed));

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use super::bucket::{self, Bucket, Line};
+use super::bucket::{self, Bucket, CacheLine};
 use crate::rules::{Bits, Geometry, MAX_WIDTH};
 use crate::sys::{MemoryError, TableMemory, prefetch};
 use crate::tactics::Facts;
@@ -44,12 +44,12 @@ impl LemmaTable {
 
 /// A hash of the columns' heights.
 #[derive(Clone, Copy)]
-pub(super) struct Place(u32);
+pub(super) struct HeightsHash(u32);
 
 /// One thread's view of the table. It may lag behind the table's growth, which only loses lemmas.
 pub(super) struct Lemmas<'a, G> {
     table: &'a LemmaTable,
-    lines: &'a [Line],
+    lines: &'a [CacheLine],
     /// The buckets that it may grow to.
     room: u64,
     buckets: u32,
@@ -94,37 +94,37 @@ impl<'a, G: Geometry> Lemmas<'a, G> {
         self.mask = self.buckets.next_power_of_two() - 1;
     }
 
-    pub fn place(&self, geometry: G, filled: G::Bits) -> Place {
-        filled.cells().fold(Place(0), |place, cell| self.after(place, geometry.column_of(cell)))
+    pub fn hash_heights(&self, geometry: G, filled: G::Bits) -> HeightsHash {
+        filled.cells().fold(HeightsHash(0), |heights, cell| self.after(heights, geometry.column_of(cell)))
     }
 
     /// The place of the heights that a disc in `column` makes.
     #[inline(always)]
-    pub fn after(&self, place: Place, column: usize) -> Place {
-        Place(place.0.wrapping_add(self.strides[column % MAX_WIDTH]))
+    pub fn after(&self, heights: HeightsHash, column: usize) -> HeightsHash {
+        HeightsHash(heights.0.wrapping_add(self.strides[column % MAX_WIDTH]))
     }
 
     #[inline(always)]
-    fn bucket_lines(&self, bucket: u32) -> &'a [Line] {
+    fn bucket_lines(&self, bucket: u32) -> &'a [CacheLine] {
         let start = bucket as usize * Facts::<G>::WORDS;
         &self.lines[start..start + Facts::<G>::WORDS]
     }
 
     #[inline(always)]
-    fn lines(&self, place: Place) -> &'a [Line] {
-        let bucket = place.0 & self.mask;
+    fn lines(&self, heights: HeightsHash) -> &'a [CacheLine] {
+        let bucket = heights.0 & self.mask;
         self.bucket_lines(std::hint::select_unpredictable(bucket < self.buckets, bucket, bucket & self.mask >> 1))
     }
 
     #[cfg_attr(optimised, inline(always))]
-    pub fn at(&self, place: Place, filled: G::Bits) -> Bucket<'a, G> {
-        Bucket { lines: self.lines(place), filled, is_shared: self.is_shared }
+    pub fn at(&self, heights: HeightsHash, filled: G::Bits) -> Bucket<'a, G> {
+        Bucket { lines: self.lines(heights), filled, is_shared: self.is_shared }
     }
 
     /// Starts to load a bucket.
     #[cfg_attr(optimised, inline(always))]
-    pub fn prefetch(&self, place: Place) -> &'a [Line] {
-        let lines = self.lines(place);
+    pub fn prefetch(&self, heights: HeightsHash) -> &'a [CacheLine] {
+        let lines = self.lines(heights);
         for line in lines {
             prefetch(line);
         }

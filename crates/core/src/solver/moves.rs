@@ -2,12 +2,12 @@
 
 use std::hint::select_unpredictable;
 
-use super::bucket::{Line, Query};
-use super::lemmas::{Lemmas, Place};
+use super::bucket::{CacheLine, Query};
+use super::lemmas::{HeightsHash, Lemmas};
 use crate::guide::ordering::{Ranker, SolverWeights, column_rank};
 use crate::rules::{Bits, Geometry, Lanes, MAX_WIDTH, Word};
 use crate::sys::{Cpu, Vector};
-use crate::tactics::{Facts, FollowUp, LinedNode, Lines, Node};
+use crate::tactics::{Facts, FollowUp, LineNumbering, LinedNode, Node};
 
 /// One value for each column.
 type ByColumn<T> = [T; MAX_WIDTH];
@@ -16,12 +16,12 @@ type ByColumn<T> = [T; MAX_WIDTH];
 pub(super) struct Columns<'a, G: Geometry, C> {
     geometry: G,
     cpu: C,
-    lines: &'a Lines<G>,
+    lines: &'a LineNumbering<G>,
     weights: &'a SolverWeights,
     masks: ByColumn<G::Bits>,
     column_ranks: ByColumn<u64>,
     // The rest belongs to the latest node, which needs it only until it searches a child.
-    buckets: ByColumn<&'a [Line]>,
+    buckets: ByColumn<&'a [CacheLine]>,
     /// What each move's disc establishes, by word.
     discs: [ByColumn<u64>; 4],
     /// The sideways words of a disc on the cell above.
@@ -64,7 +64,7 @@ fn eight<T>(values: &ByColumn<T>, group: usize) -> &[T; 8] {
 impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
     const USES_VECTORS: bool = 8 * size_of::<G::Bits>() <= C::VECTOR_BITS;
 
-    pub fn new(geometry: G, cpu: C, lines: &'a Lines<G>, weights: &'a SolverWeights) -> Self {
+    pub fn new(geometry: G, cpu: C, lines: &'a LineNumbering<G>, weights: &'a SolverWeights) -> Self {
         let size = geometry.size();
         let mask = |column| if column < size.width() { geometry.column(column) } else { G::Bits::ZERO };
         Columns {
@@ -95,11 +95,12 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
 
     /// Finds each child's lemmas and starts to load them.
     #[cfg_attr(optimised, inline(always))]
-    pub fn locate(&mut self, place: Place, cells: G::Bits, lemmas: &Lemmas<'a, G>) {
+    pub fn locate(&mut self, heights: HeightsHash, cells: G::Bits, lemmas: &Lemmas<'a, G>) {
         // Every column is visited, so that the loop's end is predictable. A column without a move stays in place.
         for column in 0..self.width() {
             let has_move = self.cell_in(cells, column).any();
-            self.buckets[column] = lemmas.prefetch(select_unpredictable(has_move, lemmas.after(place, column), place));
+            self.buckets[column] =
+                lemmas.prefetch(select_unpredictable(has_move, lemmas.after(heights, column), heights));
         }
     }
 

@@ -65,7 +65,7 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
         let node = Node::new(self.geometry, position);
         let at = LinedNode::new(self.geometry, self.lines, node);
         let key = Key::of_node(self.geometry, &node);
-        let place = self.lemmas.place(self.geometry, node.filled);
+        let heights = self.lemmas.hash_heights(self.geometry, node.filled);
         let mut known = Bounds { lower: node.worst(), upper: node.best() };
         let nodes_before = self.nodes;
         if node.empty + 1 >= self.books_end {
@@ -80,7 +80,7 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
                 return known;
             }
             let target = next_target(known, question, node.empty, quick_step(position.size().width()));
-            match self.visit(&at, place, target) {
+            match self.visit(&at, heights, target) {
                 Some(score) => known = known.intersect(Bounds::from_answer(score, target)),
                 None => return known,
             }

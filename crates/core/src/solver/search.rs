@@ -9,7 +9,7 @@
 //! Either answer is a proof for one of the players, and leaves its premises in [`Search::premises`].
 
 use super::bucket::{Lemma, Query};
-use super::lemmas::{Lemmas, Place};
+use super::lemmas::{HeightsHash, Lemmas};
 use super::moves::{Columns, Moves, follow_up_after, threats_after};
 use super::positions::{Key, Positions};
 use super::team::Team;
@@ -17,7 +17,7 @@ use crate::book::Book;
 use crate::budget::Allowance;
 use crate::rules::{Bits, Geometry, Lanes, MAX_WIDTH};
 use crate::sys::{Cpu, compiled_for};
-use crate::tactics::{Facts, LinedNode, Lines};
+use crate::tactics::{Facts, LineNumbering, LinedNode};
 
 /// Up to this horizon, the children are cheaper to search than to look up.
 const LEAF_HORIZON: i32 = 4;
@@ -29,7 +29,7 @@ pub(super) struct Search<'a, G: Geometry, C> {
     pub geometry: G,
     pub cpu: C,
     pub columns: Columns<'a, G, C>,
-    pub lines: &'a Lines<G>,
+    pub lines: &'a LineNumbering<G>,
     pub lemmas: Lemmas<'a, G>,
     pub positions: Positions<'a>,
     /// No position in the books has fewer empty cells.
@@ -56,7 +56,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
     pub fn new(
         geometry: G,
         cpu: C,
-        lines: &'a Lines<G>,
+        lines: &'a LineNumbering<G>,
         team: &'a Team,
         on_poll: &'a mut dyn FnMut(Positions),
     ) -> Self {
@@ -83,24 +83,24 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
     }
 
     #[cfg_attr(optimised, inline(always))]
-    pub fn recall(&mut self, at: &LinedNode<G>, place: Place, target: i32) -> Option<i32> {
+    pub fn recall(&mut self, at: &LinedNode<G>, heights: HeightsHash, target: i32) -> Option<i32> {
         let query = Query::new(at.everything(true), at.node.empty, target);
-        let lemma = self.lemmas.at(place, at.node.filled).find(self.cpu, query)?;
+        let lemma = self.lemmas.at(heights, at.node.filled).find(self.cpu, query)?;
         self.proved(lemma.floor, lemma.premises)
     }
 
     #[inline(always)]
-    pub fn search(&mut self, at: &LinedNode<G>, place: Place, target: i32) -> Option<i32> {
+    pub fn search(&mut self, at: &LinedNode<G>, heights: HeightsHash, target: i32) -> Option<i32> {
         let node = &at.node;
         debug_assert!(node.is_sound(self.geometry), "an illegal node: {node:?}");
-        let score = compiled_for!(self.cpu, self.search_and_learn(at, place, target))?;
+        let score = compiled_for!(self.cpu, self.search_and_learn(at, heights, target))?;
         debug_assert!((node.worst()..=node.best()).contains(&score), "{node:?} cannot score {score}");
         debug_assert!((self.premises & !at.everything(score >= target)).count() == 0, "a false premise at {node:?}");
         Some(score)
     }
 
     #[inline(always)]
-    fn search_and_learn(&mut self, at: &LinedNode<G>, place: Place, target: i32) -> Option<i32> {
+    fn search_and_learn(&mut self, at: &LinedNode<G>, heights: HeightsHash, target: i32) -> Option<i32> {
         let node = &at.node;
         self.nodes += 1;
         if node.empty <= 2 {
@@ -111,18 +111,18 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         }
         let cells = self.geometry.safe_moves(node.filled, node.their_threats);
         let score = if cells.without_lowest().any() {
-            self.choose(at, place, cells, target)
+            self.choose(at, heights, cells, target)
         } else {
-            self.play_only_move(at, place, cells, target)
+            self.play_only_move(at, heights, cells, target)
         }?;
         if node.horizon(target) >= LEAF_HORIZON {
-            self.learn(at, place, score, target);
+            self.learn(at, heights, score, target);
         }
         Some(score)
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn learn(&self, at: &LinedNode<G>, place: Place, score: i32, target: i32) {
+    fn learn(&self, at: &LinedNode<G>, heights: HeightsHash, score: i32, target: i32) {
         let node = &at.node;
         let is_movers = score >= target;
         let mut lemma = Lemma { floor: if is_movers { score } else { -score }, premises: self.premises };
@@ -130,7 +130,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
             let discs = if is_movers { node.mover } else { node.mover ^ node.filled };
             lemma.premises = lemma.premises | Facts::holding(discs & self.lines.unnumbered);
         }
-        self.lemmas.at(place, node.filled).add(lemma, node.empty - i32::from(!is_movers));
+        self.lemmas.at(heights, node.filled).add(lemma, node.empty - i32::from(!is_movers));
     }
 
     #[inline(always)]
@@ -141,14 +141,14 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
 
     /// A node with several safe moves.
     #[cfg_attr(optimised, inline(always))]
-    fn choose(&mut self, at: &LinedNode<G>, place: Place, cells: G::Bits, target: i32) -> Option<i32> {
+    fn choose(&mut self, at: &LinedNode<G>, heights: HeightsHash, cells: G::Bits, target: i32) -> Option<i32> {
         let geometry = self.geometry;
         let lines = self.lines;
         let node = &at.node;
         let is_last_chance = node.best() - 1 < target;
         let looks_up = node.horizon(target) > LEAF_HORIZON;
         if looks_up {
-            self.columns.locate(place, cells, &self.lemmas);
+            self.columns.locate(heights, cells, &self.lemmas);
         }
         if !is_last_chance {
             self.columns.look_up_discs(node);
@@ -177,7 +177,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
             let query =
                 Query::new(at.own | lines.of_disc(cell) | Facts::holding(moves.threats[column]), node.empty, target);
             if let Some(lemma) =
-                self.lemmas.at(self.lemmas.after(place, column), node.filled | cell).find(self.cpu, query)
+                self.lemmas.at(self.lemmas.after(heights, column), node.filled | cell).find(self.cpu, query)
             {
                 return self.proved(lemma.floor, at.before_move(geometry, lines, cell, lemma.premises));
             }
@@ -187,17 +187,17 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
             self.poll()?;
         }
         if node.horizon(target) >= TEAM_HORIZON {
-            return self.search_as_team(at, place, &mut moves, target);
+            return self.search_as_team(at, heights, &mut moves, target);
         }
         let mut best = node.worst();
         let mut premises = Facts::none();
         while let Some((column, cell, threats)) = self.columns.take_best(&mut moves) {
             let child = at.child(lines, cell, threats);
-            let place = self.lemmas.after(place, column);
-            let recalled = if refuted >> column & 1 == 1 { self.recall(&child, place, 1 - target) } else { None };
+            let heights = self.lemmas.after(heights, column);
+            let recalled = if refuted >> column & 1 == 1 { self.recall(&child, heights, 1 - target) } else { None };
             let score = -match recalled {
                 Some(score) => score,
-                None => self.search(&child, place, 1 - target)?,
+                None => self.search(&child, heights, 1 - target)?,
             };
             if score >= target {
                 return self.proved(score, at.before_move(geometry, lines, cell, self.premises));
@@ -210,12 +210,12 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
 
     /// The same steps, for a node with one safe move.
     #[cfg_attr(optimised, inline(always))]
-    fn play_only_move(&mut self, at: &LinedNode<G>, place: Place, cell: G::Bits, target: i32) -> Option<i32> {
+    fn play_only_move(&mut self, at: &LinedNode<G>, heights: HeightsHash, cell: G::Bits, target: i32) -> Option<i32> {
         let geometry = self.geometry;
         let lines = self.lines;
         let node = &at.node;
-        let place = self.lemmas.after(place, geometry.column_of(cell));
-        self.lemmas.prefetch(place);
+        let heights = self.lemmas.after(heights, geometry.column_of(cell));
+        self.lemmas.prefetch(heights);
         let (threats, winning) = threats_after(geometry, node, cell);
         if winning.any() {
             return self.proved(node.best(), at.quick_win(geometry, lines, cell));
@@ -228,11 +228,11 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         }
         let child = at.child(lines, cell, threats);
         let query = Query::new(child.everything(false), node.empty, target);
-        let score = match self.lemmas.at(place, node.filled | cell).find(self.cpu, query) {
+        let score = match self.lemmas.at(heights, node.filled | cell).find(self.cpu, query) {
             Some(lemma) => self.proved(lemma.floor, lemma.premises)?,
-            None => -match self.recall(&child, place, 1 - target) {
+            None => -match self.recall(&child, heights, 1 - target) {
                 Some(score) => score,
-                None => self.search(&child, place, 1 - target)?,
+                None => self.search(&child, heights, 1 - target)?,
             },
         };
         if score >= target {

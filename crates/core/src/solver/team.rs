@@ -3,7 +3,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::lemmas::{LemmaTable, Place};
+use super::lemmas::{HeightsHash, LemmaTable};
 use super::moves::Moves;
 use super::positions::{Entry, Key, Positions};
 use super::search::Search;
@@ -99,7 +99,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
     pub fn search_as_team(
         &mut self,
         at: &LinedNode<G>,
-        place: Place,
+        heights: HeightsHash,
         moves: &mut Moves<G::Bits>,
         target: i32,
     ) -> Option<i32> {
@@ -134,7 +134,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
                 put_off.push_back((column, cell, threats));
                 continue;
             }
-            let score = -self.visit(&child, self.lemmas.after(place, column), 1 - target)?;
+            let score = -self.visit(&child, self.lemmas.after(heights, column), 1 - target)?;
             if score >= target {
                 self.premises = at.before_move(geometry, lines, cell, self.premises);
                 return Some(score);
@@ -147,9 +147,9 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
     }
 
     /// Answers one question, unless another thread, or the mirror image, gets there first.
-    pub fn visit(&mut self, at: &LinedNode<G>, place: Place, target: i32) -> Option<i32> {
+    pub fn visit(&mut self, at: &LinedNode<G>, heights: HeightsHash, target: i32) -> Option<i32> {
         let key = Key::of_node(self.geometry, &at.node);
-        if let Some(score) = compiled_for!(self.cpu, self.recall(at, place, target)) {
+        if let Some(score) = compiled_for!(self.cpu, self.recall(at, heights, target)) {
             // Lemmas are not in a checkpoint.
             self.keep(key, Bounds::from_answer(score, target), self.nodes);
             return Some(score);
@@ -160,7 +160,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
                 let _mark = self.team.marks.map(|marks| marks.mark(question_name(key, target)));
                 self.path.push((key, target));
                 let before = self.nodes;
-                let score = self.search(at, place, target);
+                let score = self.search(at, heights, target);
                 self.path.pop();
                 if let Some(score) = score {
                     self.keep(key, Bounds::from_answer(score, target), before);

@@ -9,10 +9,11 @@ use crate::rules::Word;
 ///
 /// There is a value only for a tier that this processor has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct CpuTier(pub(crate) Proof);
+pub struct CpuTier(pub(crate) CpuToken);
 
+/// The [`Cpu`] of one tier, chosen at run time. [`with_cpu`] unwraps it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Proof {
+pub(crate) enum CpuToken {
     Portable,
     #[cfg(pairs)]
     Pairs,
@@ -26,13 +27,13 @@ impl CpuTier {
     /// The tiers that this processor can run, slowest first.
     pub fn available() -> impl Iterator<Item = CpuTier> {
         let tiers = [
-            Some(Proof::Portable),
+            Some(CpuToken::Portable),
             #[cfg(pairs)]
-            Some(Proof::Pairs),
+            Some(CpuToken::Pairs),
             #[cfg(target_arch = "x86_64")]
-            super::x86::Avx2::detect().map(Proof::Avx2),
+            super::x86::Avx2::detect().map(CpuToken::Avx2),
             #[cfg(target_arch = "x86_64")]
-            super::x86::Avx512::detect().map(Proof::Avx512),
+            super::x86::Avx512::detect().map(CpuToken::Avx512),
         ];
         tiers.into_iter().flatten().map(CpuTier)
     }
@@ -41,7 +42,7 @@ impl CpuTier {
 /// The fastest tier that this processor has.
 impl Default for CpuTier {
     fn default() -> CpuTier {
-        CpuTier::available().last().unwrap_or(CpuTier(Proof::Portable))
+        CpuTier::available().last().unwrap_or(CpuTier(CpuToken::Portable))
     }
 }
 
@@ -49,13 +50,13 @@ impl Default for CpuTier {
 impl fmt::Display for CpuTier {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self.0 {
-            Proof::Portable => "portable",
+            CpuToken::Portable => "portable",
             #[cfg(pairs)]
-            Proof::Pairs => super::pairs::NAME,
+            CpuToken::Pairs => super::pairs::NAME,
             #[cfg(target_arch = "x86_64")]
-            Proof::Avx2(_) => "avx2",
+            CpuToken::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
-            Proof::Avx512(_) => "avx512",
+            CpuToken::Avx512(_) => "avx512",
         })
     }
 }
@@ -64,19 +65,19 @@ impl fmt::Display for CpuTier {
 macro_rules! with_cpu {
     ($tier:expr, |$cpu:ident| $body:expr) => {
         match $tier.0 {
-            $crate::sys::Proof::Portable => {
+            $crate::sys::CpuToken::Portable => {
                 let $cpu = $crate::sys::Portable;
                 $body
             }
             #[cfg(pairs)]
-            $crate::sys::Proof::Pairs => {
+            $crate::sys::CpuToken::Pairs => {
                 let $cpu = $crate::sys::pairs::Pairs;
                 $body
             }
             #[cfg(target_arch = "x86_64")]
-            $crate::sys::Proof::Avx2($cpu) => $body,
+            $crate::sys::CpuToken::Avx2($cpu) => $body,
             #[cfg(target_arch = "x86_64")]
-            $crate::sys::Proof::Avx512($cpu) => $body,
+            $crate::sys::CpuToken::Avx512($cpu) => $body,
         }
     };
 }
@@ -97,7 +98,8 @@ macro_rules! compiled_for {
 }
 pub(crate) use compiled_for;
 
-/// Proof that the processor has a tier's features. A vector can be made only from this, or from another vector.
+/// A token that exists only if the processor has a tier's features. A vector can be made only from this, or from
+/// another vector.
 pub(crate) trait Cpu: Copy + Send + Sync {
     /// The widest board, in bits, on which eight columns at a time beat one at a time.
     const VECTOR_BITS: usize;

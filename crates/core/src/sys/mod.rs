@@ -14,7 +14,7 @@ mod vector;
 pub(crate) mod x86;
 
 pub use cpu::CpuTier;
-pub(crate) use cpu::{Cpu, Proof, compiled_for, with_cpu};
+pub(crate) use cpu::{Cpu, CpuToken, compiled_for, with_cpu};
 pub(crate) use entropy::entropy;
 pub(crate) use marks::BusyMarks;
 pub use memory::{MAX_MEGABYTES, MemoryError};

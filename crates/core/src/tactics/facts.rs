@@ -99,7 +99,7 @@ impl<G: Geometry> Not for Facts<G> {
 }
 
 /// The numbering of one board's lines.
-pub(crate) struct Lines<G: Geometry> {
+pub(crate) struct LineNumbering<G: Geometry> {
     geometry: G,
     /// What a disc establishes, by the index of its cell.
     of_cell: [Facts<G>; 129],
@@ -111,13 +111,13 @@ pub(crate) struct Lines<G: Geometry> {
     pub unnumbered: G::Bits,
 }
 
-impl<G: Geometry> Lines<G> {
+impl<G: Geometry> LineNumbering<G> {
     /// Numbering the lines takes longer than solving an ending, so each thread keeps those of its latest board.
     pub fn shared(geometry: G) -> Rc<Self> {
         thread_local!(static LATEST: Cell<Option<Rc<dyn Any>>> = const { Cell::new(None) });
         let latest = LATEST.take().and_then(|lines| lines.downcast::<Self>().ok());
         let lines = latest.filter(|lines| lines.geometry.size() == geometry.size());
-        let lines = lines.unwrap_or_else(|| Rc::new(Lines::new(geometry)));
+        let lines = lines.unwrap_or_else(|| Rc::new(LineNumbering::new(geometry)));
         LATEST.set(Some(lines.clone()));
         lines
     }
@@ -162,7 +162,7 @@ impl<G: Geometry> Lines<G> {
             table
         };
         let of_byte = of_cell.chunks(8).take(Self::bytes(geometry)).map(byte_table).collect();
-        Lines { geometry, of_cell, of_byte, all, sideways, unnumbered }
+        LineNumbering { geometry, of_cell, of_byte, all, sideways, unnumbered }
     }
 
     /// The highest bit of a board is never a cell.

@@ -5,7 +5,7 @@ mod follow_up;
 mod node;
 mod premises;
 
-pub(crate) use facts::{Facts, Lines, SPARE_BITS};
+pub(crate) use facts::{Facts, LineNumbering, SPARE_BITS};
 pub(crate) use follow_up::FollowUp;
 pub(crate) use node::Node;
 pub(crate) use premises::LinedNode;

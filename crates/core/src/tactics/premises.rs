@@ -5,7 +5,7 @@
 //! Those facts are its *premises*. They may be more than the proof needs, but never fewer, and all are true of the
 //! position that was searched. A line that is open there needs no block: the proof has already dealt with it.
 
-use super::{Facts, FollowUp, Lines, Node};
+use super::{Facts, FollowUp, LineNumbering, Node};
 use crate::rules::{Bits, Geometry, Lanes};
 
 /// A node, with its lines.
@@ -22,7 +22,7 @@ pub(crate) struct LinedNode<G: Geometry> {
 impl<G: Geometry> LinedNode<G> {
     const TALLY_BITS: usize = if G::IS_FOUR { 2 } else { 3 };
 
-    pub fn new(geometry: G, lines: &Lines<G>, node: Node<G::Bits>) -> Self {
+    pub fn new(geometry: G, lines: &LineNumbering<G>, node: Node<G::Bits>) -> Self {
         let start = (1 << Self::TALLY_BITS) - geometry.connect();
         let tally = [1, 2, 4].map(|bit| if start & bit != 0 { lines.all } else { Facts::none() });
         let tally = node.filled.cells().fold(tally, |tally, cell| Self::count(tally, lines.of_disc(cell)));
@@ -49,7 +49,7 @@ impl<G: Geometry> LinedNode<G> {
 
     /// `threats` are the mover's after the move.
     #[cfg_attr(optimised, inline(always))]
-    pub fn child(&self, lines: &Lines<G>, cell: G::Bits, threats: G::Bits) -> Self {
+    pub fn child(&self, lines: &LineNumbering<G>, cell: G::Bits, threats: G::Bits) -> Self {
         let disc = lines.of_disc(cell);
         LinedNode {
             node: self.node.child(cell, threats),
@@ -71,14 +71,14 @@ impl<G: Geometry> LinedNode<G> {
 
     /// For the mover: a safe move stays safe.
     #[cfg_attr(optimised, inline(always))]
-    pub fn survival(&self, geometry: G, lines: &Lines<G>) -> Facts<G> {
+    pub fn survival(&self, geometry: G, lines: &LineNumbering<G>) -> Facts<G> {
         let playable = geometry.playable(self.node.filled);
         self.own & self.one_short() & lines.of_discs(playable | (playable << 1))
     }
 
     /// For the opponent: the mover cannot win at once, and loses at once after a move that is not safe.
     #[cfg_attr(optimised, inline(always))]
-    pub fn restraint(&self, geometry: G, lines: &Lines<G>) -> Facts<G> {
+    pub fn restraint(&self, geometry: G, lines: &LineNumbering<G>) -> Facts<G> {
         let playable = geometry.playable(self.node.filled);
         self.restraining_threats(playable) | (self.theirs & self.one_short() & lines.of_discs(playable))
     }
@@ -92,7 +92,7 @@ impl<G: Geometry> LinedNode<G> {
     /// For the opponent: none of the `safe` moves wins on the third ply. Such a win takes a line that lacks one cell
     /// within reach, or two, of which the move is one.
     #[cfg_attr(optimised, inline(always))]
-    pub fn no_quick_win(&self, geometry: G, lines: &Lines<G>, safe: G::Bits) -> Facts<G> {
+    pub fn no_quick_win(&self, geometry: G, lines: &LineNumbering<G>, safe: G::Bits) -> Facts<G> {
         let playable = geometry.playable(self.node.filled);
         let in_reach = lines.within(self.node.filled | playable | (playable << 1) | (safe << 2));
         let near = self.one_short() | (self.two_short() & lines.of_discs(safe));
@@ -101,7 +101,7 @@ impl<G: Geometry> LinedNode<G> {
 
     /// For the mover: a disc on `cell` leaves the opponent no safe move.
     #[cfg_attr(optimised, inline(always))]
-    pub fn quick_win(&self, geometry: G, lines: &Lines<G>, cell: G::Bits) -> Facts<G> {
+    pub fn quick_win(&self, geometry: G, lines: &LineNumbering<G>, cell: G::Bits) -> Facts<G> {
         let filled = self.node.filled | cell;
         let threats = geometry.threats(self.node.mover | cell, filled);
         let playable = geometry.playable(filled);
@@ -117,7 +117,7 @@ impl<G: Geometry> LinedNode<G> {
     pub fn following_up(
         &self,
         geometry: G,
-        lines: &Lines<G>,
+        lines: &LineNumbering<G>,
         cell: G::Bits,
         proof: &FollowUp<G::Bits>,
         must_win: bool,
@@ -129,7 +129,7 @@ impl<G: Geometry> LinedNode<G> {
     /// For the mover: a disc on `cell`, and then a proof with `premises`. The disc supplies some of them, and a threat
     /// that it makes rests on the other discs of its line.
     #[cfg_attr(optimised, inline(always))]
-    pub fn before_move(&self, geometry: G, lines: &Lines<G>, cell: G::Bits, premises: Facts<G>) -> Facts<G> {
+    pub fn before_move(&self, geometry: G, lines: &LineNumbering<G>, cell: G::Bits, premises: Facts<G>) -> Facts<G> {
         let Node { mover, filled, own_threats, .. } = self.node;
         let made = premises.held_cells(geometry) & !(filled | cell | own_threats);
         let held = mover | cell | made;
