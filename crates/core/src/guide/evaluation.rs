@@ -6,7 +6,7 @@
 //! operations in the same order, so they all give the same numbers.
 
 use super::features::{FEATURES, Features};
-use super::weights::{FEATURE_ROWS, LAYER_ROWS};
+pub(crate) use super::weights::NETWORK;
 use crate::rules::{Bits, Geometry, MAX_WIDTH};
 use crate::tactics::Node;
 
@@ -44,16 +44,6 @@ pub(crate) struct Network {
     pub features: [[i8; UNITS]; FEATURES],
     pub layers: [Row; layer::ROWS],
 }
-
-pub(crate) static NETWORK: Network = {
-    let mut layers = [[0.0; HIDDEN]; layer::ROWS];
-    let mut index = 0;
-    while index < layer::ROWS * HIDDEN {
-        layers[index / HIDDEN][index % HIDDEN] = LAYER_ROWS[index / HIDDEN][index % HIDDEN] as f32 / LAYER_SCALE;
-        index += 1;
-    }
-    Network { features: FEATURE_ROWS, layers }
-};
 
 /// What the search takes from the network.
 #[derive(Clone, Copy)]

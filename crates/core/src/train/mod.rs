@@ -42,10 +42,10 @@ pub struct Course {
     pub is_afresh: bool,
 }
 
-/// Trains the network on its own games, and gives the source of `guide/weights.rs`. `watch` is told how many games
+/// Trains the network on its own games, and gives the bytes of `guide/weights.bin`. `watch` is told how many games
 /// have been started.
-pub fn fit_evaluation(course: Course, watch: impl FnMut(usize)) -> Result<String, MemoryError> {
-    Ok(source(&*trained(course, watch)?, course))
+pub fn fit_evaluation(course: Course, watch: impl FnMut(usize)) -> Result<Vec<u8>, MemoryError> {
+    Ok(weights_file(&*trained(course, watch)?))
 }
 
 fn trained(course: Course, mut watch: impl FnMut(usize)) -> Result<Box<Network>, MemoryError> {
@@ -76,22 +76,11 @@ fn trained(course: Course, mut watch: impl FnMut(usize)) -> Result<Box<Network>,
     Ok(learner.network)
 }
 
-fn source(network: &Network, Course { games, nodes, seed, is_afresh }: Course) -> String {
-    fn lines<T: std::fmt::Debug>(rows: impl Iterator<Item = T>) -> String {
-        rows.map(|row| format!("{row:?},\n").replace(' ', "")).collect()
-    }
-    format!(
-        "//! Written by `fourline fit --games {games} --nodes {nodes} --seed {seed}{}`.\n\n\
-         use super::evaluation::{{HIDDEN, UNITS, layer}};\n\
-         use super::features::FEATURES;\n\n\
-         #[rustfmt::skip]\n\
-         pub(super) static FEATURE_ROWS: [[i8; UNITS]; FEATURES] = [\n{}];\n\n\
-         #[rustfmt::skip]\n\
-         pub(super) static LAYER_ROWS: [[i16; HIDDEN]; layer::ROWS] = [\n{}];",
-        if is_afresh { " --afresh" } else { "" },
-        lines(network.features.iter()),
-        lines(network.layers.iter().map(|row| row.map(|weight| (weight * LAYER_SCALE) as i16))),
-    )
+/// The bytes that `guide/weights.rs` reads. Nothing is lost, since the learner rounds to these units at each step.
+fn weights_file(network: &Network) -> Vec<u8> {
+    let features = network.features.as_flattened().iter().flat_map(|weight| weight.to_le_bytes());
+    let layers = network.layers.as_flattened().iter().flat_map(|weight| ((weight * LAYER_SCALE) as i16).to_le_bytes());
+    features.chain(layers).collect()
 }
 
 /// Tunes the solver's order of moves, and gives the source of `guide/ordering_weights.rs`. `watch` is told how many
@@ -165,8 +154,7 @@ mod tests {
 
     #[test]
     fn the_present_weights_are_written_back_unchanged() {
-        let numbers = |source: &str| source.lines().skip(1).collect::<String>();
         let written = fit_evaluation(Course { games: 0, is_afresh: false, ..COURSE }, drop).unwrap();
-        assert!(numbers(&written) == numbers(include_str!("../guide/weights.rs")));
+        assert!(written == include_bytes!("../guide/weights.bin"));
     }
 }
