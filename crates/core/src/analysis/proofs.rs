@@ -1,7 +1,11 @@
 //! Bounds within a budget. Book, then solver, then "unknown" is decided here and nowhere else.
+//!
+//! Every call ends in [`Analysis::prove_all`], which takes a list of states, looks each up, gives the rest to the
+//! solver, and reports all the answers in the order of the list.
 
 use super::Analyzer;
 use super::progress::{Progress, Watcher};
+use crate::book::Shelf;
 use crate::budget::Allowance;
 use crate::clock::Instant;
 use crate::rules::{Position, State};
@@ -12,6 +16,10 @@ use crate::solver::Event;
 const GROUP: usize = 1 << 14;
 /// The nodes that each move gets in the first round of [`Analysis::move_bounds`].
 const FIRST_ROUND_NODES: u64 = 20_000;
+/// Each later round gives it this many times as many.
+const ROUND_GROWTH: u64 = 4;
+/// As a limit on nodes: none but the budget's own.
+const UNLIMITED: u64 = u64::MAX;
 
 /// An [`Analyzer`] at work within one [`Budget`](crate::Budget). When that is spent, each call still returns what is
 /// proved, and nothing that is not.
@@ -49,7 +57,7 @@ impl<'a> Analysis<'a> {
     /// Proves bounds on the score until they answer `question`, or the budget is spent.
     pub fn bounds(&mut self, state: impl Into<State>, question: Question) -> Bounds {
         let state = state.into();
-        let bounds = self.prove(&state, question, u64::MAX);
+        let bounds = self.prove(&state, question, UNLIMITED);
         self.show(&state, &state, bounds, 1, 1);
         bounds
     }
@@ -58,27 +66,30 @@ impl<'a> Analysis<'a> {
     /// turns, so that a hard one does not hold up the others.
     pub fn move_bounds(&mut self, state: impl Into<State>, question: Question) -> Vec<Option<Bounds>> {
         let state = state.into();
-        let cap = self.allowance.per_position;
-        let mut open = state.likeliest_children();
         let mut moves = vec![None::<Bounds>; state.rules().move_count()];
-        // A limit for each position is a limit for each move, however many turns that takes.
-        let is_one_round = cap.time.is_some() || cap.nodes.is_some();
-        let mut nodes = if is_one_round { u64::MAX } else { FIRST_ROUND_NODES };
+        let mut open = state.likeliest_children();
         let total = open.len();
         let mut done = 0;
+
+        // A limit for each position is a limit for each move, however many turns that takes.
+        let cap = self.allowance.per_position;
+        let is_one_round = cap.time.is_some() || cap.nodes.is_some();
+        let mut nodes = if is_one_round { UNLIMITED } else { FIRST_ROUND_NODES };
         loop {
+            // One round: each open move gets `nodes`, and stays open if that does not answer the question.
             open.retain(|(choice, child)| {
-                let proved = self.prove_for(&state, child, question.reversed(), nodes);
-                let bounds = moves[*choice].unwrap_or(Bounds::ANY).intersect(-proved);
+                let for_opponent = self.prove_for(&state, child, question.reversed(), nodes);
+                let bounds = moves[*choice].unwrap_or(Bounds::ANY).intersect(-for_opponent);
                 moves[*choice] = Some(bounds);
-                done += usize::from(bounds.answers(question));
-                self.show(&state, child, proved, done, total);
-                !bounds.answers(question)
+                let is_answered = bounds.answers(question);
+                done += usize::from(is_answered);
+                self.show(&state, child, for_opponent, done, total);
+                !is_answered
             });
             if open.is_empty() || is_one_round || self.is_spent() {
                 return moves;
             }
-            nodes = nodes.saturating_mul(4);
+            nodes = nodes.saturating_mul(ROUND_GROWTH);
         }
     }
 
@@ -92,9 +103,9 @@ impl<'a> Analysis<'a> {
     ) {
         for (first, group) in (0..).step_by(GROUP).zip(states.chunks(GROUP)) {
             let group: Vec<State> = group.iter().map(|&state| state.into()).collect();
-            self.prove_all(&group, question, u64::MAX, &|index| group[index], &mut |index, bounds| {
+            self.prove_all(&group, question, UNLIMITED, &|index| group[index], &mut |index, bounds| {
                 report(first + index, bounds);
-                Some((first + index + 1, states.len()))
+                Some(Steps { done: first + index + 1, total: states.len() })
             });
         }
     }
@@ -108,28 +119,27 @@ impl<'a> Analysis<'a> {
         mut report: impl FnMut(usize, Bounds, &[Option<Bounds>]),
     ) {
         for (first, group) in (0..).step_by(GROUP).zip(states.chunks(GROUP)) {
-            let mut owners = Vec::new();
-            let mut needed = Vec::new();
-            for (index, state) in group.iter().map(|&state| state.into()).enumerate() {
-                // A finished game has no moves, and stands for itself.
-                let itself = state.outcome().map(|_| (None, state));
-                for (choice, child) in state.children().map(|(choice, child)| (Some(choice), child)).chain(itself) {
-                    owners.push((first + index, choice));
-                    needed.push(child);
-                }
-            }
-            let subject = |at: usize| -> State { states[owners[at].0].into() };
+            // The children of the whole group make one list, so that the threads share them all.
+            let (origins, children) = children_of_all(group, first);
+            let parent = |child: usize| -> State { states[origins[child].parent].into() };
+
+            // The answers come in order, so one state's moves are gathered at a time.
             let mut moves = Vec::new();
-            self.prove_all(&needed, question.reversed(), u64::MAX, &subject, &mut |at, bounds| {
-                let (index, choice) = owners[at];
-                moves.resize(subject(at).rules().move_count(), None);
-                choice.inspect(|&choice| moves[choice] = Some(-bounds));
-                if owners.get(at + 1).is_some_and(|(next, _)| *next == index) {
+            self.prove_all(&children, question.reversed(), UNLIMITED, &parent, &mut |child, bounds| {
+                let Origin { parent: index, choice } = origins[child];
+                moves.resize(parent(child).rules().move_count(), None);
+                if let Some(choice) = choice {
+                    moves[choice] = Some(-bounds);
+                }
+                let has_more_moves = origins.get(child + 1).is_some_and(|next| next.parent == index);
+                if has_more_moves {
                     return None;
                 }
-                report(index, moves.iter().flatten().copied().reduce(Bounds::best).unwrap_or(bounds), &moves);
+                let best_move = moves.iter().flatten().copied().reduce(Bounds::best);
+                // A finished game has no best move, and `bounds` are its own.
+                report(index, best_move.unwrap_or(bounds), &moves);
                 moves.clear();
-                Some((index + 1, states.len()))
+                Some(Steps { done: index + 1, total: states.len() })
             });
         }
     }
@@ -158,6 +168,7 @@ impl<'a> Analysis<'a> {
         }
     }
 
+    /// The same analysis, whose first timed search gets the table's memory before it starts.
     pub(super) fn preparing(self) -> Analysis<'a> {
         Analysis { prepares: true, ..self }
     }
@@ -206,6 +217,7 @@ impl<'a> Analysis<'a> {
         self.prove_for(state, state, question, nodes)
     }
 
+    /// Like [`prove`](Self::prove), while the watcher hears of `subject`, which is `state` or its parent.
     pub(super) fn prove_for(&mut self, subject: &State, state: &State, question: Question, nodes: u64) -> Bounds {
         let mut result = Bounds::ANY;
         self.prove_all(&[*state], question, nodes, &|_| *subject, &mut |_, bounds| {
@@ -215,67 +227,140 @@ impl<'a> Analysis<'a> {
         result
     }
 
-    /// `subject` gives the position that the watcher hears of while a state is searched. `report` returns the steps
-    /// done and their total, if it has finished one.
+    /// Proves bounds for each of `states`, with at most `nodes` in all.
+    ///
+    /// `report` gets each index with its bounds, once and in order. If that finishes a step of the caller's work, it
+    /// returns the count for the watcher. `subject` gives the position that the watcher hears of while the state with
+    /// that index is searched.
     fn prove_all(
         &mut self,
         states: &[State],
         question: Question,
         nodes: u64,
         subject: &dyn Fn(usize) -> State,
-        report: &mut dyn FnMut(usize, Bounds) -> Option<(usize, usize)>,
+        report: &mut dyn FnMut(usize, Bounds) -> Option<Steps>,
     ) {
-        let mut used = self.nodes();
-        let nodes_before = self.nodes_before;
-        let allowance = self.allowance.less(used);
-        let allowance = if nodes == u64::MAX { allowance } else { allowance.capped(nodes) };
+        // 1. Work out what this call may spend.
+        let nodes_used = self.nodes();
+        let left = self.allowance.less(nodes_used);
+        let allowance = if nodes == UNLIMITED { left } else { left.capped(nodes) };
+
+        // 2. Look every state up. A checkpoint must hold every answer that was given, so it gets these too.
         let (shelf, solver) = self.analyzer.shelf_and_solver(self.uses_books);
         let looked_up: Vec<Option<Score>> = states.iter().map(|state| shelf.look_up(state)).collect();
-        for (position, score) in states.iter().zip(&looked_up).filter_map(|(state, &score)| state.position().zip(score))
-        {
-            solver.record(&position, score);
+        let mut unknown: Vec<Position> = Vec::new();
+        for (state, score) in states.iter().zip(&looked_up) {
+            // Tic-tac-toe has no `Position`, and is always looked up.
+            let Some(position) = state.position() else { continue };
+            match *score {
+                Some(score) => solver.record(&position, score),
+                None => unknown.push(position),
+            }
         }
-        let unknown = states.iter().zip(&looked_up).filter(|(_, score)| score.is_none());
-        let unknown: Vec<Position> = unknown.filter_map(|(state, _)| state.position()).collect();
+
+        // 3. Get the tables' memory, so that a timed search does not wait for it.
         if allowance.is_timed() && !unknown.is_empty() && std::mem::take(&mut self.prepares) {
             solver.prepare(&allowance.for_preparing(Instant::now()));
         }
 
-        let mut next = 0;
-        let mut observe = |event: Option<Event>| {
-            let mut solved = match (event, &mut self.watcher) {
-                (Some(Event::Working { nodes, known }), Some(watcher)) => {
-                    used = nodes - nodes_before;
-                    if next < states.len() && watcher.is_due() {
-                        let in_table =
-                            |state: &State| state.position().map_or(Bounds::ANY, |position| known(&position));
-                        watcher.note(&subject(next), |state| {
-                            shelf
-                                .look_up(state)
-                                .map_or_else(|| in_table(state).intersect(possible(state)), Bounds::from)
-                        });
-                        watcher.report(used);
-                    }
-                    return;
-                }
-                (Some(Event::Working { .. }), None) => return,
-                (Some(Event::Solved(bounds)), _) => Some(bounds),
-                (None, _) => None,
-            };
-            // Each run of known scores ends at a gap, which the solver's next result fills.
-            while let Some(bounds) =
-                looked_up.get(next).and_then(|score| score.map(Bounds::from).or_else(|| solved.take()))
-            {
-                if let Some(((done, total), watcher)) = report(next, bounds).zip(self.watcher.as_mut()) {
-                    watcher.count(done, total);
-                    watcher.report(used);
-                }
-                next += 1;
+        // 4. Solve the rest, and report both kinds of answer in order. The solver gives bounds for every position,
+        // however wide they are when the allowance is spent.
+        let watcher = self.watcher.as_mut();
+        let mut answers = Answers { looked_up: &looked_up, next: 0, report, watcher, nodes_used };
+        answers.report_looked_up();
+        solver.narrow_all(&unknown, question, shelf, &allowance, &mut |event| match event {
+            Event::Solved(bounds) => {
+                answers.report_next(bounds);
+                answers.report_looked_up();
             }
-        };
-        observe(None);
-        solver.narrow_all(&unknown, question, shelf, &allowance, &mut |event| observe(Some(event)));
+            Event::Working { nodes, known } => {
+                answers.nodes_used = nodes - self.nodes_before;
+                answers.show_search(subject, shelf, known);
+            }
+        });
     }
+}
+
+/// How much of a caller's work is finished.
+struct Steps {
+    done: usize,
+    total: usize,
+}
+
+/// Merges the scores that were looked up with the solver's results, which fill the gaps between them in order.
+struct Answers<'a, 'watcher> {
+    /// For each state; `None` where the solver is asked.
+    looked_up: &'a [Option<Score>],
+    /// The first state that has not been reported.
+    next: usize,
+    report: &'a mut dyn FnMut(usize, Bounds) -> Option<Steps>,
+    watcher: Option<&'a mut Watcher<'watcher>>,
+    /// The nodes since the analysis began, as last heard from the solver.
+    nodes_used: u64,
+}
+
+impl Answers<'_, '_> {
+    fn report_next(&mut self, bounds: Bounds) {
+        let finished = (self.report)(self.next, bounds);
+        self.next += 1;
+        if let Some(Steps { done, total }) = finished
+            && let Some(watcher) = &mut self.watcher
+        {
+            watcher.count(done, total);
+            watcher.report(self.nodes_used);
+        }
+    }
+
+    /// Reports the scores up to the next gap.
+    fn report_looked_up(&mut self) {
+        while let Some(&Some(score)) = self.looked_up.get(self.next) {
+            self.report_next(score.into());
+        }
+    }
+
+    /// Tells the watcher, if a report is due, what the books and the solver's table know so far about the subject of
+    /// the state that is being waited for.
+    fn show_search(&mut self, subject: &dyn Fn(usize) -> State, shelf: Shelf, in_table: &dyn Fn(&Position) -> Bounds) {
+        let Some(watcher) = &mut self.watcher else { return };
+        if self.next >= self.looked_up.len() || !watcher.is_due() {
+            return;
+        }
+        watcher.note(&subject(self.next), |state| match shelf.look_up(state) {
+            Some(score) => score.into(),
+            None => {
+                let proved = state.position().map_or(Bounds::ANY, |position| in_table(&position));
+                proved.intersect(possible(state))
+            }
+        });
+        watcher.report(self.nodes_used);
+    }
+}
+
+/// Where a state that [`Analysis::batch_moves`] proves comes from.
+#[derive(Clone, Copy)]
+struct Origin {
+    /// An index into the caller's states.
+    parent: usize,
+    /// The move from there. A finished game has none, and stands for itself.
+    choice: Option<usize>,
+}
+
+/// The children of each of `parents` in turn, and where each comes from. The first parent has the index `first`.
+fn children_of_all<S: Copy + Into<State>>(parents: &[S], first: usize) -> (Vec<Origin>, Vec<State>) {
+    let mut origins = Vec::new();
+    let mut children = Vec::new();
+    for (parent, &state) in (first..).zip(parents) {
+        let state: State = state.into();
+        for (choice, child) in state.children() {
+            origins.push(Origin { parent, choice: Some(choice) });
+            children.push(child);
+        }
+        if state.outcome().is_some() {
+            origins.push(Origin { parent, choice: None });
+            children.push(state);
+        }
+    }
+    (origins, children)
 }
 
 /// From a loss now to a win now.

@@ -1,7 +1,13 @@
 //! The table of lemmas: which [bucket](super::bucket) serves which heights.
 //!
 //! The table starts small and grows with the work, by linear hashing, because memory that is not needed only costs page
-//! faults and cache misses. Each new bucket starts as a copy of the one whose places it halves.
+//! faults and cache misses. Each new bucket starts as a copy of the one whose hashes it shares out. With six buckets in
+//! use, the low three bits of a hash choose:
+//!
+//! ```text
+//! low bits   0  1  2  3  4  5  6  7
+//! bucket     0  1  2  3  4  5  2  3      bucket 6 will start as a copy of 2, and 7 as a copy of 3
+//! ```
 
 use std::marker::PhantomData;
 use std::sync::Mutex;
@@ -42,20 +48,20 @@ impl LemmaTable {
     }
 }
 
-/// A hash of the columns' heights.
+/// A hash of the columns' heights: the sum of each height times its column's stride, so a move updates it with one addition.
 #[derive(Clone, Copy)]
 pub(super) struct HeightsHash(u32);
 
 /// One thread's view of the table. It may lag behind the table's growth, which only loses lemmas.
 pub(super) struct Lemmas<'a, G> {
     table: &'a LemmaTable,
-    lines: &'a [CacheLine],
+    cache_lines: &'a [CacheLine],
     /// The buckets that it may grow to.
     room: u64,
     buckets: u32,
     /// The next power of two, less one.
     mask: u32,
-    /// What a disc in each column adds to a place.
+    /// What a disc in each column adds to a hash.
     strides: [u32; MAX_WIDTH],
     is_shared: bool,
     geometry: PhantomData<G>,
@@ -71,10 +77,11 @@ impl<'a, G: Geometry> Lemmas<'a, G> {
         strides[0] = 1;
         strides[geometry.size().width() - 1] = radix;
         strides[1] = radix * radix;
-        let lines = table.memory.words().as_chunks().0;
+        let cache_lines = table.memory.words().as_chunks().0;
         let words = if may_wait { table.memory.words() } else { table.memory.touched_words() }.len();
         let room = (words / 8 / Facts::<G>::WORDS).min(1 << 31) as u64;
-        let mut lemmas = Lemmas { table, lines, room, buckets: 0, mask: 0, strides, is_shared, geometry: PhantomData };
+        let mut lemmas =
+            Lemmas { table, cache_lines, room, buckets: 0, mask: 0, strides, is_shared, geometry: PhantomData };
         lemmas.grow(0);
         lemmas
     }
@@ -86,7 +93,8 @@ impl<'a, G: Geometry> Lemmas<'a, G> {
             && let Ok(_only_grower) = self.table.growing.try_lock()
         {
             for new in self.table.buckets.load(Acquire)..wanted {
-                bucket::copy(self.bucket_lines(new - (1 << new.ilog2())), self.bucket_lines(new));
+                let without_top_bit = new - (1 << new.ilog2());
+                bucket::copy(self.bucket_lines(without_top_bit), self.bucket_lines(new));
             }
             self.table.buckets.fetch_max(wanted, Release);
         }
@@ -94,11 +102,12 @@ impl<'a, G: Geometry> Lemmas<'a, G> {
         self.mask = self.buckets.next_power_of_two() - 1;
     }
 
+    /// The hash of a root. Other nodes get theirs from [`after`](Self::after).
     pub fn hash_heights(&self, geometry: G, filled: G::Bits) -> HeightsHash {
         filled.cells().fold(HeightsHash(0), |heights, cell| self.after(heights, geometry.column_of(cell)))
     }
 
-    /// The place of the heights that a disc in `column` makes.
+    /// The hash after a disc in `column`.
     #[inline(always)]
     pub fn after(&self, heights: HeightsHash, column: usize) -> HeightsHash {
         HeightsHash(heights.0.wrapping_add(self.strides[column % MAX_WIDTH]))
@@ -107,24 +116,26 @@ impl<'a, G: Geometry> Lemmas<'a, G> {
     #[inline(always)]
     fn bucket_lines(&self, bucket: u32) -> &'a [CacheLine] {
         let start = bucket as usize * Facts::<G>::WORDS;
-        &self.lines[start..start + Facts::<G>::WORDS]
+        &self.cache_lines[start..start + Facts::<G>::WORDS]
     }
 
     #[inline(always)]
-    fn lines(&self, heights: HeightsHash) -> &'a [CacheLine] {
+    fn lines_for(&self, heights: HeightsHash) -> &'a [CacheLine] {
         let bucket = heights.0 & self.mask;
-        self.bucket_lines(std::hint::select_unpredictable(bucket < self.buckets, bucket, bucket & self.mask >> 1))
+        let without_top_bit = bucket & (self.mask >> 1);
+        self.bucket_lines(std::hint::select_unpredictable(bucket < self.buckets, bucket, without_top_bit))
     }
 
+    /// The bucket for the positions whose discs are on `filled`, which has the hash `heights`.
     #[cfg_attr(optimised, inline(always))]
     pub fn at(&self, heights: HeightsHash, filled: G::Bits) -> Bucket<'a, G> {
-        Bucket { lines: self.lines(heights), filled, is_shared: self.is_shared }
+        Bucket { lines: self.lines_for(heights), filled, is_shared: self.is_shared }
     }
 
     /// Starts to load a bucket.
     #[cfg_attr(optimised, inline(always))]
     pub fn prefetch(&self, heights: HeightsHash) -> &'a [CacheLine] {
-        let lines = self.lines(heights);
+        let lines = self.lines_for(heights);
         for line in lines {
             prefetch(line);
         }

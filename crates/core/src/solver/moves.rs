@@ -1,4 +1,15 @@
 //! The moves of one node, and what is worked out about all of them together.
+//!
+//! Steps 4 and 5 of [the node](super::search) give each column a lane of a vector. Every lane holds a whole board with
+//! that column's move in it, or nothing if the column has no safe move:
+//!
+//! ```text
+//! lane      0    1    2    3    4    5    6    7
+//! cell      a1   b3   -    d4   e1   -    g2   -      one *group* of eight columns; wider boards have two
+//! ```
+//!
+//! The arithmetic is written once over [`Lanes`]. Where vectors do not pay, the same functions take one move at a time,
+//! so every CPU tier searches the same tree.
 
 use std::hint::select_unpredictable;
 
@@ -18,9 +29,12 @@ pub(super) struct Columns<'a, G: Geometry, C> {
     cpu: C,
     lines: &'a LineNumbering<G>,
     weights: &'a SolverWeights,
+    /// The cells of each column.
     masks: ByColumn<G::Bits>,
+    /// How central each column is.
     column_ranks: ByColumn<u64>,
     // The rest belongs to the latest node, which needs it only until it searches a child.
+    /// Each child's lemmas.
     buckets: ByColumn<&'a [CacheLine]>,
     /// What each move's disc establishes, by word.
     discs: [ByColumn<u64>; 4],
@@ -46,6 +60,7 @@ pub(super) fn threats_after<G: Geometry, L: Lanes<Bits = G::Bits>>(
     (threats, cell & geometry.safe_moves(filled, threats).where_empty())
 }
 
+/// The follow-up proof for a mover who has put a disc on `cell`, and then has `threats`.
 #[inline(always)]
 pub(super) fn follow_up_after<G: Geometry, L: Lanes<Bits = G::Bits>>(
     geometry: G,
@@ -56,6 +71,7 @@ pub(super) fn follow_up_after<G: Geometry, L: Lanes<Bits = G::Bits>>(
     FollowUp::new(geometry, cell.splat(node.mover) | cell, cell.splat(node.filled) | cell, threats, node.empty - 1)
 }
 
+/// The values of one group of columns.
 #[inline(always)]
 fn eight<T>(values: &ByColumn<T>, group: usize) -> &[T; 8] {
     &values.as_chunks().0[group]
@@ -95,18 +111,20 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
 
     /// Finds each child's lemmas and starts to load them.
     #[cfg_attr(optimised, inline(always))]
-    pub fn locate(&mut self, heights: HeightsHash, cells: G::Bits, lemmas: &Lemmas<'a, G>) {
-        // Every column is visited, so that the loop's end is predictable. A column without a move stays in place.
+    pub fn prefetch_lemmas(&mut self, heights: HeightsHash, cells: G::Bits, lemmas: &Lemmas<'a, G>) {
+        // Every column is visited, so that the loop's end is predictable. A column without a move gets the node's
+        // own bucket, which is in the cache.
         for column in 0..self.width() {
             let has_move = self.cell_in(cells, column).any();
-            self.buckets[column] =
-                lemmas.prefetch(select_unpredictable(has_move, lemmas.after(heights, column), heights));
+            let child_heights = select_unpredictable(has_move, lemmas.after(heights, column), heights);
+            self.buckets[column] = lemmas.prefetch(child_heights);
         }
     }
 
     /// Looks up what each move's disc establishes.
     #[cfg_attr(optimised, inline(always))]
     pub fn look_up_discs(&mut self, node: &Node<G::Bits>) {
+        // The lowest free bit of each column. In a full column that is the spare bit, which establishes nothing.
         let mut tops = node.filled.plus(self.geometry.bottom());
         for column in 0..self.width() {
             let [disc, above] = self.lines.of_disc_and_above(tops);
@@ -125,27 +143,31 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
         self.geometry.size().width().min(MAX_WIDTH)
     }
 
-    /// A bit for each located move that a lemma may show to reach `target`, and for each that one may show to fail.
-    /// This has no branch, and ignores whose heights a bucket holds: a look-up has the last word.
+    /// Tests the prefetched lemmas of every child, for both players. This has no branch, and ignores whose heights a
+    /// bucket holds and who may be writing to it, so a [look-up](super::bucket::Bucket::find) has the last word.
     #[cfg_attr(optimised, inline(always))]
-    pub fn screen(&self, at: &LinedNode<G>, moves: &Moves<G::Bits>, target: i32) -> [u32; 2] {
+    pub fn screen(&self, at: &LinedNode<G>, moves: &Moves<G::Bits>, target: i32) -> Screened {
         let cpu = self.cpu;
-        let own = Query::new(at.own, at.node.empty, target);
-        let theirs = Query::new(at.everything(false), at.node.empty - 1, 1 - target);
+        let for_mover = Query::new(at.own, at.node.empty, target);
+        let for_opponent = Query::new(at.everything(false), at.node.empty - 1, 1 - target);
+        // Here a lane is a lemma. It gets bit `column` if it serves the mover in that column's bucket, and bit
+        // `MAX_WIDTH + column` if it serves the opponent.
         let mut found = cpu.words([0; 8]);
         for column in 0..self.width() {
             let disc = Facts::from_fn(
                 #[inline(always)]
                 |word| self.discs[word][column],
             );
-            let own = own.given(disc | Facts::holding(moves.threats[column]));
-            let lines = self.buckets[column];
-            found = found | (own.objections(cpu, lines).where_empty() & found.splat(1 << column));
-            found = found | (theirs.objections(cpu, lines).where_empty() & found.splat(1 << (MAX_WIDTH + column)));
+            let for_mover = for_mover.given(disc | Facts::holding(moves.threats[column]));
+            let bucket = self.buckets[column];
+            let serves_mover = for_mover.objections(cpu, bucket).where_empty();
+            found = found | (serves_mover & found.splat(1 << column));
+            let serves_opponent = for_opponent.objections(cpu, bucket).where_empty();
+            found = found | (serves_opponent & found.splat(1 << (MAX_WIDTH + column)));
         }
         // Lane 0 is a bucket's header.
         let found = C::lanes(found)[1..].iter().fold(0, |all, &lane| all | lane) as u32;
-        [found & moves.columns, found >> MAX_WIDTH]
+        Screened { may_succeed: found & moves.columns, may_fail: found >> MAX_WIDTH }
     }
 
     /// Works out the mover's threats after each move. Returns a move that leaves the opponent no safe one, if any does.
@@ -155,8 +177,8 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
             for group in 0..self.groups() {
                 let (threats, winning) = threats_after(self.geometry, node, self.spread(moves.cells, group));
                 if winning.any() {
-                    return moves.cells
-                        & self.masks[(8 * group + winning.occupied_lanes().trailing_zeros() as usize) % MAX_WIDTH];
+                    let column = 8 * group + winning.occupied_lanes().trailing_zeros() as usize;
+                    return moves.cells & self.masks[column % MAX_WIDTH];
                 }
                 moves.threats.as_chunks_mut().0[group] = threats.to_array();
             }
@@ -172,7 +194,8 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
         G::Bits::ZERO
     }
 
-    /// Ranks the moves, whose discs have been looked up. Returns a bit for each column after which the follow-up rule may reach `target`.
+    /// Ranks the moves, whose discs have been looked up and whose threats have been found. Returns a bit for each column
+    /// after which the follow-up rule may reach `target`.
     #[cfg_attr(optimised, inline(always))]
     pub fn rank(&self, at: &LinedNode<G>, moves: &mut Moves<G::Bits>, target: i32) -> u32 {
         let geometry = self.geometry;
@@ -189,9 +212,13 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
                 let follow_up = follow_up_after(geometry, &at.node, cell, threats);
                 hopeful |= (cell & follow_up.may_reach(target)).occupied_lanes() << (8 * group);
                 moves.columns |= cell.occupied_lanes() << (8 * group);
+
+                // A rank counts the sideways lines through the cell and through the one above.
                 let here = [cpu.words(*eight(&here[0], group)), cpu.words(*eight(&here[1], group))];
                 let above = [cpu.words(*eight(&above[0], group)), cpu.words(*eight(&above[1], group))];
                 let rank = ranker.rank(cell, threats, cpu.words(*eight(&self.column_ranks, group)), [here, above]);
+
+                // A column without a move gets zero, which is below every rank.
                 let columns = cpu.words([0, 1, 2, 3, 4, 5, 6, 7]).plus(rank.splat(8 * group as u64));
                 let ranks = C::lanes(sortable(rank, columns) & !cell.either_half().where_empty());
                 for (slot, rank) in moves.ranks.as_chunks_mut::<8>().0[group].iter_mut().zip(ranks) {
@@ -214,14 +241,15 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
         hopeful
     }
 
+    /// The one of `cells` that is in `column`, if any is.
     #[cfg_attr(optimised, inline(always))]
     pub fn cell_in(&self, cells: G::Bits, column: usize) -> G::Bits {
         cells & self.masks[column % MAX_WIDTH]
     }
 
-    /// Takes the best-ranked move that is left: its column, its cell, and the mover's threats after it.
+    /// Takes the best-ranked move that is left. Most nodes take only one, so the moves are never sorted.
     #[cfg_attr(optimised, inline(always))]
-    pub fn take_best(&self, moves: &mut Moves<G::Bits>) -> Option<(usize, G::Bits, G::Bits)> {
+    pub fn take_best(&self, moves: &mut Moves<G::Bits>) -> Option<Move<G::Bits>> {
         if !moves.cells.any() {
             return None;
         }
@@ -232,14 +260,41 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
         let column = best as usize % MAX_WIDTH;
         let cell = self.cell_in(moves.cells, column);
         moves.remove(column, cell);
-        Some((column, cell, moves.threats[column]))
+        Some(Move { column, cell, threats: moves.threats[column] })
     }
 }
 
-/// A rank above its column, as a positive number in the low 32 bits.
+/// Packs a rank and its column into a positive number, so that the largest such number names the best move.
+///
+/// ```text
+/// bit  31             4 3      0
+///     [  rank + 2^24   | column ]
+/// ```
 #[inline(always)]
 fn sortable<W: Word>(rank: W, column: W) -> W {
     (rank.plus(rank.splat(1 << 24)) << MAX_WIDTH.ilog2()) | column
+}
+
+/// A safe move.
+#[derive(Clone, Copy)]
+pub(super) struct Move<B> {
+    pub column: usize,
+    pub cell: B,
+    /// The mover's threats after it.
+    pub threats: B,
+}
+
+/// The moves that a lemma may decide, with a bit for each column.
+#[derive(Clone, Copy)]
+pub(super) struct Screened {
+    /// A lemma for the mover seems to show that the move reaches the target.
+    pub may_succeed: u32,
+    /// A lemma for the opponent seems to show that it does not.
+    pub may_fail: u32,
+}
+
+impl Screened {
+    pub const NONE: Screened = Screened { may_succeed: 0, may_fail: 0 };
 }
 
 /// The moves of a node that are still to be tried.
@@ -249,7 +304,7 @@ pub(super) struct Moves<B> {
     columns: u32,
     /// The mover's threats after each move.
     pub threats: ByColumn<B>,
-    /// Zero where there is no move.
+    /// [`sortable`] ranks, and zero where there is no move.
     ranks: ByColumn<u32>,
 }
 

@@ -1,4 +1,7 @@
 //! Finds a score by asking null-window questions in a cheap order.
+//!
+//! A target far from a draw has a near horizon, and so a small tree. The solver therefore rules out the quick wins of
+//! both sides first, from the outside in. Only then does it ask for the result, and step outwards from a draw.
 
 use super::positions::Key;
 use super::search::Search;
@@ -7,7 +10,7 @@ use crate::score::{Bounds, Question};
 use crate::sys::Cpu;
 use crate::tactics::{LinedNode, Node};
 
-/// Wins are looked for first, at little cost if there is none, if they score more than this or come within so many plies.
+/// A win is *quick* if it scores more than this, or comes within so many plies. Ruling one out costs little.
 const QUICK_SCORE: i32 = 9;
 const QUICK_PLIES: i32 = 13;
 /// Up to this score, going outwards from a draw is the shorter way.
@@ -23,9 +26,13 @@ fn next_target(known: Bounds, question: Question, empty: i32, step: i32) -> i32 
     let Bounds { lower, upper } = known;
     let open = question.within(known);
     let quick = ((empty - QUICK_PLIES) / 2).clamp(CLOSE_SCORE, QUICK_SCORE);
-    if upper > quick && (upper >= -lower || open.lower >= 0) {
+    let may_win_quickly = upper > quick;
+    let may_lose_quickly = lower < -quick;
+    // The side that might win sooner goes first, unless the question leaves no loss open.
+    let is_movers_turn = upper >= -lower || open.lower >= 0;
+    if may_win_quickly && is_movers_turn {
         (upper - step).max(quick).max(open.lower) + 1
-    } else if lower < -quick {
+    } else if may_lose_quickly {
         (lower + step).min(-quick).min(open.upper)
     } else {
         known.next_target(question, empty)
@@ -49,8 +56,10 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
         let books = self.team.books;
         let nodes_before = self.nodes;
         let moves: Vec<_> = position.children().map(|(_, child)| (child, books.stored_score(&child))).collect();
-        let mut known = Bounds::from(-moves.iter().filter_map(|&(_, score)| score).min()?);
+        let best_in_books = -moves.iter().filter_map(|&(_, score)| score).min()?;
+        let mut known = Bounds::from(best_in_books);
         for (child, _) in moves.iter().filter(|(_, score)| score.is_none()) {
+            // A move's score matters only if it beats the best so far.
             let if_better = Question { lower: question.lower.max(known.lower), ..question };
             known = known.best(-self.probe(child, if_better.reversed()));
         }
@@ -58,6 +67,7 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
         Some(known)
     }
 
+    /// Asks one null-window question after another, each of which narrows the bounds.
     fn probe(&mut self, position: &Position, question: Question) -> Bounds {
         if let Some(score) = position.obvious_score() {
             return score.into();
@@ -66,13 +76,16 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
         let at = LinedNode::new(self.geometry, self.lines, node);
         let key = Key::of_node(self.geometry, &node);
         let heights = self.lemmas.hash_heights(self.geometry, node.filled);
+
         let mut known = Bounds { lower: node.worst(), upper: node.best() };
         let nodes_before = self.nodes;
+        // A book also gives a bound one ply past its last.
         if node.empty + 1 >= self.books_end {
             known = known.intersect(self.team.books.bounds(position));
         }
         loop {
             let may_go_on = self.poll().is_some();
+            // Other threads, earlier calls and a checkpoint may know more.
             known = known.intersect(self.positions.load(key));
             debug_assert!(known.lower <= known.upper, "the bounds of {position} cross: {known:?}");
             if known.answers(question) || !may_go_on {

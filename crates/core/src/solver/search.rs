@@ -1,16 +1,20 @@
-//! The null-window search: is the score at least `target`?
+//! The solver's node: alpha-beta with a null window, which asks whether the score is at least `target`.
 //!
-//! An answer at or above `target` is a lower bound on the score, and one below it is an upper bound. `None` means that
-//! the search was interrupted, and then nothing is stored.
+//! [`Search::search`] states the contract, and [`Search::search_node`] is the node, step by step. Two things set it
+//! apart from a textbook search:
 //!
-//! Such a question asks whether one side can win by a certain ply. The plies left until then are the node's *horizon*,
-//! which says much better than its depth how large its subtree is.
+//! - **The horizon takes the place of depth.** A score tells on which ply the game is won, so the question is whether
+//!   one side can win by a certain ply. The plies left until then say how large the subtree is.
+//! - **Lemmas take the place of the transposition table.** Each answer is a proof for one player, and comes with the
+//!   [premises](crate::tactics::LinedNode) that it rests on. Stored as a lemma, it answers for every position that has
+//!   the same column heights and in which those premises are true. `docs/solver.md` works one through.
 //!
-//! Either answer is a proof for one of the players, and leaves its premises in [`Search::premises`].
+//! Everything here is inlined into one function for each CPU tier. The bulky steps are inlined only under
+//! `cfg(optimised)`, which keeps the recursing frame small in other builds.
 
 use super::bucket::{Lemma, Query};
 use super::lemmas::{HeightsHash, Lemmas};
-use super::moves::{Columns, Moves, follow_up_after, threats_after};
+use super::moves::{Columns, Move, Moves, Screened, follow_up_after, threats_after};
 use super::positions::{Key, Positions};
 use super::team::Team;
 use crate::book::Book;
@@ -19,10 +23,10 @@ use crate::rules::{Bits, Geometry, Lanes, MAX_WIDTH};
 use crate::sys::{Cpu, compiled_for};
 use crate::tactics::{Facts, LineNumbering, LinedNode};
 
-/// Up to this horizon, the children are cheaper to search than to look up.
+/// Up to this horizon, the children are cheaper to search than to look up. Below it, an answer is not worth storing.
 const LEAF_HORIZON: i32 = 4;
 /// From this horizon on, children are looked up in the books and the table of positions, and threads share them out.
-const TEAM_HORIZON: i32 = 24;
+pub(super) const TEAM_HORIZON: i32 = 24;
 
 /// One thread's search.
 pub(super) struct Search<'a, G: Geometry, C> {
@@ -34,7 +38,7 @@ pub(super) struct Search<'a, G: Geometry, C> {
     pub positions: Positions<'a>,
     /// No position in the books has fewer empty cells.
     pub books_end: i32,
-    /// What the latest answer rests on.
+    /// What the latest answer rests on: the second result of [`search`](Self::search).
     pub premises: Facts<G>,
     pub nodes: u64,
     pub team: &'a Team<'a>,
@@ -42,6 +46,7 @@ pub(super) struct Search<'a, G: Geometry, C> {
     pub limit: Allowance,
     /// The count of nodes when the work on that position began.
     pub started_at: u64,
+    /// The counts of nodes at the latest [poll](Self::poll), and from which the next is due.
     pub last_poll: u64,
     pub next_poll: u64,
     /// Is given the table of positions at each poll.
@@ -82,178 +87,240 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         }
     }
 
-    #[cfg_attr(optimised, inline(always))]
-    pub fn recall(&mut self, at: &LinedNode<G>, heights: HeightsHash, target: i32) -> Option<i32> {
-        let query = Query::new(at.everything(true), at.node.empty, target);
-        let lemma = self.lemmas.at(heights, at.node.filled).find(self.cpu, query)?;
-        self.proved(lemma.floor, lemma.premises)
-    }
-
+    /// Is the mover's score at least `target`? `heights` is the hash of the node's column heights.
+    ///
+    /// | Result | Meaning | [`premises`](Self::premises) then holds |
+    /// |---|---|---|
+    /// | `Some(bound)`, `bound >= target` | The score is at least `bound` | Facts about the mover |
+    /// | `Some(bound)`, `bound < target` | The score is at most `bound` | Facts about the opponent |
+    /// | `None` | The search was interrupted, and this node has stored nothing | Nothing of use |
+    ///
+    /// The bound holds in every position with these heights in which the premises are true.
+    ///
+    /// The caller sees to it that the mover cannot win at once, and has a *safe* move: one after which the opponent
+    /// cannot win at once. So the score, and any bound, is within `node.worst()..=node.best()`.
     #[inline(always)]
     pub fn search(&mut self, at: &LinedNode<G>, heights: HeightsHash, target: i32) -> Option<i32> {
         let node = &at.node;
         debug_assert!(node.is_sound(self.geometry), "an illegal node: {node:?}");
-        let score = compiled_for!(self.cpu, self.search_and_learn(at, heights, target))?;
+        let score = compiled_for!(self.cpu, self.search_node(at, heights, target))?;
         debug_assert!((node.worst()..=node.best()).contains(&score), "{node:?} cannot score {score}");
         debug_assert!((self.premises & !at.everything(score >= target)).count() == 0, "a false premise at {node:?}");
         Some(score)
     }
 
+    /// The node. Its steps go from the cheapest to the dearest, and the first that finds an answer ends it.
+    ///
+    /// A node does not look for its own lemmas: its parent has done that, for all its children at once.
     #[inline(always)]
-    fn search_and_learn(&mut self, at: &LinedNode<G>, heights: HeightsHash, target: i32) -> Option<i32> {
+    fn search_node(&mut self, at: &LinedNode<G>, heights: HeightsHash, target: i32) -> Option<i32> {
         let node = &at.node;
         self.nodes += 1;
+
+        // Step 1. Answer what the number of empty cells decides. Nobody wins on the next two plies, so with two cells
+        // left it is a draw, and no loss comes before the fourth ply.
         if node.empty <= 2 {
-            return self.proved(0, self.lines.all & if target <= 0 { at.own } else { at.theirs });
+            return Some(self.proved(0, at.draw_at_the_end(self.lines, target <= 0)));
         }
         if node.worst() >= target {
-            return self.proved(node.worst(), at.survival(self.geometry, self.lines));
+            return Some(self.proved(node.worst(), at.survival(self.geometry, self.lines)));
         }
-        let cells = self.geometry.safe_moves(node.filled, node.their_threats);
-        let score = if cells.without_lowest().any() {
-            self.choose(at, heights, cells, target)
-        } else {
-            self.play_only_move(at, heights, cells, target)
-        }?;
+
+        let score = 'answer: {
+            // Step 2. Generate the safe moves. The others lose at once, and are never tried. If there is only one,
+            // there is nothing to rank.
+            let safe = self.geometry.safe_moves(node.filled, node.their_threats);
+            if !safe.without_lowest().any() {
+                break 'answer self.search_only_move(at, heights, safe, target)?;
+            }
+            let geometry = self.geometry;
+            let lines = self.lines;
+            let needs_quick_win = node.best() - 1 < target;
+            let uses_lemmas = node.horizon(target) > LEAF_HORIZON;
+
+            // Step 3. Start to load what later steps read. The lemmas are seldom in the cache, and steps 4 and 5 run
+            // while they are on their way.
+            if uses_lemmas {
+                self.columns.prefetch_lemmas(heights, safe, &self.lemmas);
+            }
+            if !needs_quick_win {
+                self.columns.look_up_discs(node);
+            }
+
+            // Step 4. Look for a quick win: a move that leaves the opponent no safe move, and so wins on the third
+            // ply. Without one, the score is below the best. Either way, every child that is searched has a safe move.
+            let mut moves = Moves::new(safe);
+            let winning = self.columns.find_threats(node, &mut moves);
+            if winning.any() {
+                break 'answer self.proved(node.best(), at.quick_win(geometry, lines, winning));
+            }
+            if needs_quick_win {
+                break 'answer self.proved(node.best() - 1, at.no_quick_win(geometry, lines, safe));
+            }
+
+            // Step 5. Rank the moves. The same pass finds those after which the follow-up rule may reach the target
+            // with no search, so try that on each.
+            let mut hopeful = self.columns.rank(at, &mut moves, target);
+            while hopeful != 0 {
+                let column = lowest_column(hopeful);
+                let cell = self.columns.cell_in(safe, column);
+                if let Some(floor) = self.follow_up(at, cell, moves.threats[column], target) {
+                    break 'answer floor;
+                }
+                hopeful &= hopeful - 1;
+            }
+
+            // Step 6. Test the lemmas of all the children before searching any. One for the mover ends the node, even
+            // if its move ranks last. One for the opponent spares a search in step 9.
+            let screened = if uses_lemmas { self.columns.screen(at, &moves, target) } else { Screened::NONE };
+            let mut promising = screened.may_succeed;
+            while promising != 0 {
+                let column = lowest_column(promising);
+                let cell = self.columns.cell_in(safe, column);
+                let true_after_move = at.own | lines.of_disc(cell) | Facts::holding(moves.threats[column]);
+                let query = Query::new(true_after_move, node.empty, target);
+                let bucket = self.lemmas.at(self.lemmas.after(heights, column), node.filled | cell);
+                if let Some(lemma) = bucket.find(self.cpu, query) {
+                    break 'answer self.proved(lemma.floor, at.before_move(geometry, lines, cell, lemma.premises));
+                }
+                promising &= promising - 1;
+            }
+
+            // Step 7. Now and then, look at the limits and at what the other threads have proved.
+            if self.nodes >= self.next_poll {
+                self.poll()?;
+            }
+
+            // Step 8. A large subtree repays a slower form of step 9, which also reads the books and the table of
+            // positions, and shares the moves with other threads.
+            if node.horizon(target) >= TEAM_HORIZON {
+                break 'answer self.search_as_team(at, heights, &mut moves, target)?;
+            }
+
+            // Step 9. Search the moves, best first. A move reaches `target` exactly if the opponent then does not
+            // reach `1 - target`. One such move is a proof for the mover; the opponent's needs an answer to them all.
+            let mut best = node.worst();
+            let mut refutations = Facts::none();
+            while let Some(Move { column, cell, threats }) = self.columns.take_best(&mut moves) {
+                let child = at.child(lines, cell, threats);
+                let child_heights = self.lemmas.after(heights, column);
+                let may_fail = screened.may_fail >> column & 1 == 1;
+                let recalled = if may_fail { self.recall(&child, child_heights, 1 - target) } else { None };
+                let score = -match recalled {
+                    Some(score) => score,
+                    None => self.search(&child, child_heights, 1 - target)?,
+                };
+                if score >= target {
+                    break 'answer self.proved(score, at.before_move(geometry, lines, cell, self.premises));
+                }
+                best = best.max(score);
+                refutations = refutations | self.premises;
+            }
+            self.proved(best, refutations | at.restraint(geometry, lines))
+        };
+
+        // Step 10. Store the answer as a lemma.
         if node.horizon(target) >= LEAF_HORIZON {
             self.learn(at, heights, score, target);
         }
         Some(score)
     }
 
+    /// Steps 3 to 6 and 9 of [the node](Self::search_node), when `cell` is the only safe move. They need no vectors.
     #[cfg_attr(optimised, inline(always))]
-    fn learn(&self, at: &LinedNode<G>, heights: HeightsHash, score: i32, target: i32) {
-        let node = &at.node;
-        let is_movers = score >= target;
-        let mut lemma = Lemma { floor: if is_movers { score } else { -score }, premises: self.premises };
-        if G::Bits::IS_WIDE || !G::IS_FOUR {
-            let discs = if is_movers { node.mover } else { node.mover ^ node.filled };
-            lemma.premises = lemma.premises | Facts::holding(discs & self.lines.unnumbered);
-        }
-        self.lemmas.at(heights, node.filled).add(lemma, node.empty - i32::from(!is_movers));
-    }
-
-    #[inline(always)]
-    fn proved(&mut self, score: i32, premises: Facts<G>) -> Option<i32> {
-        self.premises = premises;
-        Some(score)
-    }
-
-    /// A node with several safe moves.
-    #[cfg_attr(optimised, inline(always))]
-    fn choose(&mut self, at: &LinedNode<G>, heights: HeightsHash, cells: G::Bits, target: i32) -> Option<i32> {
+    fn search_only_move(&mut self, at: &LinedNode<G>, heights: HeightsHash, cell: G::Bits, target: i32) -> Option<i32> {
         let geometry = self.geometry;
         let lines = self.lines;
         let node = &at.node;
-        let is_last_chance = node.best() - 1 < target;
-        let looks_up = node.horizon(target) > LEAF_HORIZON;
-        if looks_up {
-            self.columns.locate(heights, cells, &self.lemmas);
-        }
-        if !is_last_chance {
-            self.columns.look_up_discs(node);
-        }
-        let mut moves = Moves::new(cells);
-        let winning = self.columns.find_threats(node, &mut moves);
-        if winning.any() {
-            return self.proved(node.best(), at.quick_win(geometry, lines, winning));
-        }
-        if is_last_chance {
-            return self.proved(node.best() - 1, at.no_quick_win(geometry, lines, cells));
-        }
-        let mut hopeful = self.columns.rank(at, &mut moves, target);
-        while hopeful != 0 {
-            let column = hopeful.trailing_zeros() as usize % MAX_WIDTH;
-            if let Some(floor) = self.follow_up(at, self.columns.cell_in(cells, column), moves.threats[column], target)
-            {
-                return Some(floor);
-            }
-            hopeful &= hopeful - 1;
-        }
-        let [mut proved, refuted] = if looks_up { self.columns.screen(at, &moves, target) } else { [0, 0] };
-        while proved != 0 {
-            let column = proved.trailing_zeros() as usize % MAX_WIDTH;
-            let cell = self.columns.cell_in(cells, column);
-            let query =
-                Query::new(at.own | lines.of_disc(cell) | Facts::holding(moves.threats[column]), node.empty, target);
-            if let Some(lemma) =
-                self.lemmas.at(self.lemmas.after(heights, column), node.filled | cell).find(self.cpu, query)
-            {
-                return self.proved(lemma.floor, at.before_move(geometry, lines, cell, lemma.premises));
-            }
-            proved &= proved - 1;
-        }
-        if self.nodes >= self.next_poll {
-            self.poll()?;
-        }
-        if node.horizon(target) >= TEAM_HORIZON {
-            return self.search_as_team(at, heights, &mut moves, target);
-        }
-        let mut best = node.worst();
-        let mut premises = Facts::none();
-        while let Some((column, cell, threats)) = self.columns.take_best(&mut moves) {
-            let child = at.child(lines, cell, threats);
-            let heights = self.lemmas.after(heights, column);
-            let recalled = if refuted >> column & 1 == 1 { self.recall(&child, heights, 1 - target) } else { None };
-            let score = -match recalled {
-                Some(score) => score,
-                None => self.search(&child, heights, 1 - target)?,
-            };
-            if score >= target {
-                return self.proved(score, at.before_move(geometry, lines, cell, self.premises));
-            }
-            best = best.max(score);
-            premises = premises | self.premises;
-        }
-        self.proved(best, premises | at.restraint(geometry, lines))
-    }
 
-    /// The same steps, for a node with one safe move.
-    #[cfg_attr(optimised, inline(always))]
-    fn play_only_move(&mut self, at: &LinedNode<G>, heights: HeightsHash, cell: G::Bits, target: i32) -> Option<i32> {
-        let geometry = self.geometry;
-        let lines = self.lines;
-        let node = &at.node;
-        let heights = self.lemmas.after(heights, geometry.column_of(cell));
-        self.lemmas.prefetch(heights);
+        // Step 3. Start to load the child's lemmas.
+        let child_heights = self.lemmas.after(heights, geometry.column_of(cell));
+        self.lemmas.prefetch(child_heights);
+
+        // Step 4. Look for a quick win.
         let (threats, winning) = threats_after(geometry, node, cell);
         if winning.any() {
-            return self.proved(node.best(), at.quick_win(geometry, lines, cell));
+            return Some(self.proved(node.best(), at.quick_win(geometry, lines, cell)));
         }
         if node.best() - 1 < target {
-            return self.proved(node.best() - 1, at.no_quick_win(geometry, lines, cell));
+            return Some(self.proved(node.best() - 1, at.no_quick_win(geometry, lines, cell)));
         }
+
+        // Step 5. Try the follow-up rule.
         if let Some(floor) = self.follow_up(at, cell, threats, target) {
             return Some(floor);
         }
+
+        // Steps 6 and 9. Ask the child's lemmas, first for the mover and then for the opponent, or else search it.
         let child = at.child(lines, cell, threats);
         let query = Query::new(child.everything(false), node.empty, target);
-        let score = match self.lemmas.at(heights, node.filled | cell).find(self.cpu, query) {
-            Some(lemma) => self.proved(lemma.floor, lemma.premises)?,
-            None => -match self.recall(&child, heights, 1 - target) {
+        let score = match self.lemmas.at(child_heights, node.filled | cell).find(self.cpu, query) {
+            Some(lemma) => self.proved(lemma.floor, lemma.premises),
+            None => -match self.recall(&child, child_heights, 1 - target) {
                 Some(score) => score,
-                None => self.search(&child, heights, 1 - target)?,
+                None => self.search(&child, child_heights, 1 - target)?,
             },
         };
         if score >= target {
-            self.proved(score, at.before_move(geometry, lines, cell, self.premises))
+            Some(self.proved(score, at.before_move(geometry, lines, cell, self.premises)))
         } else {
-            self.proved(score, self.premises | at.restraint(geometry, lines))
+            Some(self.proved(score, self.premises | at.restraint(geometry, lines)))
         }
     }
 
-    /// A score of at least `target` that a move secures by the follow-up rule.
+    /// A score of at least `target`, if a disc on `cell` secures one by the follow-up rule. `threats` are the mover's
+    /// after that move.
     #[cfg_attr(optimised, inline(always))]
     fn follow_up(&mut self, at: &LinedNode<G>, cell: G::Bits, threats: G::Bits, target: i32) -> Option<i32> {
         let proof = follow_up_after(self.geometry, &at.node, cell, threats);
         if !proof.holds().any() {
             return None;
         }
-        // A draw needs fewer premises than a win with no threat.
-        let floor = if target <= 0 && !proof.sure_threats.any() { 0 } else { proof.floor(at.node.empty - 1) };
+        // A draw needs fewer premises than a win with no threat, so claim no more than was asked.
+        let settles_for_draw = target <= 0 && !proof.sure_threats.any();
+        let floor = if settles_for_draw { 0 } else { proof.floor(at.node.empty - 1) };
         if floor < target {
             return None;
         }
-        self.proved(floor, at.following_up(self.geometry, self.lines, cell, &proof, target > 0))
+        Some(self.proved(floor, at.following_up(self.geometry, self.lines, cell, &proof, target > 0)))
     }
+
+    /// A score of at least `target`, if a stored lemma gives the mover one.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn recall(&mut self, at: &LinedNode<G>, heights: HeightsHash, target: i32) -> Option<i32> {
+        let query = Query::new(at.everything(true), at.node.empty, target);
+        let lemma = self.lemmas.at(heights, at.node.filled).find(self.cpu, query)?;
+        Some(self.proved(lemma.floor, lemma.premises))
+    }
+
+    /// Stores the latest answer as a lemma. A lemma is always a lower bound for its player, so an upper bound for the
+    /// mover is turned round.
+    #[cfg_attr(optimised, inline(always))]
+    fn learn(&self, at: &LinedNode<G>, heights: HeightsHash, score: i32, target: i32) {
+        let node = &at.node;
+        let is_movers = score >= target;
+        let floor = if is_movers { score } else { -score };
+        let mut lemma = Lemma { floor, premises: self.premises };
+        // Only these boards can have lines without a bit. No premise can say that such a line is blocked, so the lemma
+        // asks for all the player's discs in it.
+        if G::Bits::IS_WIDE || !G::IS_FOUR {
+            let discs = if is_movers { node.mover } else { node.mover ^ node.filled };
+            lemma.premises = lemma.premises | Facts::holding(discs & self.lines.unnumbered);
+        }
+        let empty_on_players_turn = node.empty - i32::from(!is_movers);
+        self.lemmas.at(heights, node.filled).add(lemma, empty_on_players_turn);
+    }
+
+    /// Gives an answer: returns its `score`, and leaves its `premises` for the caller.
+    #[inline(always)]
+    fn proved(&mut self, score: i32, premises: Facts<G>) -> i32 {
+        self.premises = premises;
+        score
+    }
+}
+
+/// The first of `columns`, which has a bit for each. The remainder changes nothing, but spares a bounds check.
+#[inline(always)]
+fn lowest_column(columns: u32) -> usize {
+    columns.trailing_zeros() as usize % MAX_WIDTH
 }

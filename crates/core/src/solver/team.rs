@@ -1,10 +1,11 @@
 //! How threads share one search, after ABDADA. All start from the root. Each puts off a move that another is already
 //! in, unless it is the node's first, and leaves a subtree as soon as another has answered a question above it.
 
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::lemmas::{HeightsHash, LemmaTable};
-use super::moves::Moves;
+use super::moves::{Move, Moves};
 use super::positions::{Entry, Key, Positions};
 use super::search::Search;
 use crate::book::Shelf;
@@ -88,13 +89,15 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         self.positions.store(Entry { key, bounds, cost: ((self.nodes - nodes_before) | 1).ilog2() });
     }
 
+    /// Whether another thread is at work on this question.
     fn is_busy(&self, at: &LinedNode<G>, target: i32) -> bool {
         self.team
             .marks
             .is_some_and(|marks| marks.is_marked(question_name(Key::of_node(self.geometry, &at.node), target)))
     }
 
-    /// Tries a node's moves, first in the books.
+    /// Step 9 of the node, for a far horizon: tries its `moves`, first in the books. It keeps the contract of
+    /// [`search`](Self::search).
     #[inline(never)]
     pub fn search_as_team(
         &mut self,
@@ -110,6 +113,8 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         for cell in moves.cells.cells() {
             self.positions.prefetch(Key::of_node(geometry, &at.node.child(cell, G::Bits::ZERO)));
         }
+
+        // A move that a book has needs no search.
         if at.node.empty > self.books_end {
             for cell in moves.cells.cells() {
                 let child = Position::from_bits(geometry.size(), at.node.mover ^ at.node.filled, at.node.filled | cell);
@@ -124,14 +129,19 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
                 moves.remove(geometry.column_of(cell), cell);
             }
         }
-        let mut put_off = std::collections::VecDeque::new();
+
+        // Search the rest, best first. Every thread searches the first move, since it usually settles the node. A later
+        // one that another thread is in waits until the end, when its answer is likely to be in the table.
+        let mut put_off = VecDeque::new();
         let mut is_first = true;
         loop {
             let fresh = self.columns.take_best(moves);
-            let Some((column, cell, threats)) = fresh.or_else(|| put_off.pop_front()) else { break };
+            let Some(next) = fresh.or_else(|| put_off.pop_front()) else { break };
+            let Move { column, cell, threats } = next;
             let child = at.child(lines, cell, threats);
-            if !std::mem::take(&mut is_first) && fresh.is_some() && self.is_busy(&child, 1 - target) {
-                put_off.push_back((column, cell, threats));
+            let may_wait = !std::mem::take(&mut is_first) && fresh.is_some();
+            if may_wait && self.is_busy(&child, 1 - target) {
+                put_off.push_back(next);
                 continue;
             }
             let score = -self.visit(&child, self.lemmas.after(heights, column), 1 - target)?;
@@ -146,7 +156,8 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         Some(best)
     }
 
-    /// Answers one question, unless another thread, or the mirror image, gets there first.
+    /// [`search`](Self::search) for a node that the table of positions keeps: a root, or a child of a node with a far
+    /// horizon. There, another thread or the mirror image may have left the answer.
     pub fn visit(&mut self, at: &LinedNode<G>, heights: HeightsHash, target: i32) -> Option<i32> {
         let key = Key::of_node(self.geometry, &at.node);
         if let Some(score) = compiled_for!(self.cpu, self.recall(at, heights, target)) {
@@ -166,10 +177,12 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
                     self.keep(key, Bounds::from_answer(score, target), before);
                     return Some(score);
                 }
+                // Interrupted. If that is because another thread has answered this very question, go on with its answer.
                 let depth = self.path.len();
                 self.answered.take_if(|(index, _)| *index == depth)?.1
             }
         };
+        // The table of positions keeps no premises, so all that is true must serve.
         self.premises = at.everything(score >= target);
         Some(score)
     }

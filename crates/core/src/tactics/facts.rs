@@ -1,18 +1,29 @@
 //! Sets of the two kinds of fact that a proof can rest on.
 //!
 //! A player *holds* a cell by having a disc or a threat on it, and *blocks* a line by having a disc in it. A set has a
-//! bit for each cell, in the board's own layout, and then one for each line.
+//! bit for each cell, in the board's own layout, and one for each line. The 69 lines of 7x6 just fit in two words:
+//!
+//! ```text
+//!          63           49 48                                        0
+//! word 0  [  15 vertical  |   cells, with each column's spare bit     ]
+//!
+//!          63     54 53        48 47                                 0
+//! word 1  [  spare  | 6 vertical |  48 sideways: horizontal, diagonal ]
+//! ```
+//!
+//! So "are these premises true here?" is one subset test.
 
 use std::any::Any;
 use std::cell::Cell;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::rc::Rc;
 
-use crate::rules::{Bits, Geometry, Lanes};
+use crate::rules::{Bits, Geometry};
 
 /// The top bits of the last word, which stand for no fact. A stored lemma keeps its side and its score there.
 pub(crate) const SPARE_BITS: u32 = 10;
 
+/// A set of facts about one player.
 #[derive(Clone, Copy)]
 pub(crate) struct Facts<G: Geometry>(pub G::Words);
 
@@ -45,12 +56,14 @@ impl<G: Geometry> Facts<G> {
         Facts(G::Words::default())
     }
 
+    /// That the player holds each of `cells`.
     #[cfg_attr(optimised, inline(always))]
     pub fn holding(cells: G::Bits) -> Self {
         let cells: u128 = cells.into();
         Facts::from_fn(|index| if index < 2 { (cells >> (64 * index)) as u64 } else { 0 })
     }
 
+    /// The cells of the set, without its lines.
     #[inline(always)]
     pub fn held_cells(self, geometry: G) -> G::Bits {
         G::Bits::narrow(u128::from(self.word(1)) << 64 | u128::from(self.word(0))) & geometry.board()
@@ -98,14 +111,16 @@ impl<G: Geometry> Not for Facts<G> {
     }
 }
 
-/// The numbering of one board's lines.
+/// Which bit of [`Facts`] stands for which line of one board, as tables from discs to the facts that they establish.
 pub(crate) struct LineNumbering<G: Geometry> {
     geometry: G,
-    /// What a disc establishes, by the index of its cell.
+    /// What a disc establishes, by the index of its cell. The extra entry lets every index have one above it.
     of_cell: [Facts<G>; 129],
     /// The same for the discs in each byte of a set of cells.
     of_byte: Vec<[Facts<G>; 256]>,
+    /// Every line that has a bit.
     pub all: Facts<G>,
+    /// Those that are not vertical.
     pub sideways: Facts<G>,
     /// The cells of the lines that have no bit, on the few boards that have more lines than bits.
     pub unnumbered: G::Bits,
@@ -123,49 +138,65 @@ impl<G: Geometry> LineNumbering<G> {
     }
 
     fn new(geometry: G) -> Self {
-        let starts = |step| {
-            geometry.line_starts(geometry.board(), step).cells().map(move |start| geometry.line_cells(start, step))
-        };
-        let mut lines: Vec<G::Bits> = geometry.steps().into_iter().flat_map(starts).collect();
-        // Vertical lines come last, from the bottom up: those that go without a bit have discs in them least often.
-        let is_vertical = |line: G::Bits| (line & (line >> 1)).any();
-        lines.sort_by_key(|&line| (is_vertical(line), line.lowest_index() % (geometry.height() + 1)));
-        let after_cells = 8 * size_of::<G::Bits>();
-        let mut bits = (after_cells..64 * Facts::<G>::WORDS - SPARE_BITS as usize)
-            .chain(geometry.size().bits() as usize..after_cells);
-
         let mut of_cell: [Facts<G>; 129] = [Facts::none(); 129];
-        geometry.board().cells().for_each(|cell| of_cell[cell.lowest_index() as usize] = Facts::holding(cell));
+        for cell in geometry.board().cells() {
+            of_cell[cell.lowest_index() as usize] = Facts::holding(cell);
+        }
+
+        let mut free_bits = Self::bits_for_lines(geometry);
         let mut all = Facts::none();
-        let mut unnumbered = G::Bits::ZERO;
         let mut sideways = Facts::none();
-        for line in lines {
-            if let Some(bit) = bits.next() {
-                let blocked = Facts::from_fn(|index| u64::from(index == bit / 64) << (bit % 64));
-                all = all | blocked;
-                if !is_vertical(line) {
-                    sideways = sideways | blocked;
-                }
-                for index in line.cells().map(|cell| cell.lowest_index() as usize) {
-                    of_cell[index] = of_cell[index] | blocked;
-                }
-            } else {
+        let mut unnumbered = G::Bits::ZERO;
+        for line in Self::lines_in_order(geometry) {
+            let Some(bit) = free_bits.next() else {
                 unnumbered = unnumbered | line;
+                continue;
+            };
+            let blocked = Facts::from_fn(|index| u64::from(index == bit / 64) << (bit % 64));
+            all = all | blocked;
+            if !is_vertical(line) {
+                sideways = sideways | blocked;
+            }
+            for index in line.cells().map(|cell| cell.lowest_index() as usize) {
+                of_cell[index] = of_cell[index] | blocked;
             }
         }
 
-        let byte_table = |cells: &[Facts<G>]| {
-            let mut table = [Facts::none(); 256];
-            for byte in 1..256_usize {
-                table[byte] = table[byte & (byte - 1)] | cells[byte.trailing_zeros() as usize];
-            }
-            table
-        };
-        let of_byte = of_cell.chunks(8).take(Self::bytes(geometry)).map(byte_table).collect();
+        let of_byte = of_cell.chunks(8).take(Self::bytes(geometry)).map(Self::byte_table).collect();
         LineNumbering { geometry, of_cell, of_byte, all, sideways, unnumbered }
     }
 
-    /// The highest bit of a board is never a cell.
+    /// The cells of each line. Vertical lines come last, from the bottom up, so that those which go without a bit are
+    /// the ones that have discs in them least often.
+    fn lines_in_order(geometry: G) -> Vec<G::Bits> {
+        let along = |step| {
+            geometry.line_starts(geometry.board(), step).cells().map(move |start| geometry.line_cells(start, step))
+        };
+        let mut lines: Vec<G::Bits> = geometry.steps().into_iter().flat_map(along).collect();
+        let lowest_bits_row = |line: G::Bits| line.lowest_index() % (geometry.height() + 1);
+        lines.sort_by_key(|&line| (is_vertical(line), lowest_bits_row(line)));
+        lines
+    }
+
+    /// The bits that lines get, in order: the words after the cells, then what the board leaves of its own words.
+    fn bits_for_lines(geometry: G) -> impl Iterator<Item = usize> {
+        let after_cells = 8 * size_of::<G::Bits>();
+        let in_later_words = after_cells..64 * Facts::<G>::WORDS - SPARE_BITS as usize;
+        let above_board = geometry.size().bits() as usize..after_cells;
+        in_later_words.chain(above_board)
+    }
+
+    /// What each subset of eight cells establishes, from what each cell does.
+    fn byte_table(of_cell: &[Facts<G>]) -> [Facts<G>; 256] {
+        let mut table = [Facts::none(); 256];
+        for byte in 1..256_usize {
+            let without_lowest = byte & (byte - 1);
+            table[byte] = table[without_lowest] | of_cell[byte.trailing_zeros() as usize];
+        }
+        table
+    }
+
+    /// How many bytes of a set of cells to look up. The highest bit of a board is never a cell.
     #[inline(always)]
     fn bytes(geometry: G) -> usize {
         let bytes = (geometry.size().bits() as usize - 1).div_ceil(8);
@@ -184,12 +215,14 @@ impl<G: Geometry> LineNumbering<G> {
         self.of_cell[cell.lowest_index() as usize % 128]
     }
 
+    /// The same for the lowest of `cells`, and for the cell on top of it.
     #[inline(always)]
-    pub fn of_disc_and_above(&self, cell: G::Bits) -> [Facts<G>; 2] {
-        let index = cell.lowest_index() as usize % 128;
+    pub fn of_disc_and_above(&self, cells: G::Bits) -> [Facts<G>; 2] {
+        let index = cells.lowest_index() as usize % 128;
         [self.of_cell[index], self.of_cell[index + 1]]
     }
 
+    /// What discs on all of `cells` establish. Among lines, that is those which go through any of them.
     #[inline(always)]
     pub fn of_discs(&self, cells: G::Bits) -> Facts<G> {
         let cells: u128 = cells.into();
@@ -205,4 +238,9 @@ impl<G: Geometry> LineNumbering<G> {
     pub fn within(&self, cells: G::Bits) -> Facts<G> {
         self.all & !self.of_discs(self.geometry.board() & !cells)
     }
+}
+
+/// Only a vertical line has cells on neighbouring bits.
+fn is_vertical<B: Bits>(line: B) -> bool {
+    (line & (line >> 1)).any()
 }
