@@ -1,11 +1,19 @@
 //! What only a contributor runs: `cargo xtask fit` and `cargo xtask tune`.
 
+mod fit;
+mod gradient;
+mod learner;
+mod self_play;
+mod tune;
+
 use std::io::Write;
 
 use anyhow::Result;
 use clap::Parser;
-use fourline_core::train::{Course, fit_evaluation, tune_ordering};
 use indicatif::ProgressBar;
+
+use crate::fit::{Course, fit_evaluation};
+use crate::tune::tune_ordering;
 
 /// Makes the weights that guide Fourline's searches, and prints them
 #[derive(Parser)]
@@ -37,10 +45,11 @@ enum Task {
 }
 
 fn main() -> Result<()> {
+    env_logger::init();
     let contents: Vec<u8> = match Task::parse() {
         Task::Fit { games, nodes, seed, afresh } => {
             let course = Course { games, nodes, seed, is_afresh: afresh };
-            with_progress(games, |bar| fit_evaluation(course, |started| bar.set_position(started as u64)))?.into()
+            with_progress(games, |bar| fit_evaluation(course, |started| bar.set_position(started as u64)))?
         }
         Task::Tune { trials, seed } => {
             with_progress(trials, |bar| tune_ordering(trials, seed, |done| bar.set_position(done as u64)))?.into()

@@ -2,6 +2,9 @@
 //!
 //! Each module uses only those before it in `docs/modules.md`.
 
+// What only `internals` exports has its comments where they help.
+#![cfg_attr(feature = "training", allow(missing_docs))]
+
 mod analysis;
 mod book;
 mod book_builder;
@@ -12,6 +15,9 @@ mod engine;
 mod explanation;
 mod guide;
 mod heuristic;
+#[cfg(feature = "training")]
+#[doc(hidden)]
+pub mod internals;
 mod rules;
 mod score;
 #[cfg(feature = "serde")]
@@ -20,9 +26,6 @@ mod solver;
 #[allow(unsafe_code, reason = "this is its one home")]
 mod sys;
 mod tactics;
-#[cfg(feature = "training")]
-#[doc(hidden)]
-pub mod train;
 
 pub use analysis::{
     Analysis, Analyzer, Grade, Grades, MoveReview, OpeningChoice, Openings, OpeningsError, Progress, Split, SplitError,

@@ -6,22 +6,22 @@
 //! operations in the same order, so they all give the same numbers.
 
 use super::features::{FEATURES, Features};
-pub(crate) use super::weights::NETWORK;
+pub use super::weights::NETWORK;
 use crate::rules::{Bits, Geometry, MAX_WIDTH};
 use crate::tactics::Node;
 
-pub(crate) const UNITS: usize = 64;
-pub(crate) const HIDDEN: usize = 32;
+pub const UNITS: usize = 64;
+pub const HIDDEN: usize = 32;
 /// A column's unit of 1 is stored as this.
-pub(crate) const UNIT_SCALE: f32 = 128.0;
+pub const UNIT_SCALE: f32 = 128.0;
 /// A layer's weight of 1 is stored as this.
-pub(crate) const LAYER_SCALE: f32 = 1024.0;
+pub const LAYER_SCALE: f32 = 1024.0;
 
 /// By the number of empty cells and the mover's role.
 const PHASES: usize = 8 * 2;
 
 /// Where each group of the layers' rows begins.
-pub(crate) mod layer {
+pub mod layer {
     use super::{HIDDEN, PHASES, UNITS};
 
     /// A row for each unit of the columns' sum.
@@ -36,11 +36,11 @@ pub(crate) mod layer {
     pub const ROWS: usize = DOUBT + PHASES;
 }
 
-pub(crate) type Row = [f32; HIDDEN];
+pub type Row = [f32; HIDDEN];
 
 #[derive(Clone)]
 #[repr(C, align(64))]
-pub(crate) struct Network {
+pub struct Network {
     pub features: [[i8; UNITS]; FEATURES],
     pub layers: [Row; layer::ROWS],
 }
@@ -57,7 +57,7 @@ pub(crate) struct Opinion {
 pub(crate) const LAG_UNIT: i32 = 4;
 
 /// What the network has made of one position.
-pub(crate) struct Evaluation<'a> {
+pub struct Evaluation<'a> {
     network: &'a Network,
     pub phase: usize,
     /// The units of each column that rank its move.
@@ -70,7 +70,7 @@ pub(crate) struct Evaluation<'a> {
 impl Network {
     /// `moves` are the cells to rank.
     #[inline(always)]
-    pub fn opinion<G: Geometry>(&self, geometry: G, node: &Node<G::Bits>, moves: G::Bits) -> Opinion {
+    pub(crate) fn opinion<G: Geometry>(&self, geometry: G, node: &Node<G::Bits>, moves: G::Bits) -> Opinion {
         let evaluation = self.evaluate(&Features::new(geometry, node));
         let query = evaluation.query();
         let mut ranks = [0; MAX_WIDTH];
@@ -150,7 +150,7 @@ impl Evaluation<'_> {
 }
 
 #[inline(always)]
-pub(crate) fn add_row(units: &mut [i8; UNITS], row: &[i8; UNITS]) {
+pub fn add_row(units: &mut [i8; UNITS], row: &[i8; UNITS]) {
     for unit in 0..UNITS {
         units[unit] = units[unit].saturating_add(row[unit]);
     }
@@ -170,7 +170,7 @@ fn weighed<const N: usize>(bias: Row, inputs: &[f32; N], rows: &[Row]) -> Row {
 }
 
 #[inline(always)]
-pub(crate) fn add_times(sum: &mut Row, factor: f32, row: &Row) {
+pub fn add_times(sum: &mut Row, factor: f32, row: &Row) {
     for unit in 0..HIDDEN {
         sum[unit] += factor * row[unit];
     }
@@ -178,7 +178,7 @@ pub(crate) fn add_times(sum: &mut Row, factor: f32, row: &Row) {
 
 /// Adds in halves, as vectors do.
 #[inline(always)]
-pub(crate) fn dot(left: &Row, right: &Row) -> f32 {
+pub fn dot(left: &Row, right: &Row) -> f32 {
     let mut sums = [0.0; HIDDEN / 2];
     for unit in 0..HIDDEN / 2 {
         sums[unit] = left[unit] * right[unit] + left[unit + HIDDEN / 2] * right[unit + HIDDEN / 2];

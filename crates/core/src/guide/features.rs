@@ -22,7 +22,7 @@ const CELL_FEATURES: usize = 2 * 4 * 2 * 2 * (PROSPECTS + CROWDS);
 const HEAD_FEATURES: usize = 2 * 4 * 4;
 /// By the mover's role, the parity of the room, the owner of the top disc and what its vertical line lacks.
 const FOOT_FEATURES: usize = 2 * 2 * 2 * 4;
-pub(crate) const FEATURES: usize = CELL_FEATURES + HEAD_FEATURES + FOOT_FEATURES;
+pub const FEATURES: usize = CELL_FEATURES + HEAD_FEATURES + FOOT_FEATURES;
 
 /// What the sideways lines through each cell offer one side.
 #[derive(Clone, Copy)]
@@ -33,18 +33,18 @@ struct Offers {
     crowds: [u8; 128],
 }
 
-pub(crate) struct Features<'a, G: Geometry> {
+pub struct Features<G: Geometry> {
     pub geometry: G,
-    pub node: &'a Node<G::Bits>,
+    pub(crate) node: Node<G::Bits>,
     /// The mover's, then the opponent's.
     offers: [Offers; 2],
 }
 
-impl<'a, G: Geometry> Features<'a, G> {
+impl<G: Geometry> Features<G> {
     #[inline(always)]
-    pub fn new(geometry: G, node: &'a Node<G::Bits>) -> Self {
+    pub(crate) fn new(geometry: G, node: &Node<G::Bits>) -> Self {
         let offers = if G::Bits::IS_WIDE { offers::<G, 128>(geometry, node) } else { offers::<G, 64>(geometry, node) };
-        Features { geometry, node, offers }
+        Features { geometry, node: *node, offers }
     }
 
     /// Calls `visit` with the column's features in order. A full column has none.

@@ -37,16 +37,16 @@ pub(crate) enum Trait {
     TheirPairAbove,
 }
 
-pub(crate) const TRAITS: usize = Trait::TheirPairAbove as usize + 1;
+pub const TRAITS: usize = Trait::TheirPairAbove as usize + 1;
 
 /// What each [`Trait`] adds to a rank.
 pub(crate) type Weights = [i64; TRAITS];
 
 /// A set of weights for each kind of node. The index adds 4 for a far horizon, 2 if the mover is the side that must
 /// win, and 1 if the move leaves an even number of empty cells.
-pub(crate) type SolverWeights = [Weights; 8];
+pub type SolverWeights = [Weights; 8];
 
-pub(crate) use super::ordering_weights::SOLVER_WEIGHTS;
+pub use super::ordering_weights::SOLVER_WEIGHTS;
 
 const NEAR_HORIZON: i32 = 12;
 

@@ -1,7 +1,7 @@
-//! Written by `fourline tune --trials 150000 --seed 1`.
+//! Written by `cargo xtask tune --trials 150000 --seed 1`.
 
 #[rustfmt::skip]
-pub(crate) const SOLVER_WEIGHTS: super::ordering::SolverWeights = [
+pub const SOLVER_WEIGHTS: super::ordering::SolverWeights = [
     [227, 163, 551, -344, 154, 141, -1, -6, 39, 9, 49, 10, 12, 16, 24, 2, 5, -13],
     [176, 203, 564, -210, 203, 156, -11, 3, 34, -18, 70, 5, 16, 19, 30, 3, 5, -10],
     [167, 138, 368, -416, 102, 210, -26, -25, 37, -1, 49, 15, 7, 9, 16, 5, -5, 21],

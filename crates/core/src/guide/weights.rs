@@ -15,7 +15,7 @@ const LAYER_WEIGHTS: usize = layer::ROWS * HIDDEN;
 const FILE_BYTES: usize = FEATURE_WEIGHTS + 2 * LAYER_WEIGHTS;
 
 /// The network that the engine plays with. The compiler decodes it, and refuses a file of the wrong length.
-pub(crate) static NETWORK: Network = Network::from_bytes(include_bytes!("weights.bin"));
+pub static NETWORK: Network = Network::from_bytes(include_bytes!("weights.bin"));
 
 impl Network {
     const fn from_bytes(bytes: &[u8; FILE_BYTES]) -> Network {

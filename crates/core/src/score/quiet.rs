@@ -3,7 +3,7 @@
 use crate::rules::{BoardSize, Position};
 
 /// A position with `empty` free cells that is not decided within two plies.
-pub(crate) fn quiet_position(size: BoardSize, empty: u32, random: &mut fastrand::Rng) -> Position {
+pub fn quiet_position(size: BoardSize, empty: u32, random: &mut fastrand::Rng) -> Position {
     let mut line = vec![Position::new(size)];
     loop {
         let position = line[line.len() - 1];

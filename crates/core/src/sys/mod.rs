@@ -20,7 +20,8 @@ pub(crate) use marks::BusyMarks;
 pub use memory::{MAX_MEGABYTES, MemoryError};
 pub(crate) use memory::{TableMemory, prefetch, table_bytes};
 pub(crate) use portable::Portable;
-pub(crate) use threads::{available_cores, map_in_parallel, with_helpers};
+pub(crate) use threads::with_helpers;
+pub use threads::{available_cores, map_in_parallel};
 pub(crate) use vector::Vector;
 
 /// What the solver's buckets are made of. `tests/memory_model` puts a model checker's in their place.

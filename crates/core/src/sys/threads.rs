@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::budget::StopToken;
 
-pub(crate) fn available_cores() -> usize {
+pub fn available_cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
@@ -45,7 +45,7 @@ pub(crate) fn with_helpers<H: Send, T: Send, R>(
 
 /// `work` on each number below `count`, in order, with a thread for each of `workers`. Between its own items, this
 /// thread tells `goes_on` how many have been started. `None` if that returns false.
-pub(crate) fn map_in_parallel<W: Send, T: Send>(
+pub fn map_in_parallel<W: Send, T: Send>(
     workers: &mut [W],
     count: usize,
     work: impl Fn(&mut W, usize) -> T + Sync,

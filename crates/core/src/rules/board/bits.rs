@@ -2,7 +2,7 @@ use std::fmt::Debug;
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 /// One or several sets of cells, worked on together. Board arithmetic is written once over this trait.
-pub(crate) trait Lanes:
+pub trait Lanes:
     Copy
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
@@ -42,7 +42,7 @@ pub(crate) trait Lanes:
 }
 
 /// One or several numbers, worked on together.
-pub(crate) trait Word: Lanes<Bits = u64, Word = Self> {
+pub trait Word: Lanes<Bits = u64, Word = Self> {
     /// Multiplies by a number that fits in 32 bits, as every lane must.
     fn times(self, factor: i64) -> Self;
 }
@@ -55,14 +55,12 @@ impl Word for u64 {
 }
 
 /// A short array of words.
-pub(crate) trait Words: Copy + Default + Send + Sync + AsRef<[u64]> + AsMut<[u64]> {}
+pub trait Words: Copy + Default + Send + Sync + AsRef<[u64]> + AsMut<[u64]> {}
 
 impl<T: Copy + Default + Send + Sync + AsRef<[u64]> + AsMut<[u64]>> Words for T {}
 
 /// A single set of cells: `u64` or `u128`.
-pub(crate) trait Bits:
-    Lanes<Bits = Self, Word = u64> + Ord + Debug + Send + Sync + Into<u128> + 'static
-{
+pub trait Bits: Lanes<Bits = Self, Word = u64> + Ord + Debug + Send + Sync + Into<u128> + 'static {
     /// Room for these cells, and two words more.
     type Words: Words;
 

@@ -2,7 +2,7 @@ use super::bits::Words;
 use super::{Bits, BoardSize, Lanes};
 
 /// The shape of a board, and the bit arithmetic that depends on it.
-pub(crate) trait Geometry: Copy + Send + Sync + 'static {
+pub trait Geometry: Copy + Send + Sync + 'static {
     type Bits: Bits;
     /// Room for a bit for each cell and each line.
     type Words: Words;
@@ -301,7 +301,7 @@ const BOTTOMS: [u128; 32] = {
 
 /// A board whose size is known at run time and fits in `B`. Without `IS_FOUR`, lines may have any length.
 #[derive(Clone, Copy)]
-pub(crate) struct Runtime<B, const IS_FOUR: bool = false> {
+pub struct Runtime<B, const IS_FOUR: bool = false> {
     size: BoardSize,
     bottom: B,
     board: B,

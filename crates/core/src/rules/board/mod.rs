@@ -23,6 +23,7 @@ mod size;
 mod tests;
 
 pub(crate) use bits::{Bits, Lanes, Word};
-pub(crate) use geometry::{Geometry, LongLines, Runtime, Standard, with_geometry};
+pub use geometry::Geometry;
+pub(crate) use geometry::{LongLines, Runtime, Standard, with_geometry};
 pub use position::{MoveError, Position};
 pub use size::{BoardSize, LINE_LENGTHS, MAX_WIDTH, SizeError};

@@ -84,7 +84,7 @@ impl BoardSize {
         self.height.into()
     }
 
-    pub(crate) fn cells(self) -> u32 {
+    pub fn cells(self) -> u32 {
         u32::from(self.width) * u32::from(self.height)
     }
 

@@ -2,16 +2,13 @@
 
 use std::ops::Range;
 
-use super::gradient::sigmoid;
-use super::{Course, Sample};
-use crate::budget::Allowance;
-use crate::guide::evaluation::Network;
-use crate::heuristic::{Deepening, GuessTable};
-use crate::rules::{BoardSize, Geometry, Lanes, Position};
-use crate::score::Question;
-use crate::solver::Solver;
-use crate::sys::{CpuTier, MemoryError, available_cores, map_in_parallel};
-use crate::tactics::Node;
+use fourline_core::internals::{
+    Network, SOLVER_WEIGHTS, TrialSearch, TrialSolver, available_cores, is_decided, map_in_parallel, safe_columns,
+};
+use fourline_core::{BoardSize, MemoryError, Position, Question};
+
+use crate::fit::{Course, Sample};
+use crate::gradient::sigmoid;
 
 /// Both parities of width and height, with more weight on the boards that are played most.
 const BOARDS: [&str; 16] = [
@@ -28,13 +25,13 @@ const MOST_RANDOM_PLIES: u32 = 8;
 const LAMBDA: f32 = 0.8;
 
 /// The same for any number of cores.
-pub(super) fn samples(
+pub fn samples(
     network: &Network,
     games: Range<u64>,
     course: Course,
     mut watch: impl FnMut(usize),
 ) -> Result<Vec<Sample>, MemoryError> {
-    let player = |_| Ok(Player { network, nodes: course.nodes, solver: Solver::new(1)? });
+    let player = |_| Ok(Player { network, nodes: course.nodes, solver: TrialSolver::new(1)? });
     let mut players = (0..available_cores()).map(player).collect::<Result<Vec<_>, MemoryError>>()?;
     let play = |player: &mut Player, index: usize| {
         let game = games.start + index as u64;
@@ -51,7 +48,7 @@ pub(super) fn samples(
 struct Player<'a> {
     network: &'a Network,
     nodes: u64,
-    solver: Solver,
+    solver: TrialSolver,
 }
 
 /// A sample whose points are still those of its own search or proof.
@@ -65,19 +62,14 @@ impl Player<'_> {
     fn play_game(&mut self, size: BoardSize, mut random: fastrand::Rng) -> Result<Vec<Turn>, MemoryError> {
         let mut position = Position::new(size);
         let mut turns = Vec::new();
-        let guesses = GuessTable::new(1 << 16)?;
-        self.solver.clear();
-        self.solver.prepare(&Allowance::default());
+        let search = TrialSearch::new(self.network)?;
+        self.solver.restart(&SOLVER_WEIGHTS);
         let random_plies = random.u32(1..=MOST_RANDOM_PLIES);
-        while position.obvious_score().is_none() {
-            let geometry = position.geometry();
-            let node = Node::new(position.geometry(), &position);
-            let cells = geometry.safe_moves(node.filled, node.their_threats);
-            let columns: Vec<usize> =
-                position.legal_moves().filter(|&column| cells & geometry.column(column) != 0).collect();
+        while !is_decided(&position) {
+            let columns: Vec<usize> = safe_columns(&position).collect();
             let mut column = columns[random.usize(..columns.len())];
-            if cells.without_lowest().any() && position.plies() + 1 >= random_plies {
-                let mut turn = self.think(&position, &columns, &guesses);
+            if columns.len() > 1 && position.plies() + 1 >= random_plies {
+                let mut turn = self.think(&position, &columns, &search);
                 if position.plies() >= random_plies && random.u32(..RANDOM_ONE_IN) > 0 {
                     column = turn.sample.column.into();
                 }
@@ -90,21 +82,16 @@ impl Player<'_> {
         Ok(turns)
     }
 
-    fn think(&mut self, position: &Position, columns: &[usize], guesses: &GuessTable) -> Turn {
-        let mut search = Deepening::new(CpuTier::default(), position, columns);
-        search.network = self.network;
-        search.deepen_to(u32::MAX, guesses, &Allowance::default().capped(self.nodes));
-        let guess = search.moves[0].guess;
-        let column = search.moves[0].column as u8;
-        let mut result = guess.ending().map(|score| score.0.signum());
+    fn think(&mut self, position: &Position, columns: &[usize], search: &TrialSearch) -> Turn {
+        let choice = search.choose(position, columns, self.nodes);
+        let mut result = choice.ending.map(|score| score.value().signum());
         if result.is_none() && position.empty_cells() <= PROVABLE {
-            let allowance = Allowance::default().capped(SOLVER_SHARE.saturating_mul(self.nodes));
-            let bounds = self.solver.narrow(position, Question::WDL, &allowance);
-            result = bounds.wdl().map(|_| bounds.lower.signum());
+            let (bounds, _) = self.solver.narrow(position, Question::WDL, SOLVER_SHARE.saturating_mul(self.nodes));
+            result = bounds.wdl().map(|wdl| wdl.value());
         }
-        let points = result.map_or(sigmoid(guess.0 as f32 / 100.0), |result| (result + 1) as f32 / 2.0);
+        let points = result.map_or(sigmoid(choice.guess as f32 / 100.0), |result| (result + 1) as f32 / 2.0);
         Turn {
-            sample: Sample { position: *position, points, guess: guess.0 as i16, column },
+            sample: Sample { position: *position, points, guess: choice.guess as i16, column: choice.column as u8 },
             is_settled: result.is_some(),
         }
     }

@@ -1,16 +1,12 @@
-//! Whatever makes the weights in `guide`. `fourline fit` and `fourline tune` run it.
-
-mod gradient;
-mod learner;
-mod ordering;
-mod self_play;
+//! Trains the network that guides the heuristic search, on games that it plays against itself.
 
 use std::collections::VecDeque;
 
-use self::learner::Learner;
-use crate::guide::evaluation::{LAYER_SCALE, NETWORK, Network};
-use crate::rules::Position;
-use crate::sys::MemoryError;
+use fourline_core::internals::{LAYER_SCALE, NETWORK, Network};
+use fourline_core::{MemoryError, Position};
+
+use crate::learner::Learner;
+use crate::self_play;
 
 /// The games between two changes of the network that plays them.
 const ROUND: u64 = 2000;
@@ -23,13 +19,13 @@ const RATE: f32 = 0.005;
 
 /// A position with a choice of moves, and what was found out about it.
 #[derive(Clone, Copy)]
-struct Sample {
-    position: Position,
+pub struct Sample {
+    pub position: Position,
     /// What the mover can expect, from 0 to 1.
-    points: f32,
+    pub points: f32,
     /// The search's value and move.
-    guess: i16,
-    column: u8,
+    pub guess: i16,
+    pub column: u8,
 }
 
 /// How to train the network.
@@ -83,24 +79,14 @@ fn weights_file(network: &Network) -> Vec<u8> {
     features.chain(layers).collect()
 }
 
-/// Tunes the solver's order of moves, and gives the source of `guide/ordering_weights.rs`. `watch` is told how many
-/// trials are done.
-pub fn tune_ordering(trials: u64, seed: u32, watch: impl FnMut(usize)) -> Result<String, MemoryError> {
-    let rows: String = ordering::tune(trials as usize, seed, watch)?.map(|row| format!("    {row:?},\n")).concat();
-    Ok(format!(
-        "//! Written by `fourline tune --trials {trials} --seed {seed}`.\n\n\
-         #[rustfmt::skip]\n\
-         pub(crate) const SOLVER_WEIGHTS: super::ordering::SolverWeights = [\n{rows}];"
-    ))
-}
-
 #[cfg(test)]
 mod tests {
     use std::sync::LazyLock;
 
-    use super::gradient::{PerWeight, add_gradient};
+    use fourline_core::internals::{HIDDEN, layer};
+
     use super::*;
-    use crate::guide::evaluation::{HIDDEN, layer};
+    use crate::gradient::{self, PerWeight, add_gradient};
 
     const COURSE: Course = Course { games: 1000, nodes: 30, seed: 1, is_afresh: true };
 
@@ -153,8 +139,14 @@ mod tests {
     }
 
     #[test]
+    fn a_seed_fixes_the_weights() {
+        let fit = |seed| fit_evaluation(Course { games: 100, nodes: 20, seed, is_afresh: false }, drop).unwrap();
+        assert!(fit(1) == fit(1) && fit(1) != fit(2));
+    }
+
+    #[test]
     fn the_present_weights_are_written_back_unchanged() {
         let written = fit_evaluation(Course { games: 0, is_afresh: false, ..COURSE }, drop).unwrap();
-        assert!(written == include_bytes!("../guide/weights.bin"));
+        assert!(written == include_bytes!("../../crates/core/src/guide/weights.bin"));
     }
 }

@@ -1,15 +1,10 @@
 //! Tunes the solver's order of moves by SPSA: each trial solves a random position with all weights nudged one way, and
 //! again with all nudged the other way, and the weights move towards whichever took fewer nodes.
 
-use crate::budget::Allowance;
-use crate::guide::ordering::{SolverWeights, TRAITS};
-use crate::rules::{BoardSize, Position};
-use crate::score::Question;
-use crate::score::quiet::quiet_position;
-use crate::solver::Solver;
-use crate::sys::{MemoryError, available_cores, map_in_parallel};
+use fourline_core::internals::{SolverWeights, TRAITS, TrialSolver, available_cores, map_in_parallel, quiet_position};
+use fourline_core::{BoardSize, MemoryError, Position, Question};
 
-/// A first guess at the weight of each [`Trait`](crate::guide::ordering::Trait), and how far it is nudged.
+/// A first guess at the weight of each `Trait` of `guide/ordering.rs`, and how far it is nudged.
 const START: [f64; TRAITS] = [250., 180., 450., -300., 120., 120., 0., 0., 30., 0., 64., 12., 8., 10., 10., 0., 0., 0.];
 const NUDGE: [f64; TRAITS] = [35., 30., 40., 40., 40., 30., 20., 10., 12., 8., 10., 3., 3., 4., 4., 3., 3., 8.];
 
@@ -33,14 +28,23 @@ const BATCH: usize = 50;
 
 type Table<T> = [[T; TRAITS]; 8];
 
-/// `watch` is told how many trials are done.
-pub(super) fn tune(trials: usize, seed: u32, mut watch: impl FnMut(usize)) -> Result<SolverWeights, MemoryError> {
-    let mut solvers = (0..available_cores()).map(|_| Solver::new(2)).collect::<Result<Vec<_>, _>>()?;
-    solvers.iter_mut().for_each(|solver| solver.prepare(&Allowance::default()));
+/// Gives the source of `guide/ordering_weights.rs`. `watch` is told how many trials are done.
+pub fn tune_ordering(trials: u64, seed: u32, watch: impl FnMut(usize)) -> Result<String, MemoryError> {
+    let rows: String = tune(trials as usize, seed, watch)?.map(|row| format!("    {row:?},\n")).concat();
+    Ok(format!(
+        "//! Written by `cargo xtask tune --trials {trials} --seed {seed}`.\n\n\
+         #[rustfmt::skip]\n\
+         pub const SOLVER_WEIGHTS: super::ordering::SolverWeights = [\n{rows}];\n"
+    ))
+}
+
+fn tune(trials: usize, seed: u32, mut watch: impl FnMut(usize)) -> Result<SolverWeights, MemoryError> {
+    let mut solvers = (0..available_cores()).map(|_| TrialSolver::new(2)).collect::<Result<Vec<_>, _>>()?;
     let mut weights = [START; 8];
     for done in (0..trials).step_by(BATCH) {
         watch(done);
-        let run = |solver: &mut Solver, index| trial(solver, &weights, u64::from(seed) << 32 | (done + index) as u64);
+        let run =
+            |solver: &mut TrialSolver, index| trial(solver, &weights, u64::from(seed) << 32 | (done + index) as u64);
         let steps = map_in_parallel(&mut solvers, BATCH.min(trials - done), run, |_| true);
         let rate = 0.08 * (1.0 - done as f64 / trials as f64);
         weights = steps.iter().flatten().fold(weights, |weights, step| moved(&weights, step, rate));
@@ -49,7 +53,7 @@ pub(super) fn tune(trials: usize, seed: u32, mut watch: impl FnMut(usize)) -> Re
 }
 
 /// The change of weights that one position suggests.
-fn trial(solver: &mut Solver, weights: &Table<f64>, seed: u64) -> Table<f64> {
+fn trial(solver: &mut TrialSolver, weights: &Table<f64>, seed: u64) -> Table<f64> {
     let mut random = fastrand::Rng::with_seed(seed);
     let position = random_position(&mut random);
     let nudge = [(); 8].map(|()| NUDGE.map(|size| if random.bool() { size } else { -size }));
@@ -59,12 +63,10 @@ fn trial(solver: &mut Solver, weights: &Table<f64>, seed: u64) -> Table<f64> {
 }
 
 /// The nodes that a score takes, and some more, so that trivial positions count for little.
-fn cost(solver: &mut Solver, weights: &SolverWeights, position: &Position) -> f64 {
-    let before = solver.nodes();
-    solver.clear();
-    solver.set_weights(weights);
-    solver.narrow(position, Question::SCORE, &Allowance::default().capped(MOST_NODES));
-    (solver.nodes() - before + MOST_NODES / 20) as f64
+fn cost(solver: &mut TrialSolver, weights: &SolverWeights, position: &Position) -> f64 {
+    solver.restart(weights);
+    let (_, nodes) = solver.narrow(position, Question::SCORE, MOST_NODES);
+    (nodes + MOST_NODES / 20) as f64
 }
 
 fn random_position(random: &mut fastrand::Rng) -> Position {
@@ -83,8 +85,9 @@ fn rounded(weights: &Table<f64>) -> SolverWeights {
 
 #[cfg(test)]
 mod tests {
+    use fourline_core::internals::SOLVER_WEIGHTS;
+
     use super::*;
-    use crate::guide::ordering::SOLVER_WEIGHTS;
 
     #[test]
     fn a_seed_fixes_the_weights() {
@@ -94,7 +97,7 @@ mod tests {
 
     #[test]
     fn the_shipped_weights_beat_the_first_guess_on_unseen_positions() {
-        let mut solver = Solver::new(2).unwrap();
+        let mut solver = TrialSolver::new(2).unwrap();
         let mut random = fastrand::Rng::with_seed(u64::MAX);
         let positions: Vec<Position> = (0..100).map(|_| random_position(&mut random)).collect();
         let [tuned, guessed] = [SOLVER_WEIGHTS, rounded(&[START; 8])]

@@ -1,20 +1,22 @@
 //! How the loss on a sample changes with each weight. The forward pass is the search's own, rounding and all.
 
-use super::Sample;
-use crate::guide::evaluation::{HIDDEN, Network, Row, UNIT_SCALE, UNITS, add_row, add_times, dot, layer};
-use crate::guide::features::{FEATURES, Features};
-use crate::rules::{Bits, Geometry, MAX_WIDTH};
-use crate::tactics::Node;
+use fourline_core::MAX_WIDTH;
+use fourline_core::internals::{
+    FEATURES, Features, Geometry, HIDDEN, Network, Row, UNIT_SCALE, UNITS, add_row, add_times, dot, features_of, layer,
+    safe_columns,
+};
+
+use crate::fit::Sample;
 
 /// What the move and the doubt count for, beside the value.
-pub(super) const MOVE_SHARE: f32 = 0.1;
+pub const MOVE_SHARE: f32 = 0.1;
 const DOUBT_SHARE: f32 = 0.01;
 /// In log-odds. A search that ends further off than this has simply found the value wrong.
 const LARGEST_MISS: f32 = 4.0;
 
 /// A number for each weight of a [`Network`].
 #[repr(C, align(64))]
-pub(super) struct PerWeight {
+pub struct PerWeight {
     pub features: [[f32; UNITS]; FEATURES],
     pub layers: [Row; layer::ROWS],
 }
@@ -29,16 +31,15 @@ impl PerWeight {
     }
 }
 
-pub(super) fn sigmoid(x: f32) -> f32 {
+pub fn sigmoid(x: f32) -> f32 {
     1.0 / (1.0 + (-x).exp())
 }
 
 /// Adds the sample's gradient to `slopes`. Returns the squared error of the points, and the move's cross-entropy.
 #[inline(always)]
-pub(super) fn add_gradient(network: &Network, sample: &Sample, slopes: &mut PerWeight) -> [f32; 2] {
-    let geometry = sample.position.geometry();
-    let node = Node::new(geometry, &sample.position);
-    let features = Features::new(geometry, &node);
+pub fn add_gradient(network: &Network, sample: &Sample, slopes: &mut PerWeight) -> [f32; 2] {
+    let width = sample.position.size().width();
+    let features = features_of(&sample.position);
     let evaluation = network.evaluate(&features);
     let layers = &network.layers;
     let phase = evaluation.phase;
@@ -46,14 +47,13 @@ pub(super) fn add_gradient(network: &Network, sample: &Sample, slopes: &mut PerW
 
     let query = evaluation.query();
     let mut chances = [0.0; MAX_WIDTH];
-    for cell in geometry.safe_moves(node.filled, node.their_threats).cells() {
-        let column = geometry.column_of(cell);
+    for column in safe_columns(&sample.position) {
         chances[column] = (evaluation.rank(&query, column) / 100.0).clamp(-60.0, 60.0).exp();
     }
     let all_chances = chances.iter().sum::<f32>();
     let mut by_rank = [0.0; MAX_WIDTH];
     let mut by_query = [0.0; HIDDEN];
-    for column in 0..geometry.size().width() {
+    for column in 0..width {
         by_rank[column] =
             MOVE_SHARE * (chances[column] / all_chances - f32::from(column == usize::from(sample.column)));
         for (slope, &unit) in by_query.iter_mut().zip(&evaluation.columns[column]) {
@@ -84,7 +84,7 @@ pub(super) fn add_gradient(network: &Network, sample: &Sample, slopes: &mut PerW
         *slope = dot(&by_hidden, &layers[layer::MIX + unit]);
     }
 
-    for (column, by_rank) in by_rank.into_iter().enumerate().take(geometry.size().width()) {
+    for (column, by_rank) in by_rank.into_iter().enumerate().take(width) {
         let mut by_unit = by_sum;
         for (slope, wanted) in by_unit.iter_mut().zip(query) {
             *slope += by_rank * wanted;

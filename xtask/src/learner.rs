@@ -1,16 +1,16 @@
 //! The network's weights in floating point, moved by Adam and rounded after each step.
 
-use super::Sample;
-use super::gradient::{PerWeight, add_gradient};
-use crate::guide::evaluation::{LAYER_SCALE, NETWORK, Network, UNIT_SCALE};
-use crate::sys::{CpuTier, compiled_for, with_cpu};
+use fourline_core::internals::{LAYER_SCALE, NETWORK, Network, UNIT_SCALE, with_best_features};
+
+use crate::fit::Sample;
+use crate::gradient::{PerWeight, add_gradient};
 
 const BATCH: usize = 2048;
 const DECAY: f32 = 0.03;
 /// What the weights of the features and of the layers can be stored up to.
 const LARGEST: [f32; 2] = [i8::MAX as f32 / UNIT_SCALE, i16::MAX as f32 / LAYER_SCALE];
 
-pub(super) struct Learner {
+pub struct Learner {
     pub network: Box<Network>,
     weights: Box<PerWeight>,
     slopes: Box<PerWeight>,
@@ -45,7 +45,10 @@ impl Learner {
         let mut losses = [0.0; 2];
         while samples.len() > 0 {
             let batch: Vec<Sample> = samples.by_ref().take(BATCH).collect();
-            let found = with_cpu!(CpuTier::default(), |cpu| compiled_for!(cpu, self.step(&batch, rate)));
+            let found = with_best_features(
+                #[inline(always)]
+                || self.step(&batch, rate),
+            );
             losses = [0, 1].map(|kind| losses[kind] + found[kind] / count as f32);
         }
         losses

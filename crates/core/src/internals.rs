@@ -1,0 +1,95 @@
+//! What `xtask` needs to train and tune the weights. It is no part of the public API, and changes freely.
+
+use crate::budget::Allowance;
+pub use crate::guide::evaluation::{
+    HIDDEN, LAYER_SCALE, NETWORK, Network, Row, UNIT_SCALE, UNITS, add_row, add_times, dot, layer,
+};
+pub use crate::guide::features::{FEATURES, Features};
+pub use crate::guide::ordering::{SOLVER_WEIGHTS, SolverWeights, TRAITS};
+use crate::heuristic::{Deepening, GuessTable};
+pub use crate::rules::Geometry;
+use crate::rules::{Bits, Position, Runtime};
+pub use crate::score::quiet::quiet_position;
+use crate::score::{Bounds, Question, Score};
+use crate::solver::Solver;
+use crate::sys::{CpuTier, MemoryError, compiled_for, with_cpu};
+pub use crate::sys::{available_cores, map_in_parallel};
+use crate::tactics::Node;
+
+/// Runs `work` compiled for this processor's best features, which reach only the code that is inlined into it.
+#[inline(always)]
+pub fn with_best_features<T>(work: impl FnOnce() -> T) -> T {
+    with_cpu!(CpuTier::default(), |cpu| compiled_for!(cpu, work()))
+}
+
+/// Whether the game is decided within two plies. The two functions below are only for other positions.
+pub fn is_decided(position: &Position) -> bool {
+    position.obvious_score().is_some()
+}
+
+/// The moves that do not lose at once.
+#[inline(always)]
+pub fn safe_columns(position: &Position) -> impl Iterator<Item = usize> + use<> {
+    let geometry = position.geometry();
+    let node = Node::new(geometry, position);
+    geometry.safe_moves(node.filled, node.their_threats).cells().map(move |cell| geometry.column_of(cell))
+}
+
+/// What the network is shown of a position.
+#[inline(always)]
+pub fn features_of(position: &Position) -> Features<Runtime<u128>> {
+    let geometry = position.geometry();
+    Features::new(geometry, &Node::new(geometry, position))
+}
+
+/// A solver that can be emptied and given other weights, so that its count of nodes depends on those alone.
+pub struct TrialSolver(Solver);
+
+impl TrialSolver {
+    pub fn new(megabytes: usize) -> Result<TrialSolver, MemoryError> {
+        let mut solver = Solver::new(megabytes)?;
+        solver.prepare(&Allowance::default());
+        Ok(TrialSolver(solver))
+    }
+
+    pub fn restart(&mut self, weights: &SolverWeights) {
+        self.0.clear();
+        self.0.set_weights(weights);
+    }
+
+    /// What at most `nodes` prove, and how many that took.
+    pub fn narrow(&mut self, position: &Position, question: Question, nodes: u64) -> (Bounds, u64) {
+        let before = self.0.nodes();
+        let bounds = self.0.narrow(position, question, &Allowance::default().capped(nodes));
+        (bounds, self.0.nodes() - before)
+    }
+}
+
+/// The heuristic search, guided by any network.
+pub struct TrialSearch<'a> {
+    network: &'a Network,
+    guesses: GuessTable,
+}
+
+/// The move that a [`TrialSearch`] likes best.
+pub struct Choice {
+    pub column: usize,
+    /// In hundredths of log-odds.
+    pub guess: i32,
+    /// The score, if the search saw the end of the game.
+    pub ending: Option<Score>,
+}
+
+impl<'a> TrialSearch<'a> {
+    pub fn new(network: &'a Network) -> Result<Self, MemoryError> {
+        Ok(TrialSearch { network, guesses: GuessTable::new(1 << 16)? })
+    }
+
+    pub fn choose(&self, position: &Position, columns: &[usize], nodes: u64) -> Choice {
+        let mut search = Deepening::new(CpuTier::default(), position, columns);
+        search.network = self.network;
+        search.deepen_to(u32::MAX, &self.guesses, &Allowance::default().capped(nodes));
+        let best = &search.moves[0];
+        Choice { column: best.column, guess: best.guess.0, ending: best.guess.ending() }
+    }
+}
