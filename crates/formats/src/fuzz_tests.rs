@@ -122,6 +122,14 @@ fn fuzzed_files_cause_no_panic_and_read_back() {
     if let Ok(seconds) = std::env::var("FUZZ_SECONDS") {
         let end = Instant::now() + Duration::from_secs(seconds.parse().unwrap());
         let seeds = std::iter::repeat_with(|| fastrand::u64(..)).take_while(|_| Instant::now() < end);
-        println!("{} more files were tried", seeds.map(try_one).count());
+        // A long run goes on after a fault, to show the others too.
+        let mut tried = 0;
+        let mut failed = Vec::new();
+        for seed in seeds {
+            tried += 1;
+            failed.extend(std::panic::catch_unwind(|| try_one(seed)).is_err().then_some(seed));
+        }
+        println!("{tried} more files were tried");
+        assert!(failed.is_empty(), "these seeds fail: {failed:?}");
     }
 }

@@ -158,6 +158,10 @@ fn a_header_places_the_columns_whatever_else_is_in_it() {
     }
     for (text, cause) in [
         ("position,score\n,1\n", "the position is missing"),
+        ("position,score\n\"\"\"\"\"\",1\n", "the position is missing"),
+        ("{\"moves\": \"''\"}\n", "the position is missing"),
+        ("id,fen\n1,7/7/7/7/3y3/3r3 r 53\n", "'53' is no count of its moves"),
+        ("id,fen\n1,7/7/7/7/3y3/3r3 r 1 2 3\n", "'3' is no count of its moves"),
         ("id,position\n1,4,4,5,3\n", "the row has 5 fields"),
         ("position,name\n4,4,5,3,x\n", "the row has 5 fields"),
         ("id,position\n1,\"4453\n2,44\n", "line 2: a quote is never closed"),

@@ -150,7 +150,7 @@ impl Interpreter {
         if let Some(doubt) = &located.doubt {
             return failed(doubt.clone());
         }
-        if located.text.trim().is_empty() {
+        if located.text.chars().all(|c| c.is_whitespace() || "\"',;".contains(c)) {
             return failed("the position is missing; the empty board is startpos".into());
         }
         let given = &self.options.conventions;
@@ -200,7 +200,9 @@ fn as_typed(text: &str, conventions: &Conventions) -> Option<String> {
         return (!are_numbers).then_some(joined);
     }
     if text.contains('/') {
-        return Some(words.join(" "));
+        let has_counters = words.iter().any(|word| is_digits(word) || *word == "-");
+        let has_whole_counters = matches!(words[..], [.., "w" | "b", "-", "-"] | [.., "w" | "b", "-", "-", _, _]);
+        return (!has_counters || has_whole_counters).then(|| words.join(" "));
     }
     let words = move_words(text).ok()?;
     let numbers = words.iter().filter(|word| is_digits(word)).count();

@@ -35,6 +35,19 @@ fn read_side(field: &str) -> Option<Player> {
     }
 }
 
+/// A chess FEN ends with two counts of moves, which say nothing new. Any other number may be a move, and is not dropped.
+fn check_counters(fields: &[&str], discs: usize) -> Result<(), ParseError> {
+    let is_chess_like = fields.first() == Some(&"-");
+    let is_count = |number: &str| is_chess_like || number.parse().is_ok_and(|count: usize| count <= discs + 1);
+    let mut numbers = fields.iter().filter(|field| **field != "-").enumerate();
+    match numbers.find(|(index, number)| *index >= 2 || !is_count(number)) {
+        Some((_, number)) => {
+            Err(syntax(format!("{} is no count of its moves; to play moves, write the word moves first", quoted(number))))
+        }
+        None => Ok(()),
+    }
+}
+
 fn read_fen(fields: &[&str], conventions: &Conventions) -> Result<State, ParseError> {
     let mut connect = conventions.rules.board().connect();
     let (board, mut rest) = fields.split_first().ok_or_else(|| syntax("it is missing"))?;
@@ -52,7 +65,9 @@ fn read_fen(fields: &[&str], conventions: &Conventions) -> Result<State, ParseEr
     if let Some(field) = rest.iter().find(|field| **field != "-" && !field.bytes().all(|byte| byte.is_ascii_digit())) {
         return Err(syntax(format!("{} is neither a side to move nor a counter", quoted(field))));
     }
-    let (width, height) = (rows[0].len(), rows.len());
+    check_counters(rest, rows.iter().flatten().flatten().count())?;
+    let width = rows[0].len();
+    let height = rows.len();
     if let Some(odd) = rows.iter().position(|row| row.len() != width) {
         return Err(syntax(format!(
             "row {} from the top has {} cells, but the first has {width}",
