@@ -6,7 +6,8 @@ use fourline::{Analyzer, Budget, Game, Notation, Question};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let game: Game = std::env::args().nth(1).as_deref().unwrap_or("4453").parse()?;
-    let (state, mut analyzer) = (*game.state(), Analyzer::new(64)?);
+    let state = *game.state();
+    let mut analyzer = Analyzer::new(64)?;
     println!("{state:#}\n\n{} {}", state.side_to_move(), analyzer.score(state).describe(state));
 
     for (choice, score) in analyzer.move_scores(state).into_iter().enumerate() {

@@ -9,7 +9,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let position = Position::parse("9x7".parse()?, "5545")?;
     let mut engine = Engine::new(64)?;
 
-    let (stop, (sender, reports)) = (StopToken::default(), channel());
+    let stop = StopToken::default();
+    let (sender, reports) = channel();
     std::thread::scope(|scope| {
         let think = || {
             engine.search(position, &Limits::default().infinite(), &stop, move |report| _ = sender.send(report.clone()))

@@ -26,7 +26,8 @@ fn obey(engine: &mut Engine, game: &mut Game, request: &str) -> Result<(), Box<d
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let (mut engine, mut games) = (Engine::new(64)?, HashMap::<String, Game>::new());
+    let mut engine = Engine::new(64)?;
+    let mut games = HashMap::<String, Game>::new();
     engine.prepare(Rules::STANDARD);
     for line in std::io::stdin().lines() {
         let line = line?;

@@ -12,7 +12,8 @@ fn bytes(folder: &Folder, name: &str) -> Vec<u8> {
 
 #[test]
 fn a_killed_build_resumes_and_equals_one_packed_from_shards() {
-    let (folder, build) = (Folder::new(), "book build --board 6x5 --plies 5 --out built.book");
+    let folder = Folder::new();
+    let build = "book build --board 6x5 --plies 5 --out built.book";
     let mut child = folder.command(build).spawn().unwrap();
     wait_until(|| folder.read("built.book.part").lines().count() > 10);
     child.kill().unwrap();
@@ -128,7 +129,8 @@ fn no_file_but_a_book_is_overwritten() {
 
 #[test]
 fn a_changed_score_in_a_journal_is_caught_and_an_older_journal_opens() {
-    let (folder, build) = (Folder::new(), "book build --board 5x5 --plies 1 --out small.book");
+    let folder = Folder::new();
+    let build = "book build --board 5x5 --plies 1 --out small.book";
     let entry = "5/5/5/5/2r2 y 0";
     let checksum = crc32fast::hash(entry.as_bytes());
     for (journal, cause) in [

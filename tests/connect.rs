@@ -40,7 +40,8 @@ fn sequences(heights: [usize; 4], cells: &mut [[usize; 4]; 4], depth: usize) -> 
         return u64::from(depth == 0);
     }
     let after = |column: usize| {
-        let (mut heights, mut cells) = (heights, *cells);
+        let mut heights = heights;
+        let mut cells = *cells;
         cells[column][heights[column]] = 1 + depth % 2;
         heights[column] += 1;
         sequences(heights, &mut cells, depth - 1)
@@ -64,8 +65,8 @@ fn files_know_their_length() {
 
 #[test]
 fn a_match_is_played_recorded_and_reviewed_under_the_length() {
-    let (folder, play) =
-        (Folder::new(), "match --engine --engine option.Strategy=classic --each depth=4 --out games.jsonl");
+    let folder = Folder::new();
+    let play = "match --engine --engine option.Strategy=classic --each depth=4 --out games.jsonl";
     folder.run(&format!("{play} --board 6x5 --connect 3 --pgnout games.pgn"), "").ok();
     let record = folder.read("games.jsonl");
     assert!(

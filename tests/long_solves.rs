@@ -25,7 +25,8 @@ fn a_finished_solve_is_answered_from_its_checkpoint_at_any_table_size() {
 
 #[test]
 fn a_killed_solve_goes_on() {
-    let (folder, solve) = (Folder::new(), format!("{SOLVE} --board 9x4 --weak"));
+    let folder = Folder::new();
+    let solve = format!("{SOLVE} --board 9x4 --weak");
     let mut child = folder.command(&solve).spawn().unwrap();
     writeln!(child.stdin.as_ref().unwrap(), "startpos").unwrap();
     wait_until(|| folder.path("saved").metadata().is_ok_and(|file| file.len() > 1000));
@@ -38,7 +39,8 @@ fn a_killed_solve_goes_on() {
 
 #[test]
 fn the_sample_opens_and_any_change_to_it_is_refused() {
-    let (folder, sample) = (Folder::new(), include_bytes!("samples/checkpoint-v1.ckpt"));
+    let folder = Folder::new();
+    let sample = include_bytes!("samples/checkpoint-v1.ckpt");
     let run = |bytes: &[u8], board: &str| {
         folder.write("saved", bytes);
         folder.run(&format!("{SOLVE} --board {board}"), "startpos\n")
@@ -76,7 +78,8 @@ fn a_checkpoint_that_cannot_be_written_is_refused_before_the_work() {
 
 /// Runs the rounds to their end, and gives the merged answer and the number of jobs.
 fn solve_as_jobs(flags: &str, position: &str, plies: u32) -> (String, usize) {
-    let (folder, arguments) = (Folder::new(), format!("{flags} --plies {plies} {position} done"));
+    let folder = Folder::new();
+    let arguments = format!("{flags} --plies {plies} {position} done");
     std::fs::create_dir(folder.path("done")).unwrap();
     folder.write("done/killed.7.part", "half a file");
     folder.run(&format!("merge {arguments}"), "").fails(1, "jobs are still open");

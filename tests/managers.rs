@@ -49,7 +49,8 @@ fn cute_games_plays_from_an_opening() {
         engine.ask("ugi", "ugiok");
         engine.ask("isready;uginewgame", "readyok");
     }
-    let (mut position, mut moves): (Position, _) = ("dd".parse().unwrap(), String::new());
+    let mut position: Position = "dd".parse().unwrap();
+    let mut moves = String::new();
     loop {
         let command = format!("position fen startpos moves d d{}{moves}", if moves.is_empty() { "" } else { " moves" });
         let is_first = engines[0].ask(&format!("{command};query p1turn"), "response");

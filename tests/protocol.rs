@@ -15,8 +15,8 @@ fn is_legal_opening(reply: &str) -> bool {
 /// `*` stands for one word, and `...` for the rest of a line, or alone for any lines.
 fn matches(expected: &[&str], output: &[&str]) -> bool {
     let line_matches = |pattern: &str, line: &str| {
-        let (pattern, words): (Vec<_>, Vec<_>) =
-            (pattern.split_whitespace().collect(), line.split_whitespace().collect());
+        let pattern: Vec<_> = pattern.split_whitespace().collect();
+        let words: Vec<_> = line.split_whitespace().collect();
         let fixed = pattern.strip_suffix(&["..."]);
         fixed.map_or(pattern.len() == words.len(), |fixed| fixed.len() <= words.len())
             && fixed.unwrap_or(&pattern).iter().zip(&words).all(|(pattern, word)| *pattern == "*" || pattern == word)

@@ -157,12 +157,14 @@ fn a_gauntlet_pairs_the_first_engine_with_each_other() {
 
 #[test]
 fn twenty_kills_lose_no_game_and_repeat_none() {
-    let (folder, mut random) = (Folder::new(), fastrand::Rng::with_seed(13));
+    let folder = Folder::new();
+    let mut random = fastrand::Rng::with_seed(13);
     let command = format!("{QUICK} --games 1500 --concurrency 2 --out games --pgnout games.pgn --resume");
     for _ in 0..20 {
         let before = folder.read("games");
         let whole = &before[..before.rfind('\n').map_or(0, |end| end + 1)];
-        let (mut child, goal) = (folder.command(&command).spawn().unwrap(), whole.len() + random.usize(1..3000));
+        let mut child = folder.command(&command).spawn().unwrap();
+        let goal = whole.len() + random.usize(1..3000);
         wait_until(|| folder.read("games").len() > goal.max(before.len()) || child.try_wait().unwrap().is_some());
         child.kill().unwrap();
         child.wait().unwrap();
@@ -240,7 +242,8 @@ fn sprt_stops_a_clear_match_early() {
 
 #[test]
 fn a_name_stays_text_everywhere() {
-    let (folder, name) = (Folder::new(), "=\"a\"\\\n[b,c]");
+    let folder = Folder::new();
+    let name = "=\"a\"\\\n[b,c]";
     folder.run(&format!("match --engine name={name} --engine --each depth=1 --out games --pgnout games.pgn"), "").ok();
     assert_eq!(records(&folder, "games")[0]["p1"], name);
     assert!(folder.read("games.pgn").contains("\n[White \"=\\\"a\\\"\\\\ [b,c]\"]\n"));
@@ -306,9 +309,11 @@ fn fourline_passes_every_item_of_its_own_check() {
 
 #[test]
 fn a_resume_loses_nothing_that_it_did_not_write() {
-    let (folder, command) = (Folder::new(), format!("{QUICK} --games 4 --out games --pgnout games.pgn --resume"));
+    let folder = Folder::new();
+    let command = format!("{QUICK} --games 4 --out games --pgnout games.pgn --resume");
     folder.run(&command, "").ok();
-    let (record, pgn) = (folder.read("games"), folder.read("games.pgn"));
+    let record = folder.read("games");
+    let pgn = folder.read("games.pgn");
     let appended = format!("{}\n[Event \"mine\"]\n\n1. P@d1 *", &pgn[..pgn.len() - 60]);
     folder.write("games.pgn", &appended);
     folder.run(&command, "").ok();
@@ -431,7 +436,8 @@ fn each_move_keeps_what_its_engine_said() {
         "--each depth=3 --games 6 --openings openings --opening-plies 2 --out games --pgnout games.pgn --log-file log";
     folder.run(&format!("match --engine name=a --engine name=b {flags}"), "").ok();
     let games = records(&folder, "games");
-    let (moves, info) = (games[0]["moves"].as_array().unwrap(), games[0]["move_info"].as_array().unwrap());
+    let moves = games[0]["moves"].as_array().unwrap();
+    let info = games[0]["move_info"].as_array().unwrap();
     assert_eq!([&games[0]["moves"][1], &games[2]["moves"][1], &games[4]["moves"][1]], [4, 2, 4]);
     assert!(moves.len() == info.len() && info[1].is_null() && info[2]["ms"].is_f64() && info[2]["nodes"].is_u64());
     assert!(info[2]["depth"] == 3 && info[2]["score"].as_str().unwrap().starts_with("cp "));
@@ -448,8 +454,8 @@ fn each_move_keeps_what_its_engine_said() {
 
 #[test]
 fn repeats_give_no_verdict_and_no_margin() {
-    let (folder, command) =
-        (Folder::new(), "match --engine depth=4 --engine depth=1 --each option.Hash=1 --sprt elo0=0 elo1=50");
+    let folder = Folder::new();
+    let command = "match --engine depth=4 --engine depth=1 --each option.Hash=1 --sprt elo0=0 elo1=50";
     let standings = folder.run(&format!("{command} --out games"), "").fails(1, "the games only repeat");
     assert!(
         standings.contains("no verdict yet") && standings.contains("only 2 of 202 games are distinct"),
@@ -480,7 +486,8 @@ fn three_engines_get_joint_ratings() {
 
 #[test]
 fn a_record_has_one_writer_at_a_time() {
-    let (folder, command) = (Folder::new(), format!("{QUICK} --games 100000000 --out games --resume"));
+    let folder = Folder::new();
+    let command = format!("{QUICK} --games 100000000 --out games --resume");
     let mut first = folder.command(&command).spawn().unwrap();
     wait_until(|| folder.read("games").lines().count() > 1);
     let second = folder.run(&command, "");

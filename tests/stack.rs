@@ -23,7 +23,8 @@ fn a_solve_fits() {
 #[test]
 fn the_deepest_searches_fit_with_room_to_spare() {
     let search = |size: &str, tier: CpuTier| {
-        let (position, mut engine) = (Position::new(size.parse().unwrap()), Engine::new(1).unwrap());
+        let position = Position::new(size.parse().unwrap());
+        let mut engine = Engine::new(1).unwrap();
         engine.analyzer().set_uses_books(false);
         engine.analyzer().set_cpu_tier(tier);
         let drawn = Question::at_least(fourline::Score::new(0).unwrap());

@@ -44,6 +44,7 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
     for (size, moves) in POSITIONS {
         print(format_args!("{size} {moves} {}", analyzer.score(Position::parse(size.parse()?, moves)?)))?;
     }
-    let (nodes, seconds) = (analyzer.nodes(), start.elapsed().as_secs_f64());
+    let nodes = analyzer.nodes();
+    let seconds = start.elapsed().as_secs_f64();
     Ok(print(format_args!("tier {tier}\nnodes {nodes}\nseconds {seconds:.3}\nnps {:.0}", nodes as f64 / seconds))?)
 }

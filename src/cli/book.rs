@@ -147,7 +147,8 @@ fn open(path: Option<&Path>) -> Result<Book> {
 }
 
 fn list_positions(size: BoardSize, plies: u32) -> Result<()> {
-    let (mut out, mut written) = (BufWriter::new(io::stdout().lock()), Ok(()));
+    let mut out = BufWriter::new(io::stdout().lock());
+    let mut written = Ok(());
     BookBuilder::new(size).positions(plies, |game| {
         if written.is_ok() {
             written = writeln!(out, "{}", game.packed());
@@ -158,8 +159,11 @@ fn list_positions(size: BoardSize, plies: u32) -> Result<()> {
 
 fn describe(book: &Book) -> Result<()> {
     let start = book.score(&Position::new(book.size())).map_or("none".to_owned(), |score| score.to_string());
-    let (version, size, plies, deeper, bytes) =
-        (book.version(), book.size(), book.plies(), book.deeper_positions().len(), book.as_bytes().len());
+    let version = book.version();
+    let size = book.size();
+    let plies = book.plies();
+    let deeper = book.deeper_positions().len();
+    let bytes = book.as_bytes().len();
     Ok(print(format_args!(
         "version {version}\nboard {size}\nplies {plies}\ndeeper positions {deeper}\nbytes {bytes}\nempty board score {start}"
     ))?)

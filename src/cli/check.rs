@@ -32,7 +32,10 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     words.extend(arguments.option.iter().map(|option| format!("option.{option}")));
     let spec = EngineSpec::parse(&[], &words).unwrap_or_else(|message| usage_error(message));
 
-    let (mut passed, mut failed, mut can_play, mut part) = (0, 0, true, None);
+    let mut passed = 0;
+    let mut failed = 0;
+    let mut can_play = true;
+    let mut part = None;
     let dialect = conformance::run(&spec, rules, arguments.needed, &interrupt_on_ctrl_c()?, |item, result| {
         if part.replace(item.is_needed()) != Some(item.is_needed()) {
             print(if item.is_needed() { "Needed for a match:" } else { "Optional:" })?;

@@ -158,10 +158,8 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     let only_repeats = |ledger: &Ledger| is_open_ended && ledger.standings.repeats_in_a_row >= MOST_REPEATS;
     let mut outcome = Ok(());
     if !is_decided(&ledger) {
-        let (progress, mut shown) = (
-            progress_bar((!is_open_ended).then(|| Tournament::games_left(&schedule, &ledger)), "games"),
-            None::<Instant>,
-        );
+        let progress = progress_bar((!is_open_ended).then(|| Tournament::games_left(&schedule, &ledger)), "games");
+        let mut shown = None::<Instant>;
         outcome = tournament.run(&schedule, arguments.concurrency, &mut ledger, |ledger| {
             progress.inc(1);
             if !progress.is_hidden() && shown.is_none_or(|shown| shown.elapsed() > Duration::from_millis(100)) {

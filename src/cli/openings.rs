@@ -63,7 +63,8 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
         Err(error @ OpeningsError::TooMany) => bail!("{error}: give --count"),
         openings => openings?,
     };
-    let (progress, mut written) = (progress_bar(count.map(|count| count as u64), "openings"), 0);
+    let progress = progress_bar(count.map(|count| count as u64), "openings");
+    let mut written = 0;
     for game in &mut openings {
         let line = match arguments.format {
             Style::Moves => game.packed(),

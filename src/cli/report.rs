@@ -36,8 +36,9 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: Arguments) -> Result<Verdict> {
     let sprt = sprt_of(&arguments.sprt);
     let mut analyzer = arguments.blunders.then(|| arguments.solver.analyzer()).transpose()?;
-    let (mut standings, mut matches, mut accuracies) =
-        (Standings::default(), BTreeMap::<String, Coverage>::new(), Accuracies::default());
+    let mut standings = Standings::default();
+    let mut matches = BTreeMap::<String, Coverage>::new();
+    let mut accuracies = Accuracies::default();
     let progress = progress_bar(None, "games");
     let mut spellings = Spellings::default();
     for path in &arguments.files {
@@ -118,7 +119,8 @@ fn engine_json(
     rating: Option<f64>,
     accuracy: Option<&Accuracy>,
 ) -> serde_json::Value {
-    let ([losses, draws, wins], estimate) = (tally.games, tally.estimate());
+    let [losses, draws, wins] = tally.games;
+    let estimate = tally.estimate();
     json!({
         "name": name, "games": tally.game_count(), "wins": wins, "draws": draws, "losses": losses, "score": tally.score(),
         "elo": estimate.elo, "elo_margin": estimate.margin, "los": estimate.superiority, "pairs": tally.pairs,
@@ -131,7 +133,8 @@ fn engine_csv(
     rating: Option<f64>,
     accuracy: Option<&Accuracy>,
 ) -> Result<String> {
-    let ([losses, draws, wins], estimate) = (tally.games, tally.estimate());
+    let [losses, draws, wins] = tally.games;
+    let estimate = tally.estimate();
     let mut cells = vec![csv_text(name)];
     cells.extend([tally.game_count(), wins, draws, losses].map(|count| count.to_string()));
     let decimal = |number: f64| if number.is_finite() { format!("{number:.4}") } else { String::new() };

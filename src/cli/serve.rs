@@ -33,7 +33,8 @@ pub(super) fn run(rules: Rules) -> Result<()> {
     if io::stdin().is_terminal() {
         note("Fourline is waiting for protocol commands: type help, or quit and run `fourline play` for a game.");
     }
-    let (mut session, (sender, ending)) = (Session::new(Engine::new(DEFAULT_MEGABYTES)?, rules), channel());
+    let mut session = Session::new(Engine::new(DEFAULT_MEGABYTES)?, rules);
+    let (sender, ending) = channel();
     std::thread::Builder::new()
         .spawn(move || sender.send(session.run(io::stdin().lock(), WatchedOutput(sender.clone()))))?;
     Ok(ending.recv().context("the engine failed")??)

@@ -98,7 +98,8 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     }
     let (positions, has_failed) = finished?;
     if arguments.stats {
-        let (nodes, seconds) = (analyzer.nodes(), start.elapsed().as_secs_f64());
+        let nodes = analyzer.nodes();
+        let seconds = start.elapsed().as_secs_f64();
         note(format_args!(
             "positions {positions} nodes {nodes} seconds {seconds:.3} nps {:.0}",
             nodes as f64 / seconds
@@ -136,11 +137,14 @@ fn solve_file(analyzer: &mut Analyzer, mut reader: Reader, printer: &mut Printer
 }
 
 fn solve_group(analyzer: &mut Analyzer, group: &[Entry], printer: &mut Printer) -> Result<()> {
-    let (question, bar, nodes_before) =
-        (question_of(printer.style.is_weak), printer.progress.clone(), analyzer.nodes());
-    let (has_moves, states): (_, Vec<&State>) =
-        (printer.style.has_moves, group.iter().flat_map(|item| &item.game).map(Game::state).collect());
-    let (stop, mut waiting, mut outcome) = (StopToken::default(), group.iter().peekable(), Ok(()));
+    let question = question_of(printer.style.is_weak);
+    let bar = printer.progress.clone();
+    let nodes_before = analyzer.nodes();
+    let has_moves = printer.style.has_moves;
+    let states: Vec<&State> = group.iter().flat_map(|item| &item.game).map(Game::state).collect();
+    let stop = StopToken::default();
+    let mut waiting = group.iter().peekable();
+    let mut outcome = Ok(());
     // Prints the item that was solved, if one was, and then the bad ones up to the next good one.
     let mut advance = |mut solved: Option<(Bounds, &[Option<Bounds>])>| {
         while outcome.is_ok()

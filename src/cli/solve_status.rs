@@ -21,7 +21,8 @@ pub(super) fn show_status(bar: ProgressBar, question: Question, nodes_before: u6
 
 fn status(progress: &Progress, question: Question, nodes_before: u64) -> String {
     let proved = progress.bounds().map_or_else(String::new, |bounds| {
-        let (settled, moves) = (progress.settled_moves(question), progress.move_bounds().iter().flatten().count());
+        let settled = progress.settled_moves(question);
+        let moves = progress.move_bounds().iter().flatten().count();
         format!("score {} to {}, {settled} of {moves} moves settled, ", bounds.lower().value(), bounds.upper().value())
     });
     let speed = progress.nodes() as f64 / progress.elapsed().as_secs_f64() / 1e6;
@@ -35,7 +36,8 @@ mod tests {
 
     #[test]
     fn the_status_ends_with_all_that_is_proved() {
-        let (mut analyzer, mut last) = (Analyzer::new(1).unwrap(), String::new());
+        let mut analyzer = Analyzer::new(1).unwrap();
+        let mut last = String::new();
         let position: Position = "11224455".parse().unwrap();
         let watch = |progress: &Progress| last = status(progress, Question::SCORE, 1000);
         analyzer.within(&Budget::default()).watch(watch).move_bounds(position, Question::SCORE);

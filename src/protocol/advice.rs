@@ -34,7 +34,8 @@ pub(super) fn values(
         for (choice, bounds) in moves.iter().enumerate().filter_map(|(choice, bounds)| Some((choice, (*bounds)?))) {
             let known = (bounds.wdl(), bounds.exact());
             if known > told[choice] {
-                let (name, score) = (state.write_move(choice, notation), field("score", bounds.exact()));
+                let name = state.write_move(choice, notation);
+                let score = field("score", bounds.exact());
                 let sent = output.send(format_args!("info string value {name}{score} {}", bounds.describe(state)));
                 told[choice] = known;
                 sent.unwrap_or_else(|_| stop.stop());
@@ -70,9 +71,12 @@ pub(super) fn review(analyzer: &mut Analyzer, game: &Game, notation: Notation, s
     let rows =
         analyzer.within(&Budget::default().time_per_position(TIME).stop_token(stop)).review(game, Question::SCORE);
     let write = |row: &MoveReview| {
-        let (before, score) = (row.before(), |name, bounds: Bounds| field(name, bounds.exact()));
+        let before = row.before();
+        let score = |name, bounds: Bounds| field(name, bounds.exact());
         let best_moves = field("bestmoves", row.best_moves().iter().map(|&choice| before.write_move(choice, notation)));
-        let (ply, played, grade) = (before.plies() + 1, before.write_move(row.choice(), notation), row.grade().name());
+        let ply = before.plies() + 1;
+        let played = before.write_move(row.choice(), notation);
+        let grade = row.grade().name();
         format!(
             "ply {ply} move {played} grade {grade}{}{}{best_moves}",
             score("score", row.played()),

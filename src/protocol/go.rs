@@ -63,7 +63,8 @@ impl Go {
     }
 
     pub fn parse(arguments: &[&str], dialect: Dialect) -> Go {
-        let (mut go, mut words) = (Go::default(), arguments.iter().copied().peekable());
+        let mut go = Go::default();
+        let mut words = arguments.iter().copied().peekable();
         while let Some(word) = words.next() {
             let mut value = || words.next_if(|next| keyword(next).is_none());
             let mut number = || {
@@ -123,7 +124,8 @@ mod tests {
 
     #[test]
     fn a_broken_limit_counts_as_zero_and_is_named() {
-        let (none, zero) = (Limits::default, Duration::ZERO);
+        let none = Limits::default;
+        let zero = Duration::ZERO;
         for (words, limits, fault) in [
             ("p1time -78 p2time 1000", none().clock(zero, zero), None),
             ("p1time 1234567890123456789012345", none().clock(zero, zero), Some("p1time needs a number below")),

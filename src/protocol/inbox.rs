@@ -96,7 +96,8 @@ impl<'a> Inbox<'a> {
     }
 
     pub fn read_from(&self, input: impl BufRead, mut dialect: Dialect) -> io::Result<()> {
-        let (_leaving, mut tokens) = (Leaving(self, |queue| queue.is_closed = true), Tokens::default());
+        let _leaving = Leaving(self, |queue| queue.is_closed = true);
+        let mut tokens = Tokens::default();
         for line in LineReader::new(input) {
             let (line, fault) = line?;
             log::debug!("< {line}");

@@ -81,7 +81,8 @@ impl<'a, 'b> Interpreter<'a, 'b> {
                 self.exactly(&stop, |this, state, stop| advice::why(this.setup.engine.analyzer(), state, choice, stop))?
             }
             Command::Values(time) => self.exactly(&stop, |this, state, stop| {
-                let (notation, output) = (this.notation(state), &this.inbox.output);
+                let notation = this.notation(state);
+                let output = &this.inbox.output;
                 advice::values(this.setup.engine.analyzer(), state, time, notation, output, stop)
             })?,
             Command::Review => self.exactly(&stop, |this, state, stop| {
@@ -95,7 +96,8 @@ impl<'a, 'b> Interpreter<'a, 'b> {
             Command::Eval => format!("eval {}", pattern_score(&self.position()?)),
             Command::Forbidden => {
                 let position = self.position()?;
-                let (table, columns) = (ForbiddenTable::new(&position), 0..position.size().width());
+                let table = ForbiddenTable::new(&position);
+                let columns = 0..position.size().width();
                 format!(
                     "forbidden {}",
                     columns
@@ -180,13 +182,15 @@ impl<'a, 'b> Interpreter<'a, 'b> {
     }
 
     fn notation(&self, state: &State) -> Notation {
-        let (usual, is_cfp) = (self.setup.dialect.notation(state.rules()), self.setup.dialect == Dialect::Cfp);
+        let usual = self.setup.dialect.notation(state.rules());
+        let is_cfp = self.setup.dialect == Dialect::Cfp;
         self.setup.notation.filter(|&chosen| !(is_cfp && chosen == Notation::Digit)).unwrap_or(usual)
     }
 
     fn handshake(&mut self, dialect: Dialect) -> String {
         self.setup.dialect = dialect;
-        let (version, options) = (env!("CARGO_PKG_VERSION"), options::listing(self.setup, dialect).join("\n"));
+        let version = env!("CARGO_PKG_VERSION");
+        let options = options::listing(self.setup, dialect).join("\n");
         format!("id name Fourline {version}\nid author the Fourline developers\n{options}\n{}ok", dialect.word())
     }
 
@@ -272,8 +276,8 @@ impl<'a, 'b> Interpreter<'a, 'b> {
     fn analyze(&mut self, state: &State, stop: &StopToken) -> Option<String> {
         let write =
             |bounds: &Option<Bounds>| bounds.map_or(Some("-".to_owned()), |bounds| Some(bounds.exact()?.to_string()));
-        let (mut analysis, mut scores) =
-            (self.setup.engine.analyzer().within(&Budget::default().stop_token(stop)), None::<Vec<String>>);
+        let mut analysis = self.setup.engine.analyzer().within(&Budget::default().stop_token(stop));
+        let mut scores = None::<Vec<String>>;
         analysis.batch_moves(&[state], Question::SCORE, |_, _, moves| scores = moves.iter().map(write).collect());
         Some(format!("scores {}", scores?.join(" ")))
     }

@@ -51,7 +51,8 @@ impl Session {
     ///
     /// The option `BookFile` opens a file that the client names, and `Hash` takes the memory that it asks for.
     pub fn run(&mut self, input: impl BufRead, output: impl Write + Send) -> io::Result<()> {
-        let (inbox, dialect) = (Inbox::new(Output::new(output)), self.0.dialect);
+        let inbox = Inbox::new(Output::new(output));
+        let dialect = self.0.dialect;
         std::thread::scope(|scope| {
             let obey = || Interpreter::new(&mut self.0, &inbox).run();
             let interpreter = std::thread::Builder::new().name("engine".to_owned()).spawn_scoped(scope, obey)?;

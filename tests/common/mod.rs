@@ -64,7 +64,8 @@ impl Folder {
 
     pub fn run(&self, arguments: &str, input: impl AsRef<[u8]>) -> Finished {
         let mut child = self.command(arguments).spawn().unwrap();
-        let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
+        let mut stdin = child.stdin.take().unwrap();
+        let input = input.as_ref().to_vec();
         std::thread::spawn(move || stdin.write_all(&input));
         finish(child)
     }
@@ -115,7 +116,8 @@ impl Live {
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
-        let ((sender, lines), output) = (channel(), BufReader::new(child.stdout.take().unwrap()));
+        let (sender, lines) = channel();
+        let output = BufReader::new(child.stdout.take().unwrap());
         std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
         Live { child, lines }
     }

@@ -146,7 +146,8 @@ impl Solver {
     /// What each column scores for the side that plays it, or None where it cannot be played. With `weak`, results.
     #[pyo3(signature = (position, *, weak = false, timeout = None))]
     fn move_scores(&self, py: Python, position: Given, weak: bool, timeout: Option<f64>) -> PyResult<Vec<Option<i32>>> {
-        let ((question, answer), mut found) = (question(weak), Vec::new());
+        let (question, answer) = question(weak);
+        let mut found = Vec::new();
         self.run(py, in_all(timeout)?, |analysis| {
             analysis.batch_moves(&[position.0], question, |_, _, moves| found = moves.to_vec());
         })?;
@@ -198,7 +199,8 @@ impl Solver {
         connect: Option<Whole>,
         timeout: Option<f64>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let (py, rules) = (game.py(), rules_of(board, connect)?);
+        let py = game.py();
+        let rules = rules_of(board, connect)?;
         let game = match game.cast::<PyString>() {
             Ok(text) => Game::parse(rules, text.to_str()?).map_err(refused)?,
             Err(_) => play_all(rules.start(), &game.extract::<Vec<Whole>>()?)?,

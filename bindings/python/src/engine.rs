@@ -46,7 +46,8 @@ impl Engine {
         let level = level.within("level", 1, fourline::Engine::MAX_LEVEL.into())? as u8;
         let strategy =
             Strategy::named(strategy).ok_or_else(|| refused("the strategies are best, classic and random"))?;
-        let (resources, seed) = (Resources::new(threads, hash, book)?, seed.map(|seed| seed.0));
+        let resources = Resources::new(threads, hash, book)?;
+        let seed = seed.map(|seed| seed.0);
         let mut engine = fourline::Engine::new(resources.megabytes).map_err(refused)?;
         resources.give_to(engine.analyzer())?;
         engine.set_level(level);

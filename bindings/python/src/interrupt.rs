@@ -37,7 +37,9 @@ pub fn analyse<T: Send>(
     work: impl FnOnce(&mut Analysis) -> T + Send,
 ) -> PyResult<T> {
     py.detach(|| {
-        let (stop, mut next_look, mut signals) = (StopToken::default(), INTERVAL, Ok(()));
+        let stop = StopToken::default();
+        let mut next_look = INTERVAL;
+        let mut signals = Ok(());
         let result = work(&mut lock(analyzer)?.within(&budget.stop_token(&stop)).watch(|progress| {
             if progress.elapsed() >= next_look && signals.is_ok() {
                 signals = Python::attach(|py| py.check_signals()).inspect_err(|_| stop.stop());
@@ -55,8 +57,11 @@ pub fn supervise<S: Send, T: Send>(
     work: impl FnOnce(&mut S, &StopToken) -> T + Send,
 ) -> PyResult<T> {
     py.detach(|| {
-        let (mut guard, stop, (sender, receiver)) = (lock(shared)?, StopToken::default(), channel());
-        let (owned, token) = (&mut *guard, &stop);
+        let mut guard = lock(shared)?;
+        let stop = StopToken::default();
+        let (sender, receiver) = channel();
+        let owned = &mut *guard;
+        let token = &stop;
         std::thread::scope(|scope| {
             std::thread::Builder::new().spawn_scoped(scope, move || _ = sender.send(work(owned, token)))?;
             loop {

@@ -21,7 +21,8 @@ pub fn result(bounds: Bounds) -> Option<i32> {
 }
 
 pub fn explanation<'py>(py: Python<'py>, explanation: &Explanation) -> Record<'py> {
-    let (state, bounds) = (explanation.state(), explanation.bounds());
+    let state = explanation.state();
+    let bounds = explanation.bounds();
     let reason = |reason: &Reason| {
         let cells: Vec<_> = reason.cells().iter().map(|&cell| place(state, cell)).collect();
         let answers: Vec<_> =
@@ -33,7 +34,8 @@ pub fn explanation<'py>(py: Python<'py>, explanation: &Explanation) -> Record<'p
         )
     };
     let reasons = explanation.reasons().iter().map(reason).collect::<PyResult<Vec<_>>>()?;
-    let (text, diagram) = (explanation.to_string(), explanation.diagram(["X", "O"], "."));
+    let text = explanation.to_string();
+    let diagram = explanation.diagram(["X", "O"], ".");
     record(
         py,
         "Explanation",
@@ -42,7 +44,8 @@ pub fn explanation<'py>(py: Python<'py>, explanation: &Explanation) -> Record<'p
 }
 
 pub fn move_review<'py>(py: Python<'py>, row: &MoveReview) -> Record<'py> {
-    let (before, grade) = (Position(*row.before()), row.grade().name());
+    let before = Position(*row.before());
+    let grade = row.grade().name();
     record(py, "MoveReview", (before, row.choice(), grade, score(row.played()), score(row.best()), row.best_moves()))
 }
 

@@ -76,7 +76,8 @@ extern "C" fn input(length: usize) -> *mut u8 {
 /// Obeys a line of the protocol. It is stopped from the start if a `stop` has come after it.
 #[unsafe(no_mangle)]
 extern "C" fn obey(is_stopped: bool) {
-    let (line, token) = (input_text(), StopToken::default());
+    let line = input_text();
+    let token = StopToken::default();
     if is_stopped {
         token.stop();
     }

@@ -23,7 +23,8 @@ fn step(state: &State, choice: usize) -> Value {
 }
 
 fn describe(game: &Game) -> Value {
-    let (state, rules) = (game.state(), game.state().rules());
+    let state = game.state();
+    let rules = game.state().rules();
     json!({
         "rules": rules,
         "width": rules.shape().0,

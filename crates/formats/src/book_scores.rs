@@ -39,7 +39,8 @@ fn read_journal(
 ) -> Result<(bool, usize)> {
     /// Longer than any line of a journal.
     const LINE_BYTES: u64 = 256;
-    let (mut file, mut is_marked) = (BufReader::new(File::open(path)?), false);
+    let mut file = BufReader::new(File::open(path)?);
+    let mut is_marked = false;
     let mut number = 0_u64;
     loop {
         number += 1;
@@ -77,7 +78,8 @@ pub fn writing_as_it_goes<T>(
     mut write: impl FnMut(T) -> Result<()>,
     make: impl FnOnce(&StopToken, &mut dyn FnMut(T)) -> Result<Book, BuildError>,
 ) -> Result<Book> {
-    let (stop, mut written) = (StopToken::default(), Ok(()));
+    let stop = StopToken::default();
+    let mut written = Ok(());
     let made = make(&stop, &mut |result| {
         if written.is_ok() {
             written = write(result).inspect_err(|_| stop.stop());

@@ -21,7 +21,9 @@ pub fn read_openings(path: &Path, options: ReadOptions, most_moves: Option<usize
     let mut seen = HashSet::new();
     while let Some((mut game, _)) = reader.next_game()? {
         game.truncate(most_moves.unwrap_or(usize::MAX));
-        let (state, number, name) = (game.state(), openings.len() + 1, path.display());
+        let state = game.state();
+        let number = openings.len() + 1;
+        let name = path.display();
         ensure!(
             state.rules() == rules,
             "{name}: opening {number} is for {}, and the match is for {rules}",

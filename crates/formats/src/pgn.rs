@@ -21,7 +21,9 @@ pub fn event_name(match_id: &str) -> String {
 
 pub fn write_game(record: &GameRecord) -> Result<String> {
     let history = record.moves.history()?;
-    let (start, rules, placement) = (history.start(), history.start().rules(), record.placement.as_ref());
+    let start = history.start();
+    let rules = history.start().rules();
+    let placement = record.placement.as_ref();
     let result = RESULTS.iter().find(|(result, _)| *result == record.result).map_or("*", |(_, text)| text);
     let mut tags = vec![
         ("Event", placement.map_or("?".to_owned(), |placement| event_name(&placement.id))),
@@ -49,10 +51,8 @@ pub fn write_game(record: &GameRecord) -> Result<String> {
         };
         let comment =
             record.move_info.get(index).map(|info| info.as_ref().map_or(OPENING_COMMENT.to_owned(), write_comment));
-        let (space, comment) = (
-            if index % moves_a_line == 0 { '\n' } else { ' ' },
-            comment.map_or(String::new(), |text| format!(" {{{text}}}")),
-        );
+        let space = if index % moves_a_line == 0 { '\n' } else { ' ' };
+        let comment = comment.map_or(String::new(), |text| format!(" {{{text}}}"));
         text += &format!("{space}{number}{}{comment}", state.write_move(choice, Notation::Drop));
     }
     Ok(format!("{text}\n{result}\n\n"))

@@ -43,7 +43,8 @@ fn standard_board() -> String {
 
 impl Moves {
     pub fn of(history: &Game) -> Moves {
-        let (start, rules) = (history.start(), history.start().rules());
+        let start = history.start();
+        let rules = history.start().rules();
         Moves {
             variant: rules.game_name().to_owned(),
             board: rules.board_name(),

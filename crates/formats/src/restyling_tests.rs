@@ -28,7 +28,8 @@ fn random_games(random: &mut Rng) -> Vec<Game> {
 #[test]
 fn any_table_reads_back() {
     for mut random in (0..3000).map(Rng::with_seed) {
-        let (games, random) = (random_games(&mut random), &mut random);
+        let games = random_games(&mut random);
+        let random = &mut random;
         let mut order: Vec<usize> = (0..4).collect();
         random.shuffle(&mut order);
         let ends = [csv::Terminator::CRLF, csv::Terminator::Any(b'\n'), csv::Terminator::Any(b'\r')];
@@ -54,13 +55,14 @@ fn any_table_reads_back() {
                 format!("[{}]", list.join(", ")),
                 format!("startpos moves {}", list.join(" ")),
             ];
-            let (score, note) =
-                (random.i32(-9..9), pick(random, &["", "4453", "a, \"b\"; c|d", "# 1", "5\" tall", "position"]));
+            let score = random.i32(-9..9);
+            let note = pick(random, &["", "4453", "a, \"b\"; c|d", "# 1", "5\" tall", "position"]);
             let row = [forms[random.usize(..4)].clone(), score.to_string(), number.to_string(), note.to_owned()];
             writer.write_record(order.iter().map(|&column| &row[column])).unwrap();
             expected.push(Ok((*game.state(), Some(score), Some(note.to_owned()))));
         }
-        let (text, rules) = (String::from_utf8(writer.into_inner().unwrap()).unwrap(), games[0].state().rules());
+        let text = String::from_utf8(writer.into_inner().unwrap()).unwrap();
+        let rules = games[0].state().rules();
         let read =
             entries(text.clone(), ReadOptions { scores: Scores::Own, keeps_fields: true, ..ReadOptions::plain(rules) });
         let note =
@@ -73,7 +75,8 @@ fn any_table_reads_back() {
 #[test]
 fn any_pgn_reads_back() {
     for mut random in (0..3000).map(Rng::with_seed) {
-        let (games, random) = (random_games(&mut random), &mut random);
+        let games = random_games(&mut random);
+        let random = &mut random;
         let mut text = pick(random, &["", "% escaped\n", "{a comment}\n", "; another\n"]).to_owned();
         for game in &games {
             let fields = serde_json::json!({"p1": "a \"b\" [c] {d", "p2": "\\", "moves": [], "result": "draw"});
@@ -82,7 +85,8 @@ fn any_pgn_reads_back() {
             let written = pgn::write_game(&record).unwrap();
             let (tags, moves) = written.split_once("\n\n").unwrap();
             text += &tags.replace('\n', pick(random, &["\n", " ", "", "\r\n\r\n"]));
-            let (stops, has_numbers) = (pick(random, &[".", "", " .", "..."]), random.bool());
+            let stops = pick(random, &[".", "", " .", "..."]);
+            let has_numbers = random.bool();
             for word in moves.split_whitespace().filter(|word| has_numbers || !word.ends_with('.')) {
                 let asides = [
                     " ",

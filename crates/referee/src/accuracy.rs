@@ -46,8 +46,8 @@ impl Accuracies {
                 let write = |choice| before.write_move(choice, Notation::plain(before.rules()));
                 let moves = analysis.move_bounds(before, Question::WDL);
                 let keeps_result = moves.iter().position(|bounds| bounds.and_then(Bounds::wdl) == Some(from));
-                let (played, right) =
-                    (write(review.choice()), analysis.best_moves(before).first().copied().or(keeps_result).map(write));
+                let played = write(review.choice());
+                let right = analysis.best_moves(before).first().copied().or(keeps_result).map(write);
                 accuracy.blunders.push(Blunder { game: number, position: game.packed(), played, right, from, to });
             }
         }

@@ -110,13 +110,15 @@ pub(super) fn play(
     let increments = told.map(|clock| Duration::from_secs_f64(clock.map_or(0.0, |clock| clock.increment)));
     // With no time at the start, the first move has its increment.
     let left = [0, 1].map(|side| if period[side].is_zero() { increments[side] } else { period[side] });
-    let (mut clocks, mut moves_made) = (Clocks { left, increments, moves_to_go: None }, [0, 0]);
+    let mut clocks = Clocks { left, increments, moves_to_go: None };
+    let mut moves_made = [0, 0];
     loop {
         let state = *history.state();
         if let Some(outcome) = state.outcome() {
             return Ok(outcome);
         }
-        let (player, side) = (state.side_to_move(), state.side_to_move().index());
+        let player = state.side_to_move();
+        let side = state.side_to_move().index();
         let seat = &mut *seats[side];
         clocks.moves_to_go = controls[side].and_then(|clock| clock.moves).map(|moves| moves - moves_made[side] % moves);
         let was_timed = seat.spec.tc.is_some() || seat.spec.move_time().is_some();

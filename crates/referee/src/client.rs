@@ -52,8 +52,9 @@ fn read_info(line: &str, info: &mut MoveInfo) {
             Some([value, ..]) => value.parse::<i64>().ok().map(|value| format!("cp {value}")),
             _ => None,
         };
-        (info.score, info.depth, info.nodes) =
-            (score.or(info.score.take()), number("depth").or(info.depth), number("nodes").or(info.nodes));
+        info.score = score.or(info.score.take());
+        info.depth = number("depth").or(info.depth);
+        info.nodes = number("nodes").or(info.nodes);
     }
 }
 
@@ -68,7 +69,9 @@ pub(super) fn find_dialect(spec: &EngineSpec, interrupt: &StopToken) -> Result<D
     if let Some(dialect) = spec.dialect() {
         return Ok(dialect);
     }
-    let (mut untried, mut silence, mut last_words) = (&Dialect::WITH_HANDSHAKE[..], Silence::Exited, String::new());
+    let mut untried = &Dialect::WITH_HANDSHAKE[..];
+    let mut silence = Silence::Exited;
+    let mut last_words = String::new();
     // One that exits on a word that it does not know is started again without that word.
     while !untried.is_empty() && silence == Silence::Exited {
         let mut process = start_process(spec, interrupt)?;
@@ -80,7 +83,8 @@ pub(super) fn find_dialect(spec: &EngineSpec, interrupt: &StopToken) -> Result<D
                 Err(cause) => silence = cause,
             }
         }
-        (untried, last_words) = (&untried[1..], process.last_words(Some(&silence)));
+        untried = &untried[1..];
+        last_words = process.last_words(Some(&silence));
     }
     bail!("{} gave no handshake to ugi, uci or cfp: {silence}{last_words}", spec.program())
 }
@@ -180,7 +184,8 @@ impl<'a> Client<'a> {
                 .then(|| format!("it has no option {}", quoted(name))),
         };
         let against_game = || {
-            let (game, length) = (self.rules.game_name(), self.rules.board().unusual_connect());
+            let game = self.rules.game_name();
+            let length = self.rules.board().unusual_connect();
             let lacks_length = length.filter(|length| {
                 self.listing.objection("Connect", &length.to_string()).is_some()
                     || !self.listing.has("Connect") && !self.listing.is_empty()
@@ -283,7 +288,8 @@ impl<'a> Client<'a> {
 
     /// Asks for a move under the limits of `spec`.
     pub fn ask(&mut self, history: &Game, spec: &EngineSpec, clocks: &Clocks) -> Result<(String, MoveInfo), Silence> {
-        let (mover, is_cfp) = (history.state().side_to_move().index(), self.dialect == Dialect::Cfp);
+        let mover = history.state().side_to_move().index();
+        let is_cfp = self.dialect == Dialect::Cfp;
         let clock = spec.tc.map(|_| clocks.left[mover]);
         // CFP has neither clocks nor depths: the referee says how long to think, and when to stop.
         let share = clock.map(|left| (left / 12 + clocks.increments[mover] / 2).min(left / 2));
@@ -299,7 +305,8 @@ impl<'a> Client<'a> {
         let request = format!("{}\n{go}", self.position_command(history));
         self.process.discard_lines();
         self.process.send(&request)?;
-        let (start, mut info) = (Instant::now(), MoveInfo::default());
+        let start = Instant::now();
+        let mut info = MoveInfo::default();
         let mut answer = self.best_move(start + if is_cfp { thinking } else { allowed }, &mut info);
         if is_cfp && answer == Err(Silence::TimedOut) {
             self.process.send("stop")?;

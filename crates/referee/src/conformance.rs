@@ -202,7 +202,8 @@ impl Trial<'_> {
         let mut history = self.long_game();
         history.play(history.state().children().next().context("the game has no last move")?.0)?;
         loop {
-            let (state, outcome) = (history.state(), history.state().outcome());
+            let state = history.state();
+            let outcome = history.state().outcome();
             let turn = outcome.is_none().then(|| ("p1turn", (state.side_to_move() == Player::First).to_string()));
             let ending = [
                 ("gameover", outcome.is_some().to_string()),

@@ -25,7 +25,8 @@ impl Coverage {
         ensure!((1..=placement.games).contains(&placement.game), "there is no game {}", placement.game);
         self.games = placement.games;
         self.shards.insert(placement.shard);
-        let (word, bit) = (self.seen.entry(placement.game / 64).or_default(), 1 << (placement.game % 64));
+        let word = self.seen.entry(placement.game / 64).or_default();
+        let bit = 1 << (placement.game % 64);
         let is_new = std::mem::replace(word, *word | bit) & bit == 0;
         self.doubled += u64::from(!is_new);
         Ok(is_new)

@@ -58,7 +58,8 @@ impl Listing {
         let limit = |word: &str| words.iter().skip_while(|own| *own != word).nth(1)?.parse::<f64>().ok();
         let choices: Vec<String> = match kind.as_str() {
             "spin" => {
-                let (min, max) = (limit("min").unwrap_or(f64::NEG_INFINITY), limit("max").unwrap_or(f64::INFINITY));
+                let min = limit("min").unwrap_or(f64::NEG_INFINITY);
+                let max = limit("max").unwrap_or(f64::INFINITY);
                 let is_within = value.parse().is_ok_and(|number| (min..=max).contains(&number));
                 return (!is_within).then(|| format!("a number from {min} to {max}"));
             }

@@ -55,8 +55,11 @@ fn key(record: &GameRecord) -> (u64, usize) {
 }
 
 fn written_games(id: &str, path: &Path) -> Result<HashSet<(u64, usize)>> {
-    let (mut file, mut reader) = (TextFile::open(path)?, PgnReader::new(Conventions::plain(Rules::STANDARD)));
-    let (mut written, event, mut is_end) = (HashSet::new(), pgn::event_name(id), false);
+    let mut file = TextFile::open(path)?;
+    let mut reader = PgnReader::new(Conventions::plain(Rules::STANDARD));
+    let mut written = HashSet::new();
+    let event = pgn::event_name(id);
+    let mut is_end = false;
     while !is_end {
         match file.next_line()? {
             Some(line) => reader.read_line(&line.unwrap_or_default()),

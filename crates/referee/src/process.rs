@@ -51,7 +51,8 @@ impl Process {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors_pipe);
         let (family, mut child) = Family::start(command)?;
 
-        let (input, output) = (child.stdin.take(), child.stdout.take());
+        let input = child.stdin.take();
+        let output = child.stdout.take();
         let (sender, lines) = sync_channel(256);
         let label = one_line(spec.name.as_deref().unwrap_or(spec.program()));
         let mut process = Process { child, input: None, lines, interrupt: interrupt.clone(), errors, family, label };

@@ -142,7 +142,8 @@ impl Standings {
         let mut text =
             format!("{:width$}   games    wins   draws  losses   score      Elo      +/-     LOS  pairs", "name");
         for Row { name, tally, .. } in self.rows() {
-            let ([losses, draws, wins], estimate) = (tally.games, tally.estimate());
+            let [losses, draws, wins] = tally.games;
+            let estimate = tally.estimate();
             let elo = |elo: f64| if elo.is_nan() { "-".to_owned() } else { format!("{elo:.2}") };
             let _ = write!(
                 text,
@@ -175,7 +176,8 @@ impl Standings {
 
 impl Sprt {
     pub fn summary(&self, tally: &Tally) -> String {
-        let ([lower, upper], model) = (self.bounds(), if self.normalized { "normalized" } else { "logistic" });
+        let [lower, upper] = self.bounds();
+        let model = if self.normalized { "normalized" } else { "logistic" };
         let verdict = self.verdict(tally).map_or("no verdict yet".to_owned(), |name| format!("{name} accepted"));
         format!(
             "SPRT ({model} Elo {} against {}): LLR {:.2} in ({lower:.2}, {upper:.2}), {verdict}",

@@ -45,7 +45,8 @@ impl Distribution {
         let terms: Vec<(f64, f64)> = self.outcomes().map(|(score, chance)| (excess(score), chance)).collect();
         let (least, most) = terms.iter().fold((-1e-9, 1e-9), |(least, most), &(x, _)| (x.min(least), x.max(most)));
         // Bisection for the Lagrange multiplier, between the poles.
-        let (mut low, mut high) = (-1.0 / most, -1.0 / least);
+        let mut low = -1.0 / most;
+        let mut high = -1.0 / least;
         for _ in 0..60 {
             let middle = f64::midpoint(low, high);
             let slope: f64 = terms.iter().map(|(x, chance)| chance * x / (1.0 + middle * x)).sum();
@@ -164,7 +165,8 @@ impl Sprt {
                 })
             })
         };
-        let (null, alternative) = (under(self.elo0), under(self.elo1));
+        let null = under(self.elo0);
+        let alternative = under(self.elo1);
         counts
             .iter()
             .zip(null.0.iter().zip(&alternative.0))
@@ -174,7 +176,8 @@ impl Sprt {
 
     /// `H0` or `H1`, once one is accepted.
     pub fn verdict(&self, tally: &Tally) -> Option<&'static str> {
-        let (ratio, [lower, upper]) = (self.ratio(tally), self.bounds());
+        let ratio = self.ratio(tally);
+        let [lower, upper] = self.bounds();
         if ratio >= upper { Some("H1") } else { (ratio <= lower).then_some("H0") }
     }
 }

@@ -25,10 +25,12 @@ impl StandardError {
     pub fn open(path: Option<&str>) -> Result<(StandardError, PipeWriter)> {
         let mut file = path.map(|path| SharedFile::open(Path::new(path), Kind::EngineErrors)).transpose()?;
         let (mut reader, writer) = io::pipe()?;
-        let (tail, (sender, open)) = (Arc::new(Mutex::new(VecDeque::new())), channel());
+        let tail = Arc::new(Mutex::new(VecDeque::new()));
+        let (sender, open) = channel();
         let kept = tail.clone();
         let copy = move || {
-            let (_open, mut buffer) = (sender, [0; 8192]);
+            let _open = sender;
+            let mut buffer = [0; 8192];
             while let Ok(count @ 1..) = reader.read(&mut buffer) {
                 if let Some(file) = &mut file {
                     file.add(&buffer[..count]);

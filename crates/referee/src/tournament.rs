@@ -64,14 +64,17 @@ impl<'a> Tournament<'a> {
         ledger: &mut Ledger,
         mut goes_on: impl FnMut(&Ledger) -> bool,
     ) -> Result<()> {
-        let (played, id) = (ledger.played.clone(), ledger.id.clone());
+        let played = ledger.played.clone();
+        let id = ledger.id.clone();
         let fixtures =
             Mutex::new(schedule.fixtures().filter(|fixture| played.get(fixture.game as usize).is_none_or(|bit| !*bit)));
         let next = || fixtures.lock().unwrap_or_else(PoisonError::into_inner).next();
         std::thread::scope(|scope| {
             let (sender, records) = mpsc::sync_channel(0);
             for _ in 0..concurrency {
-                let (sender, id, next) = (sender.clone(), &id, &next);
+                let sender = sender.clone();
+                let id = &id;
+                let next = &next;
                 let work = move || {
                     let seat = |index: usize| Seat {
                         spec: &self.specs[index],

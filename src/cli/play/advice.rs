@@ -32,7 +32,8 @@ impl Sitting {
     }
 
     pub fn values(&mut self) -> String {
-        let (state, budget) = (self.state(), self.budget());
+        let state = self.state();
+        let budget = self.budget();
         let moves = self.engine.analyzer().within(&budget).move_bounds(state, Question::SCORE);
         let describe = |(choice, bounds): (usize, Option<Bounds>)| {
             bounds.map(|bounds| format!("{:>4}  {}\n", written(&state, choice), bounds.describe(state)))
@@ -42,7 +43,8 @@ impl Sitting {
 
     /// `choice` is a move as it was typed, or empty.
     pub fn why(&mut self, choice: &str) -> Result<String> {
-        let (state, budget) = (self.state(), self.budget());
+        let state = self.state();
+        let budget = self.budget();
         let mut analysis = self.engine.analyzer().within(&budget);
         let explanation = match choice {
             "" => analysis.explain(state),
@@ -52,7 +54,8 @@ impl Sitting {
     }
 
     pub fn line(&mut self) -> Result<String> {
-        let (state, budget) = (self.state(), self.budget());
+        let state = self.state();
+        let budget = self.budget();
         ensure!(state.outcome().is_none(), "the game is over");
         let line = self.engine.analyzer().within(&budget).best_line(state);
         ensure!(!line.is_empty(), "no line could be proved in time");
@@ -73,7 +76,8 @@ impl Sitting {
     pub fn review(&mut self) -> Result<String> {
         ensure!(!self.lines.game().moves().is_empty(), "there is no move to review");
         let budget = Budget::default().time_per_position(self.time);
-        let (reviewed, [first, second]) = (self.reviewed(&budget), self.symbols());
+        let reviewed = self.reviewed(&budget);
+        let [first, second] = self.symbols();
         let key = if first == "X" { String::new() } else { format!("X is {first}, and O is {second}.\n") };
         Ok(key + &reviewed.text(&mut self.engine.analyzer().within(&budget), self.screen.in_ascii()))
     }
@@ -91,7 +95,8 @@ impl Sitting {
     }
 
     pub fn history(&self) -> String {
-        let (game, longest) = (self.lines.game(), self.lines.longest());
+        let game = self.lines.game();
+        let longest = self.lines.longest();
         let mut text = format!("Moves: {}", game.packed());
         if longest != game {
             text += &format!("\nWith redo: {}", longest.packed());

@@ -59,7 +59,8 @@ pub(super) fn written(state: &State, choice: usize) -> String {
 
 impl Sitting {
     pub fn run(&mut self) -> Result<()> {
-        let (level, strategy) = (self.engine.level(), self.engine.strategy());
+        let level = self.engine.level();
+        let strategy = self.engine.strategy();
         let opponent = if strategy == Strategy::Best {
             format!("level {level} of {}", Engine::MAX_LEVEL)
         } else {
@@ -146,7 +147,8 @@ impl Sitting {
         while !self.is_person(self.state().side_to_move())
             && let Some(report) = self.engine.search(self.state(), &self.limits(), &StopToken::default(), |_| {})
         {
-            let (state, choice) = (self.state(), report.best_move());
+            let state = self.state();
+            let choice = report.best_move();
             if self.side == Side::None {
                 self.screen.say(self.screen.board(self.lines.game()))?;
                 if self.screen.is_terminal {

@@ -94,11 +94,13 @@ impl Reviewed {
 
     /// What a move did to the result, and what was better.
     pub fn fault(&self, row: &MoveReview, names: [&str; 2]) -> Option<String> {
-        let (before, (from, to)) = (row.before(), row.thrown_away()?);
+        let before = row.before();
+        let (from, to) = row.thrown_away()?;
         let better =
             row.best_moves().first().map(|&choice| format!(" The right move was {}.", self.write(before, choice)));
-        let (ply, name, played) =
-            (before.plies() + 1, names[before.side_to_move().index()], self.write(before, row.choice()));
+        let ply = before.plies() + 1;
+        let name = names[before.side_to_move().index()];
+        let played = self.write(before, row.choice());
         Some(format!("ply {ply}, {name} turned a {from} into a {to} with {played}.{}", better.unwrap_or_default()))
     }
 
@@ -109,7 +111,8 @@ impl Reviewed {
     }
 
     fn row(&self, index: usize, has_scores: bool, screen: Screen) -> String {
-        let (row, before) = (&self.moves[index], self.moves[index].before());
+        let row = &self.moves[index];
+        let before = self.moves[index].before();
         let best_moves =
             row.best_moves().iter().map(|&choice| self.write(before, choice)).collect::<Vec<_>>().join(" ");
         let remark = match (self.grade(index), row.thrown_away()) {
@@ -127,8 +130,9 @@ impl Reviewed {
         } else {
             String::new()
         };
-        let (ply, side, played) =
-            (before.plies() + 1, SIDES[before.side_to_move().index()], self.write(before, row.choice()));
+        let ply = before.plies() + 1;
+        let side = SIDES[before.side_to_move().index()];
+        let played = self.write(before, row.choice());
         let [value, best] = [row.played(), row.best()].map(|bounds| bounds.describe(before));
         format!("{ply:3}  {side:4}  {played:4}  {value:19}{said}{best:19}{best_moves:15}{remark}").trim_end().to_owned()
     }

@@ -39,9 +39,12 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
-    let (options, is_json) = (arguments.reading.options(rules), arguments.format == "json");
-    let (source, mut analyzer) = (arguments.source.join(" "), arguments.solver.analyzer()?);
-    let (budget, mut summary) = (Budget::default().time_per_position(arguments.time), Summary::default());
+    let options = arguments.reading.options(rules);
+    let is_json = arguments.format == "json";
+    let source = arguments.source.join(" ");
+    let mut analyzer = arguments.solver.analyzer()?;
+    let budget = Budget::default().time_per_position(arguments.time);
+    let mut summary = Summary::default();
     let screen = Screen::new(true);
     let mut review = |game: Game, details: Details| {
         let mut analysis = analyzer.within(&budget).watch(show_steps("moves"));
@@ -61,7 +64,8 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
             Details::default(),
         )?;
     } else {
-        let (mut games, mut count) = (PlayedGames::open(Path::new(&source), options.clone())?, 0);
+        let mut games = PlayedGames::open(Path::new(&source), options.clone())?;
+        let mut count = 0;
         while arguments.number != Some(count)
             && let Some((game, details)) = games.next()?
         {

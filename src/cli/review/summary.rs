@@ -15,15 +15,15 @@ const PHASES: [&str; 3] = ["early", "middle", "late"];
 const GRADES: [Grade; 5] = [Grade::Best, Grade::Slower, Grade::Mistake, Grade::Blunder, Grade::Unknown];
 
 pub(super) fn sentence(grades: &Grades) -> Option<String> {
-    let ([best, _, mistakes, blunders, unknown], accuracy) =
-        (GRADES.map(|grade| grades.count(grade)), 100.0 * grades.accuracy()?);
+    let [best, _, mistakes, blunders, unknown] = GRADES.map(|grade| grades.count(grade));
+    let accuracy = 100.0 * grades.accuracy()?;
     let judged = grades.moves() - unknown;
     Some(format!("accuracy {accuracy:.0}% ({best} of {judged} moves best), mistakes {mistakes}, blunders {blunders}"))
 }
 
 fn row(grades: &Grades, name: &str, phase: &str, width: usize) -> String {
-    let (moves, [best, slower, mistakes, threw_away, unknown]) =
-        (grades.moves(), GRADES.map(|grade| grades.count(grade)));
+    let moves = grades.moves();
+    let [best, slower, mistakes, threw_away, unknown] = GRADES.map(|grade| grades.count(grade));
     let accuracy = grades.accuracy().map_or("-".to_owned(), |accuracy| format!("{:.1}%", 100.0 * accuracy));
     format!(
         "{name:width$}  {phase:6} {moves:7} {best:7} {slower:7} {mistakes:8} {threw_away:10} {unknown:7} {accuracy:>8}"
@@ -45,7 +45,8 @@ pub(super) struct Summary(BTreeMap<String, (Grades, [Grades; 3])>);
 impl Summary {
     pub fn add(&mut self, reviewed: &Reviewed) {
         for row in reviewed.own_moves() {
-            let (state, side) = (row.before(), row.before().side_to_move().index());
+            let state = row.before();
+            let side = row.before().side_to_move().index();
             let name = reviewed.details.players.as_ref().map_or(["first", "second"][side], |names| &names[side]);
             let (all, phases) = self.0.entry(name.to_owned()).or_default();
             all.extend([row.grade()]);
@@ -56,8 +57,8 @@ impl Summary {
     pub fn json(&self) -> Vec<String> {
         let write = |(name, (all, phases)): (&String, &(Grades, [Grades; 3]))| {
             let mut object = counts(all);
-            (object["player"], object["phases"]) =
-                (json!(name), json!(PHASES.iter().zip(phases.iter().map(counts)).collect::<BTreeMap<_, _>>()));
+            object["player"] = json!(name);
+            object["phases"] = json!(PHASES.iter().zip(phases.iter().map(counts)).collect::<BTreeMap<_, _>>());
             object.to_string()
         };
         self.0.iter().map(write).collect()

@@ -149,7 +149,8 @@ impl Analyzer {
 
     /// Reads this book and no other.
     pub(crate) fn use_only(&mut self, book: Book) {
-        (self.book, self.embedded) = (Some(book), None);
+        self.book = Some(book);
+        self.embedded = None;
     }
 
     /// What is known of the score with no search.

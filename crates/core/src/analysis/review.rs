@@ -109,8 +109,8 @@ impl MoveReview {
 
     /// How good the move was.
     pub fn grade(&self) -> Grade {
-        let (win_now, loss_next) =
-            (Score::winning_now(self.before.empty_cells()), -Score::winning_now(self.before.empty_cells() - 1));
+        let win_now = Score::winning_now(self.before.empty_cells());
+        let loss_next = -Score::winning_now(self.before.empty_cells() - 1);
         let least_lost = self.best.lower - self.played.upper;
         let is_needless_loss = self.played.upper < 0 && (least_lost >= MUCH_SOONER || self.played.upper == loss_next.0);
         if self.thrown_away().is_some() {
@@ -156,7 +156,8 @@ impl Analysis<'_> {
             bounds
         };
         // From the end backwards, so that each proof builds on the last.
-        let (mut after, mut reviews) = (solve(self, game.state()), Vec::new());
+        let mut after = solve(self, game.state());
+        let mut reviews = Vec::new();
         for (before, choice) in game.played().rev() {
             let best = solve(self, &before).intersect(Bounds { lower: -after.upper, ..Bounds::ANY });
             let score = best.exact().filter(|_| question == Question::SCORE);

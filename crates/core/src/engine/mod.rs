@@ -36,7 +36,8 @@ use settings::Settings;
 /// ```
 /// use fourline::{Engine, Limits, Position, StopToken, Value};
 ///
-/// let (mut engine, position) = (Engine::new(16)?, "11224455".parse::<Position>()?);
+/// let mut engine = Engine::new(16)?;
+/// let position = "11224455".parse::<Position>()?;
 /// assert_eq!(engine.best_move(&position, &Limits::default()), Some(2));
 ///
 /// let report = engine.search(&position, &Limits::default(), &StopToken::default(), |_| {}).unwrap();
@@ -96,7 +97,8 @@ impl Engine {
         let (mut solver, guesses) = tables(megabytes)?;
         solver.set_threads(self.analyzer.threads());
         solver.set_tier(self.analyzer.cpu_tier());
-        (*self.analyzer.solver(), self.guesses) = (solver, guesses);
+        *self.analyzer.solver() = solver;
+        self.guesses = guesses;
         Ok(())
     }
 
@@ -216,7 +218,8 @@ impl Engine {
         if moves.is_empty() || self.settings.strategy == Strategy::Random {
             return self.chance.random.choice(moves).map(|choice| SearchReport::of_move(choice, Value::Unknown, 0, 0));
         }
-        let (start, overhead) = (Instant::now(), self.settings.overhead);
+        let start = Instant::now();
+        let overhead = self.settings.overhead;
         if let Some(distance) = limits.mate {
             let allowance = limits.clone().infinite().plan(start, overhead, state.empty_cells(), stop).normal;
             if let Some(report) = self.find_mate(state, &moves, distance, allowance) {
@@ -253,7 +256,8 @@ impl Engine {
     /// The heuristic search over `moves`, with this engine's threads and number of lines.
     fn deepening(&self, position: &Position, moves: &[usize]) -> Deepening<'static> {
         let mut deepening = Deepening::new(self.analyzer.cpu_tier(), position, moves);
-        (deepening.exact_lines, deepening.threads) = (self.settings.lines, self.analyzer.threads());
+        deepening.exact_lines = self.settings.lines;
+        deepening.threads = self.analyzer.threads();
         deepening
     }
 }

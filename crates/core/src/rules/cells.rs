@@ -45,7 +45,8 @@ impl State {
     pub fn winning_cells(&self) -> Vec<Cell> {
         match self.board() {
             Board::ConnectFour(position) => {
-                let (geometry, (mover, filled)) = (position.geometry(), position.bits::<u128>());
+                let geometry = position.geometry();
+                let (mover, filled) = position.bits::<u128>();
                 let lines = geometry.lines(mover ^ filled);
                 self.cells_where(|column, row| lines & geometry.cell(column, row) != 0)
             }
@@ -57,7 +58,8 @@ impl State {
     pub fn threats(&self, player: Player) -> Vec<Cell> {
         match self.board() {
             Board::ConnectFour(position) => {
-                let (geometry, (mover, filled)) = (position.geometry(), position.bits::<u128>());
+                let geometry = position.geometry();
+                let (mover, filled) = position.bits::<u128>();
                 let threats =
                     geometry.threats(if player == self.side_to_move() { mover } else { mover ^ filled }, filled);
                 self.cells_where(|column, row| threats & geometry.cell(column, row) != 0)

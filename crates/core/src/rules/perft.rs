@@ -20,7 +20,8 @@ impl State {
 
     /// A line for each legal move with the sequences that begin with it, then their total.
     pub fn perft_report(&self, depth: u32, notation: super::Notation, stop: &StopToken) -> Option<String> {
-        let (mut report, mut total) = (String::new(), u64::from(depth == 0));
+        let mut report = String::new();
+        let mut total = u64::from(depth == 0);
         for (choice, child) in self.children().filter(|_| depth > 0) {
             let count = child.perft(depth - 1, stop)?;
             report += &format!("{} {count}\n", self.write_move(choice, notation));

@@ -113,7 +113,8 @@ fn a_bad_list_changes_nothing() {
 
 /// The cells of each line whose owners `is_wanted` accepts, found by walking the board.
 fn lines_where(state: &State, is_wanted: impl Fn(&[Option<Player>]) -> bool) -> Vec<Cell> {
-    let ((width, height), length) = (state.rules().shape(), state.rules().size().map_or(3, BoardSize::connect));
+    let (width, height) = state.rules().shape();
+    let length = state.rules().size().map_or(3, BoardSize::connect);
     let mut found = Vec::new();
     for (column, row) in (0..width).flat_map(|column| (0..height).map(move |row| (column, row))) {
         for (right, up) in [(1, 0), (0, 1), (1, 1), (1, -1)] {
@@ -139,7 +140,8 @@ fn threats_and_winning_cells_match_a_walk_over_the_lines() {
     for rules in all_sizes().map(Rules::connect_four).chain([Rules::TIC_TAC_TOE; 50]) {
         let mut state = rules.start();
         while let Some(choice) = random.choice(state.legal_moves().collect::<Vec<_>>()) {
-            let (Cell { column, row }, before) = (state.landing_cell(choice).unwrap(), state);
+            let Cell { column, row } = state.landing_cell(choice).unwrap();
+            let before = state;
             state = state.play(choice).unwrap();
             assert_eq!((before.disc(column, row), state.disc(column, row)), (None, Some(before.side_to_move())));
             assert_eq!(

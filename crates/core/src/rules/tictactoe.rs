@@ -76,7 +76,8 @@ pub(crate) mod tests {
     use crate::score::Score;
 
     pub fn reachable() -> HashSet<Grid> {
-        let (mut seen, mut open) = (HashSet::new(), vec![Grid::default()]);
+        let mut seen = HashSet::new();
+        let mut open = vec![Grid::default()];
         while let Some(grid) = open.pop() {
             if seen.insert(grid) {
                 open.extend((0..CELLS).filter_map(|cell| grid.play(cell).ok()));

@@ -123,7 +123,8 @@ impl Discs {
         let (width, height) = rules.shape();
         let planes = if self.is_in_planes { 2 } else { 1 };
         if self.symbols.len() != planes * width * height {
-            let (found, wanted) = (self.symbols.len(), planes * width * height);
+            let found = self.symbols.len();
+            let wanted = planes * width * height;
             let in_planes = if self.is_in_planes { " in two planes" } else { "" };
             return Err(syntax(format!(
                 "there are {found} cells, and {rules} has {wanted}{in_planes}; --board sets another size"

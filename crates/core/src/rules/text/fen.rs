@@ -7,7 +7,8 @@ use crate::rules::cells::validate;
 use crate::rules::{BoardSize, Player, Rules, State};
 
 fn read_row(text: &str) -> Result<Vec<Option<Player>>, ParseError> {
-    let (mut row, mut gap) = (Vec::new(), 0);
+    let mut row = Vec::new();
+    let mut gap = 0;
     for symbol in text.chars() {
         if let Some(digit) = symbol.to_digit(10) {
             gap = 10 * gap + digit as usize;
@@ -47,12 +48,14 @@ fn read_fen(fields: &[&str], conventions: &Conventions) -> Result<State, ParseEr
     if let [others @ .., last] = rest
         && let Some(length) = last.strip_prefix('c').and_then(|length| length.parse().ok())
     {
-        (rest, connect) = (others, length);
+        rest = others;
+        connect = length;
     }
     if let Some(field) = rest.iter().find(|field| **field != "-" && !field.bytes().all(|byte| byte.is_ascii_digit())) {
         return Err(syntax(format!("{} is neither a side to move nor a counter", quoted(field))));
     }
-    let (width, height) = (rows[0].len(), rows.len());
+    let width = rows[0].len();
+    let height = rows.len();
     if let Some(odd) = rows.iter().position(|row| row.len() != width) {
         return Err(syntax(format!(
             "row {} from the top has {} cells, but the first has {width}",
@@ -111,9 +114,12 @@ impl State {
 
     /// The FEN that chess-variant programs read: pawns, with the unplayed ones in reserve.
     pub fn reserve_fen(&self) -> String {
-        let (side, empty) = (self.side_to_move().index(), self.empty_cells() as usize);
-        let (first, second) = ((empty + 1 - side) / 2, (empty + side) / 2);
-        let (rows, number) = (self.fen_rows(['P', 'p']), self.plies() / 2 + 1);
+        let side = self.side_to_move().index();
+        let empty = self.empty_cells() as usize;
+        let first = (empty + 1 - side) / 2;
+        let second = (empty + side) / 2;
+        let rows = self.fen_rows(['P', 'p']);
+        let number = self.plies() / 2 + 1;
         format!("{rows}[{}{}] {} - - 0 {number}", "P".repeat(first), "p".repeat(second), ['w', 'b'][side])
     }
 

@@ -134,7 +134,8 @@ impl Grid {
 
     fn cells_of(rows: &[&GridRow]) -> Result<Vec<Vec<Symbol>>, ParseError> {
         if let Some(odd) = rows.iter().position(|row| row.len() != rows[0].len()) {
-            let (length, wanted) = (rows[odd].len(), rows[0].len());
+            let length = rows[odd].len();
+            let wanted = rows[0].len();
             return Err(syntax(format!("row {} from the top has {length} cells, but the first has {wanted}", odd + 1)));
         }
         if are_numbered(rows) {

@@ -14,8 +14,10 @@ impl Game {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn link_query(&self) -> String {
-        let (rules, moves) = (self.state().rules(), self.packed());
-        let (mut query, (width, height)) = (form_urlencoded::Serializer::new(String::new()), rules.shape());
+        let rules = self.state().rules();
+        let moves = self.packed();
+        let mut query = form_urlencoded::Serializer::new(String::new());
+        let (width, height) = rules.shape();
         query.append_pair("pos", if moves == "startpos" { "" } else { &moves });
         if rules.shape() != Rules::STANDARD.shape() {
             query.append_pair("board", &format!("{width}x{height}"));

@@ -144,7 +144,8 @@ impl PgnReader {
             (Token::Symbol(name), Some(parts)) if parts.is_empty() => parts.push(name.to_ascii_lowercase()),
             (Token::Text(value), Some(parts)) if parts.len() == 1 => parts.push(value),
             (Token::CloseTag, Some(parts)) if parts.len() == 2 => {
-                let (value, name) = (parts.remove(1), parts.remove(0));
+                let value = parts.remove(1);
+                let name = parts.remove(0);
                 // A game with no moves and no result has ended when its tags come round again.
                 if name == "event" && draft.tags.contains_key(&name) {
                     draft.open_tag = None;
@@ -199,7 +200,8 @@ impl Draft {
         if self.variations > 0 || self.open_tag.is_some() {
             return Err(syntax(format!("a {} is never closed", if self.variations > 0 { "variation" } else { "tag" })));
         }
-        let (mut game, mut comments) = (self.start(conventions)?, Vec::new());
+        let mut game = self.start(conventions)?;
+        let mut comments = Vec::new();
         let bare =
             || self.words.iter().filter_map(|word| if let Word::Bare(text, _) = word { Some(text) } else { None });
         let has_letters = bare().any(|text| text.contains(char::is_alphabetic));

@@ -23,7 +23,8 @@ pub(super) struct Tokenizer {
 impl Tokenizer {
     /// Leaves out what carries nothing for us: escaped lines, glyphs such as `$1`, and suffixes such as `!?`.
     pub fn split<'a>(&mut self, line: &'a str) -> Result<Vec<Token<'a>>, &'static str> {
-        let (mut tokens, mut rest) = (Vec::new(), line.trim_start());
+        let mut tokens = Vec::new();
+        let mut rest = line.trim_start();
         if !self.is_in_comment && ["%", "#", "//", "```"].iter().any(|mark| rest.starts_with(mark)) {
             return Ok(tokens);
         }
@@ -69,7 +70,8 @@ fn is_filler(c: char) -> bool {
 
 /// People leave quotes inside a name unescaped, so only one that could end the tag ends the text.
 fn read_text(after_quote: &str) -> Result<(String, &str), &'static str> {
-    let (mut text, mut chars) = (String::new(), after_quote.chars());
+    let mut text = String::new();
+    let mut chars = after_quote.chars();
     while let Some(c) = chars.next() {
         let rest = chars.as_str();
         match c {
