@@ -68,7 +68,7 @@ impl Layout {
             }
             starts.push(end as usize);
         }
-        Ok(Layout { size, plies, version: 1, deeper_length: 0, ranking, starts })
+        Ok(Layout { size, plies, version: VERSION, deeper_length: 0, ranking, starts })
     }
 
     pub fn read(bytes: &[u8]) -> Result<Layout, BookError> {
@@ -104,15 +104,12 @@ impl Layout {
         }
     }
 
-    /// `ranked` comes from [`ranked_part`](Self::ranked_part) or [`set_ranked_score`](Self::set_ranked_score). A book that
-    /// needs nothing from version 2 is written so that every release reads it.
+    /// `ranked` comes from [`ranked_part`](Self::ranked_part) or [`set_ranked_score`](Self::set_ranked_score).
     pub fn write(&self, ranked: &[u8], layers: &[u8]) -> Vec<u8> {
         let mut bytes = MAGIC.to_vec();
-        let is_first_version = layers.is_empty() && self.size.connect() == 4;
-        let (version, connect) = if is_first_version { (1, 0) } else { (VERSION, self.size.connect() as u16) };
-        bytes.extend(version.to_le_bytes());
+        bytes.extend(VERSION.to_le_bytes());
         bytes.extend([self.size.width() as u8, self.size.height() as u8]);
-        bytes.extend([self.plies as u16, connect].map(u16::to_le_bytes).as_flattened());
+        bytes.extend([self.plies as u16, self.size.connect() as u16].map(u16::to_le_bytes).as_flattened());
         bytes.extend((layers.len() as u32).to_le_bytes());
         bytes.extend(ranked);
         bytes.extend(layers);
