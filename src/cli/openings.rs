@@ -14,7 +14,7 @@ enum Wanted {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Style {
+enum OpeningFormat {
     /// Packed move lists, for `fourline match`
     Moves,
     /// EPD with the reserve, for Cute Chess
@@ -37,7 +37,7 @@ pub(super) struct Arguments {
     #[arg(long, value_enum, default_value = "draw")]
     value: Wanted,
     #[arg(long, value_enum, default_value = "moves")]
-    format: Style,
+    format: OpeningFormat,
     /// Seeds the random choice
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -67,11 +67,11 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
     let mut written = 0;
     for game in &mut openings {
         let line = match arguments.format {
-            Style::Moves => game.packed(),
-            Style::Epd => game.state().reserve_fen().rsplitn(3, ' ').last().unwrap_or_default().to_owned(),
-            Style::Cutegames if plies == 0 => game.packed(),
-            Style::Cutegames => format!("startpos moves {}", game.written(Notation::Letter).join(" ")),
-            Style::Fen => game.state().fen_for(game.state().rules()),
+            OpeningFormat::Moves => game.packed(),
+            OpeningFormat::Epd => game.state().reserve_fen().rsplitn(3, ' ').last().unwrap_or_default().to_owned(),
+            OpeningFormat::Cutegames if plies == 0 => game.packed(),
+            OpeningFormat::Cutegames => format!("startpos moves {}", game.written(Notation::Letter).join(" ")),
+            OpeningFormat::Fen => game.state().fen_for(game.state().rules()),
         };
         progress.suspend(|| print(line))?;
         progress.inc(1);

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use fourline_formats::record::Records;
 use fourline_formats::{csv_text, one_line};
-use fourline_referee::{Accuracies, Accuracy, Blunder, Coverage, Row, Spellings, Standings};
+use fourline_referee::{Accuracies, Accuracy, Blunder, Coverage, Spellings, Standing, Standings};
 use serde_json::json;
 
 use super::common::{Format, SolverArguments, Verdict, csv_row, note, print, progress_bar, seconds, sprt_of};
@@ -115,7 +115,7 @@ fn print_accuracy(name: &str, accuracy: &Accuracy) -> std::io::Result<()> {
 }
 
 fn engine_json(
-    Row { name, tally, forfeits, .. }: &Row,
+    Standing { name, tally, forfeits, .. }: &Standing,
     rating: Option<f64>,
     accuracy: Option<&Accuracy>,
 ) -> serde_json::Value {
@@ -129,7 +129,7 @@ fn engine_json(
 }
 
 fn engine_csv(
-    Row { name, tally, forfeits, .. }: &Row,
+    Standing { name, tally, forfeits, .. }: &Standing,
     rating: Option<f64>,
     accuracy: Option<&Accuracy>,
 ) -> Result<String> {

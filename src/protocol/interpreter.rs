@@ -16,20 +16,20 @@ use crate::{
 };
 
 /// Why a command gave no reply.
-enum Failure {
+enum NoReply {
     Refused(String),
     Output(io::Error),
 }
 
-impl From<String> for Failure {
-    fn from(cause: String) -> Failure {
-        Failure::Refused(cause)
+impl From<String> for NoReply {
+    fn from(cause: String) -> NoReply {
+        NoReply::Refused(cause)
     }
 }
 
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Failure {
-        Failure::Output(error)
+impl From<io::Error> for NoReply {
+    fn from(error: io::Error) -> NoReply {
+        NoReply::Output(error)
     }
 }
 
@@ -50,14 +50,14 @@ impl<'a, 'b> Interpreter<'a, 'b> {
             match self.execute(request) {
                 Ok(None) => {}
                 Ok(Some(reply)) => self.inbox.output.send(reply)?,
-                Err(Failure::Refused(cause)) => self.inbox.output.error(cause)?,
-                Err(Failure::Output(error)) => return Err(error),
+                Err(NoReply::Refused(cause)) => self.inbox.output.error(cause)?,
+                Err(NoReply::Output(error)) => return Err(error),
             }
         }
         Ok(())
     }
 
-    fn execute(&mut self, Request { command, stop, read_at, .. }: Request) -> Result<Option<String>, Failure> {
+    fn execute(&mut self, Request { command, stop, read_at, .. }: Request) -> Result<Option<String>, NoReply> {
         if let Some(complaint) = self.complaint_before(&command) {
             self.inbox.output.error(complaint)?;
         }
@@ -261,7 +261,7 @@ impl<'a, 'b> Interpreter<'a, 'b> {
         &mut self,
         stop: &StopToken,
         work: impl FnOnce(&mut Self, &State, &StopToken) -> Option<String>,
-    ) -> Result<String, Failure> {
+    ) -> Result<String, NoReply> {
         let state = self.state()?;
         let reply = self.inbox.during(|| work(self, &state, stop))?;
         self.last_search_end = Instant::now();

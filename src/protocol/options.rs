@@ -5,7 +5,7 @@ use std::time::Duration;
 use fourline_core::text::quoted;
 use fourline_core::{DEFAULT_MEGABYTES, DEFAULT_OVERHEAD, LINE_LENGTHS, MAX_MEGABYTES, MAX_WIDTH};
 
-use super::setup::BookFile;
+use super::setup::BookOption;
 use super::{Dialect, Setup};
 use crate::{Book, Engine, Notation, Rules, Strategy};
 
@@ -141,7 +141,7 @@ fn set_book_file(setup: &mut Setup, path: &str) -> Applied {
     } else {
         Some(Book::open(path).map_err(|error| format!("cannot use {}: {error}", quoted(path)))?)
     };
-    setup.book_file = book.as_ref().map(|book| BookFile::new(path, book.size()));
+    setup.book_file = book.as_ref().map(|book| BookOption::new(path, book.size()));
     setup.engine.set_book(book);
     Ok(())
 }

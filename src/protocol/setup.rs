@@ -18,23 +18,23 @@ pub(super) struct Setup {
     pub dialect: Dialect,
     /// Whether `bestmove` names the reply that it expects.
     pub ponders: bool,
-    pub book_file: Option<BookFile>,
+    pub book_file: Option<BookOption>,
     /// `None` after a refused position, and while the options name no rules.
     pub game: Option<Game>,
 }
 
 /// What is remembered of the option `BookFile`, whose board may be set after it.
 #[derive(Debug)]
-pub(super) struct BookFile {
+pub(super) struct BookOption {
     path: String,
     size: BoardSize,
     /// The board that the client has been told it does not fit.
     reported_for: Option<BoardSize>,
 }
 
-impl BookFile {
-    pub fn new(path: &str, size: BoardSize) -> BookFile {
-        BookFile { path: path.to_owned(), size, reported_for: None }
+impl BookOption {
+    pub fn new(path: &str, size: BoardSize) -> BookOption {
+        BookOption { path: path.to_owned(), size, reported_for: None }
     }
 }
 

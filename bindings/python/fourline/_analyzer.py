@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Literal, SupportsIndex, cast
 
-from fourline._native import Boards, Position, Solver
+from fourline._native import Boards, NativeAnalyzer, Position
 from fourline._records import Accuracy
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def _random_play(start: Position, count: SupportsIndex, seed: SupportsIndex | No
         position = start if position.is_over else position
 
 
-class Analyzer(Solver):
+class Analyzer(NativeAnalyzer):
     """Exact answers, from the book and the solver. It keeps what it has proved between calls.
 
     `threads` is all cores by default, `hash` is the table's size in MB, and `book` is True, False or a book's path.

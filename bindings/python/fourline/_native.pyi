@@ -8,7 +8,7 @@ from typing_extensions import Self, disjoint_base
 
 from fourline._records import Accuracy, Explanation, Review
 
-__all__ = ["NO_MOVE", "VERSION", "Boards", "Engine", "Position", "Solver", "run_program"]
+__all__ = ["NO_MOVE", "VERSION", "Boards", "Engine", "NativeAnalyzer", "Position", "run_program"]
 
 NO_MOVE: Final[int]
 VERSION: Final[str]
@@ -61,7 +61,7 @@ class Boards:
     def read(self, cells: bytes, players: list[float]) -> int: ...
 
 @disjoint_base
-class Solver:
+class NativeAnalyzer:
     def __new__(cls, threads: int | None = None, hash: int = 64, book: bool | str | PathLike[str] = True) -> Self: ...
     def score(self, position: Position | str, *, timeout: float | None = None) -> int: ...
     def result(self, position: Position | str, *, timeout: float | None = None) -> int: ...

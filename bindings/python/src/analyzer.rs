@@ -101,27 +101,27 @@ impl Boards {
 
 /// The native base of `Analyzer`.
 #[pyclass(module = "fourline._native", frozen, subclass)]
-pub struct Solver {
+pub struct NativeAnalyzer {
     analyzer: Mutex<Analyzer>,
     resources: Resources,
 }
 
-impl Solver {
+impl NativeAnalyzer {
     fn run<T: Send>(&self, py: Python, budget: Budget, work: impl FnOnce(&mut Analysis) -> T + Send) -> PyResult<T> {
         analyse(py, &self.analyzer, budget, work)
     }
 }
 
 #[pymethods]
-impl Solver {
+impl NativeAnalyzer {
     #[new]
     #[pyo3(signature = (threads = None, hash = Whole(64), book = BookChoice::Embedded(true)))]
     #[pyo3(text_signature = "(threads=None, hash=64, book=True)")]
-    fn new(threads: Option<Whole>, hash: Whole, book: BookChoice) -> PyResult<Solver> {
+    fn new(threads: Option<Whole>, hash: Whole, book: BookChoice) -> PyResult<NativeAnalyzer> {
         let resources = Resources::new(threads, hash, book)?;
         let mut analyzer = Analyzer::new(resources.megabytes).map_err(refused)?;
         resources.give_to(&mut analyzer)?;
-        Ok(Solver { analyzer: analyzer.into(), resources })
+        Ok(NativeAnalyzer { analyzer: analyzer.into(), resources })
     }
 
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {

@@ -52,7 +52,7 @@ fn run_program(py: Python, arguments: Vec<OsString>, own_command: Vec<OsString>)
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{analyzer::Boards, analyzer::Solver, engine::Engine, position::Position, run_program};
+    use super::{analyzer::Boards, analyzer::NativeAnalyzer, engine::Engine, position::Position, run_program};
 
     #[pymodule_export]
     const NO_MOVE: i8 = super::analyzer::NO_MOVE;

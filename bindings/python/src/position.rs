@@ -50,7 +50,7 @@ pub fn play_all(start: State, moves: &[Whole]) -> PyResult<Game> {
 }
 
 /// The row from the top and the column, as an array is indexed.
-pub fn place(state: &State, cell: Cell) -> (usize, usize) {
+pub fn array_index(state: &State, cell: Cell) -> (usize, usize) {
     (state.rules().shape().1 - 1 - cell.row, cell.column)
 }
 
@@ -142,12 +142,12 @@ impl Position {
     /// The empty cells on which player 1 or 2 would complete a line, as (row from the top, column).
     fn threats(&self, player: Whole) -> PyResult<Vec<(usize, usize)>> {
         let player = [Player::First, Player::Second][player.within("player", 1, 2)? - 1];
-        Ok(self.0.threats(player).into_iter().map(|cell| place(&self.0, cell)).collect())
+        Ok(self.0.threats(player).into_iter().map(|cell| array_index(&self.0, cell)).collect())
     }
 
     /// The cells of the winner's lines, as (row from the top, column).
     fn winning_cells(&self) -> Vec<(usize, usize)> {
-        self.0.winning_cells().into_iter().map(|cell| place(&self.0, cell)).collect()
+        self.0.winning_cells().into_iter().map(|cell| array_index(&self.0, cell)).collect()
     }
 
     /// The number of columns.

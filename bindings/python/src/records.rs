@@ -4,7 +4,7 @@ use fourline::{Bounds, Explanation, Grade, Grades, MoveReview, Reason, Score, Wd
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 
-use crate::position::{Position, place};
+use crate::position::{Position, array_index};
 
 type Record<'py> = PyResult<Bound<'py, PyAny>>;
 
@@ -24,9 +24,12 @@ pub fn explanation<'py>(py: Python<'py>, explanation: &Explanation) -> Record<'p
     let state = explanation.state();
     let bounds = explanation.bounds();
     let reason = |reason: &Reason| {
-        let cells: Vec<_> = reason.cells().iter().map(|&cell| place(state, cell)).collect();
-        let answers: Vec<_> =
-            reason.answers().iter().map(|&(taken, answer)| (place(state, taken), place(state, answer))).collect();
+        let cells: Vec<_> = reason.cells().iter().map(|&cell| array_index(state, cell)).collect();
+        let answers: Vec<_> = reason
+            .answers()
+            .iter()
+            .map(|&(taken, answer)| (array_index(state, taken), array_index(state, answer)))
+            .collect();
         record(
             py,
             "Reason",

@@ -16,10 +16,10 @@ static OPEN_LOGS: Mutex<Vec<Arc<Log>>> = Mutex::new(Vec::new());
 struct Log {
     path: PathBuf,
     target: Option<PathBuf>,
-    state: Mutex<State>,
+    health: Mutex<Health>,
 }
 
-enum State {
+enum Health {
     Open(GrowingFile),
     /// The file is kept for its lock.
     Failed {
@@ -50,7 +50,7 @@ impl SharedFile {
             None => {
                 let file = GrowingFile::open(path, kind)?;
                 let target = file.target().map(Path::to_owned);
-                let log = Arc::new(Log { path: path.to_owned(), target, state: Mutex::new(State::Open(file)) });
+                let log = Arc::new(Log { path: path.to_owned(), target, health: Mutex::new(Health::Open(file)) });
                 open_logs.push(log.clone());
                 log
             }
@@ -93,15 +93,15 @@ impl Drop for SharedFile {
 
 impl Log {
     fn append(&self, lines: &[u8]) {
-        let mut state = lock(&self.state);
-        *state = match std::mem::replace(&mut *state, State::Closed) {
-            State::Open(mut file) => match file.append(lines) {
-                Ok(()) => State::Open(file),
+        let mut health = lock(&self.health);
+        *health = match std::mem::replace(&mut *health, Health::Closed) {
+            Health::Open(mut file) => match file.append(lines) {
+                Ok(()) => Health::Open(file),
                 // Whoever reads the pipe has had enough.
                 Err(FileError { cause: Cause::Io(error), .. }) if error.kind() == io::ErrorKind::BrokenPipe => {
-                    State::Closed
+                    Health::Closed
                 }
-                Err(error) => State::Failed { error, _file: file },
+                Err(error) => Health::Failed { error, _file: file },
             },
             ended => ended,
         };
@@ -112,7 +112,7 @@ impl Log {
 pub(super) fn close_logs() -> Result<(), FileError> {
     let mut outcome = Ok(());
     for log in std::mem::take(&mut *lock(&OPEN_LOGS)) {
-        if let State::Failed { error, .. } = std::mem::replace(&mut *lock(&log.state), State::Closed) {
+        if let Health::Failed { error, .. } = std::mem::replace(&mut *lock(&log.health), Health::Closed) {
             outcome = outcome.and(Err(error));
         }
     }

@@ -40,17 +40,23 @@ impl Item {
         ["new game", "move time", "clock", "one answer", "only move", "whole game"].contains(&self.name)
     }
 
-    fn try_on(&self, spec: &EngineSpec, dialect: Dialect, rules: Rules, interrupt: &StopToken) -> Result<(), Failure> {
-        let client = Client::start(spec, dialect, rules, interrupt).map_err(Failure::Start)?;
+    fn try_on(
+        &self,
+        spec: &EngineSpec,
+        dialect: Dialect,
+        rules: Rules,
+        interrupt: &StopToken,
+    ) -> Result<(), CheckError> {
+        let client = Client::start(spec, dialect, rules, interrupt).map_err(CheckError::Start)?;
         let mut trial = Trial { client, rules };
         (self.run)(&mut trial).map_err(|error| {
             let last_words = trial.client.process.last_words(error.downcast_ref());
-            Failure::Item(anyhow!("{error:#}; expected {}{last_words}", self.expected))
+            CheckError::Item(anyhow!("{error:#}; expected {}{last_words}", self.expected))
         })
     }
 }
 
-enum Failure {
+enum CheckError {
     /// The engine did not get ready, so no item can be tried.
     Start(anyhow::Error),
     Item(anyhow::Error),
@@ -101,8 +107,8 @@ pub fn run(
     for item in items {
         let result = match repeat_if_paused(|| item.try_on(spec, dialect, rules, interrupt)) {
             Ok(()) => Ok(()),
-            Err(Failure::Item(error)) => Err(error),
-            Err(Failure::Start(error)) => return Err(error),
+            Err(CheckError::Item(error)) => Err(error),
+            Err(CheckError::Start(error)) => return Err(error),
         };
         ensure!(!interrupt.is_stopped(), Silence::Interrupted);
         report(item, result)?;

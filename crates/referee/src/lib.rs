@@ -35,6 +35,6 @@ pub use names::Spellings;
 pub use program::OWN_COMMAND;
 pub use schedule::{MAX_GAMES, Schedule, Shard};
 pub use spec::EngineSpec;
-pub use standings::{Row, Standings};
+pub use standings::{Standing, Standings};
 pub use statistics::{Sprt, Tally};
 pub use tournament::Tournament;

@@ -16,7 +16,7 @@ const REMEMBERED_GAMES: usize = 50_000;
 const MAX_RATED: usize = 200;
 
 #[derive(Default)]
-pub struct Row {
+pub struct Standing {
     pub name: String,
     /// Against everyone.
     pub tally: Tally,
@@ -31,7 +31,7 @@ pub struct Row {
 
 #[derive(Default)]
 pub struct Standings {
-    rows: Vec<Row>,
+    rows: Vec<Standing>,
     /// For each pair with one game played, the first player's half points in it.
     half_pairs: HashMap<(String, u64), usize>,
     seen: HashSet<u64>,
@@ -66,7 +66,7 @@ impl Standings {
         let sides = [(&record.p1, halves, pair_halves), (&record.p2, 2 - halves, pair_halves.map(|halves| 4 - halves))];
         for (side, (name, halves, pair_halves)) in sides.into_iter().enumerate() {
             let index = self.rows.iter().position(|row| row.name == *name).unwrap_or_else(|| {
-                self.rows.push(Row { name: name.clone(), first_seen: (game, side), ..Row::default() });
+                self.rows.push(Standing { name: name.clone(), first_seen: (game, side), ..Standing::default() });
                 self.rows.len() - 1
             });
             let row = &mut self.rows[index];
@@ -84,8 +84,8 @@ impl Standings {
     }
 
     /// Two engines come in the order in which they were named, and more by their scores.
-    pub fn rows(&self) -> Vec<&Row> {
-        let mut rows: Vec<&Row> = self.rows.iter().collect();
+    pub fn rows(&self) -> Vec<&Standing> {
+        let mut rows: Vec<&Standing> = self.rows.iter().collect();
         if rows.len() > 2 {
             rows.sort_by(|a, b| b.tally.score().total_cmp(&a.tally.score()));
         }
@@ -104,7 +104,7 @@ impl Standings {
         if !(3..=MAX_RATED).contains(&rows.len()) {
             return vec![None; rows.len()];
         }
-        let points = |row: &&Row| {
+        let points = |row: &&Standing| {
             rows.iter()
                 .map(|other| row.halves_from.get(&other.name).map_or(0.0, |&halves| halves as f64 / 2.0))
                 .collect()
@@ -141,7 +141,7 @@ impl Standings {
         let width = self.rows.iter().map(|row| row.name.chars().count()).max().unwrap_or(0).clamp(4, 200);
         let mut text =
             format!("{:width$}   games    wins   draws  losses   score      Elo      +/-     LOS  pairs", "name");
-        for Row { name, tally, .. } in self.rows() {
+        for Standing { name, tally, .. } in self.rows() {
             let [losses, draws, wins] = tally.games;
             let estimate = tally.estimate();
             let elo = |elo: f64| if elo.is_nan() { "-".to_owned() } else { format!("{elo:.2}") };

@@ -68,13 +68,13 @@ impl Sitting {
     }
 
     fn reviewed(&mut self, budget: &Budget) -> Reviewed {
-        let game = self.lines.game().clone();
+        let game = self.variations.game().clone();
         let moves = self.engine.analyzer().within(budget).review(&game, Question::SCORE);
         Reviewed { game, details: Details::default(), moves, numbering: Numbering::FromOne }
     }
 
     pub fn review(&mut self) -> Result<String> {
-        ensure!(!self.lines.game().moves().is_empty(), "there is no move to review");
+        ensure!(!self.variations.game().moves().is_empty(), "there is no move to review");
         let budget = Budget::default().time_per_position(self.time);
         let reviewed = self.reviewed(&budget);
         let [first, second] = self.symbols();
@@ -95,15 +95,15 @@ impl Sitting {
     }
 
     pub fn history(&self) -> String {
-        let game = self.lines.game();
-        let longest = self.lines.longest();
+        let game = self.variations.game();
+        let longest = self.variations.longest();
         let mut text = format!("Moves: {}", game.packed());
         if longest != game {
             text += &format!("\nWith redo: {}", longest.packed());
         }
-        if !self.lines.left.is_empty() {
+        if !self.variations.left.is_empty() {
             text += "\nEarlier lines, to go back to with position MOVES:";
-            text.extend(self.lines.left.iter().map(|line| format!("\n  {}", line.packed())));
+            text.extend(self.variations.left.iter().map(|line| format!("\n  {}", line.packed())));
         }
         text
     }

@@ -2,8 +2,8 @@
 
 mod advice;
 mod console;
-mod lines;
 mod sitting;
+mod variations;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -16,8 +16,8 @@ use super::common::{count_from_one, seconds};
 use super::screen::Screen;
 use crate::{Engine, Game, Rules, Strategy};
 use console::Console;
-use lines::Lines;
 use sitting::Sitting;
+use variations::Variations;
 
 /// Which sides people play.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -68,7 +68,7 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
         console: Console::new()?,
         screen: Screen::new(arguments.ascii),
         engine: Engine::new(DEFAULT_MEGABYTES)?,
-        lines: Lines::new(Game::new(rules)),
+        variations: Variations::new(Game::new(rules)),
         stored_games: Vec::new(),
         side: Side::First,
         time: arguments.time,

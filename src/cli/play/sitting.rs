@@ -12,7 +12,7 @@ use fourline_formats::{ReadOptions, Reader};
 
 use super::Side;
 use super::console::Console;
-use super::lines::{Lines, leads_to};
+use super::variations::{Variations, leads_to};
 use crate::cli::screen::Screen;
 use crate::{Engine, Game, Limits, Notation, Outcome, Player, Rules, State, StopToken, Strategy};
 
@@ -38,7 +38,7 @@ pub(super) struct Sitting {
     pub console: Console,
     pub engine: Engine,
     pub screen: Screen,
-    pub lines: Lines,
+    pub variations: Variations,
     /// The games that this sitting has loaded or saved. The player knows them, so `save` replaces them without a word.
     pub stored_games: Vec<Game>,
     pub side: Side,
@@ -74,7 +74,7 @@ impl Sitting {
         self.idle_level().filter(|_| level < Engine::MAX_LEVEL).map_or(Ok(()), |remark| self.screen.say(remark))?;
         loop {
             self.let_engine_move()?;
-            self.screen.say(self.screen.board(self.lines.game()))?;
+            self.screen.say(self.screen.board(self.variations.game()))?;
             let state = self.state();
             let prompt = match state.outcome() {
                 Some(outcome) => {
@@ -110,7 +110,7 @@ impl Sitting {
     }
 
     pub fn state(&self) -> State {
-        *self.lines.game().state()
+        *self.variations.game().state()
     }
 
     pub fn symbols(&self) -> [&'static str; 2] {
@@ -150,7 +150,7 @@ impl Sitting {
             let state = self.state();
             let choice = report.best_move();
             if self.side == Side::None {
-                self.screen.say(self.screen.board(self.lines.game()))?;
+                self.screen.say(self.screen.board(self.variations.game()))?;
                 if self.screen.is_terminal {
                     std::thread::sleep(Duration::from_millis(400));
                 }
@@ -167,7 +167,7 @@ impl Sitting {
 
     fn obey(&mut self, line: &str) -> Result<Next> {
         let (word, rest) = line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()));
-        let played = self.lines.game().moves().len();
+        let played = self.variations.game().moves().len();
         let file = || {
             Some(Path::new(rest.trim_matches('"')))
                 .filter(|_| !rest.is_empty())
@@ -198,12 +198,12 @@ impl Sitting {
             "side" => self.set_side(rest)?,
             "load" => self.load(file()?)?,
             "undo" => self.travel("take back", rest, (0..played).rev())?,
-            "redo" => self.travel("redo", rest, played + 1..=self.lines.longest().moves().len())?,
+            "redo" => self.travel("redo", rest, played + 1..=self.variations.longest().moves().len())?,
             "position" => self.set_position(rest)?,
             "values" => {
                 self.shows_values = if rest.is_empty() { !self.shows_values } else { !rest.eq_ignore_ascii_case("off") }
             }
-            "new" => self.lines.go_to(Game::new(self.rules())),
+            "new" => self.variations.go_to(Game::new(self.rules())),
             "board" => {}
             word => self.play(line, word)?,
         }
@@ -224,9 +224,9 @@ impl Sitting {
     }
 
     fn push(&mut self, choice: usize) -> Result<()> {
-        let mut game = self.lines.game().clone();
+        let mut game = self.variations.game().clone();
         game.play(choice)?;
-        self.lines.go_to(game);
+        self.variations.go_to(game);
         Ok(())
     }
 
@@ -235,11 +235,11 @@ impl Sitting {
         let count = if count.is_empty() { Some(1) } else { count.parse().ok().filter(|&count: &usize| count > 0) };
         let count = count.with_context(|| format!("say how many moves to {verb} with a number from 1"))?;
         let is_stop = |state: &State| state.outcome().is_some() || self.is_person(state.side_to_move());
-        let stops: Vec<usize> = stops.filter(|&moves| is_stop(&self.lines.longest().states()[moves])).collect();
+        let stops: Vec<usize> = stops.filter(|&moves| is_stop(&self.variations.longest().states()[moves])).collect();
         ensure!(!stops.is_empty(), "there is no move of yours to {verb}");
         let stop =
             stops.get(count - 1).with_context(|| format!("you can {verb} only {} of your moves", stops.len()))?;
-        self.lines.seek(*stop);
+        self.variations.seek(*stop);
         Ok(())
     }
 
@@ -250,7 +250,7 @@ impl Sitting {
         if matches!(self.side, Side::First | Side::Second) && game.state().outcome().is_none() {
             self.side = [Side::First, Side::Second][game.state().side_to_move().index()];
         }
-        self.lines.go_to(game);
+        self.variations.go_to(game);
         Ok(())
     }
 
@@ -275,7 +275,7 @@ impl Sitting {
     fn save(&mut self, path: &Path) -> Result<String> {
         let name = path.display();
         let mut file = SavedGameFile::open(path)?;
-        let is_news = |old: &Game| !leads_to(old, self.lines.game()) && !self.stored_games.contains(old);
+        let is_news = |old: &Game| !leads_to(old, self.variations.game()) && !self.stored_games.contains(old);
         let other_game = file.old_game.take().filter(is_news);
         if let Some(other) = other_game.as_ref().filter(|_| self.console.is_terminal()) {
             let question = format!("{name} has another game, {}. Replace it? [y/N] ", self.described(other));
@@ -286,16 +286,16 @@ impl Sitting {
         }
         let game = SavedGame {
             version: VERSION,
-            moves: Moves::of(self.lines.game()),
+            moves: Moves::of(self.variations.game()),
             side: self.side.to_possible_value().map(|value| value.get_name().to_owned()),
             level: Some(self.engine.level()),
             strategy: Some(self.engine.strategy().to_string()),
         };
         file.save(&game)?;
-        self.stored_games.push(self.lines.game().clone());
+        self.stored_games.push(self.variations.game().clone());
         let Some(other) = other_game else { return Ok(format!("Saved to {name}.")) };
         let reply = format!("Saved to {name}. It replaced the game {}, which history lists.", self.described(&other));
-        self.lines.keep(other);
+        self.variations.keep(other);
         Ok(reply)
     }
 
@@ -311,7 +311,7 @@ impl Sitting {
         let game = Reader::open(path, ReadOptions::plain(self.rules()))?.next_game()?;
         let (game, entry) = game.with_context(|| format!("{} has no game", path.display()))?;
         self.stored_games.push(game.clone());
-        self.lines.go_to(game);
+        self.variations.go_to(game);
         // Settings that make no sense are no reason to lose the moves.
         if let Some(SavedGame { side, level, strategy, .. }) = entry.details.and_then(|details| details.saved) {
             side.inspect(|name| _ = self.set_side(name));

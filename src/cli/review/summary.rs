@@ -23,17 +23,17 @@ pub(super) fn sentence(grades: &Grades) -> Option<String> {
 
 fn row(grades: &Grades, name: &str, phase: &str, width: usize) -> String {
     let moves = grades.moves();
-    let [best, slower, mistakes, threw_away, unknown] = GRADES.map(|grade| grades.count(grade));
+    let [best, slower, mistakes, blunders, unknown] = GRADES.map(|grade| grades.count(grade));
     let accuracy = grades.accuracy().map_or("-".to_owned(), |accuracy| format!("{:.1}%", 100.0 * accuracy));
     format!(
-        "{name:width$}  {phase:6} {moves:7} {best:7} {slower:7} {mistakes:8} {threw_away:10} {unknown:7} {accuracy:>8}"
+        "{name:width$}  {phase:6} {moves:7} {best:7} {slower:7} {mistakes:8} {blunders:10} {unknown:7} {accuracy:>8}"
     )
 }
 
 fn counts(grades: &Grades) -> Value {
-    let [best, slower, mistakes, threw_away, unknown] = GRADES.map(|grade| grades.count(grade));
+    let [best, slower, mistakes, blunders, unknown] = GRADES.map(|grade| grades.count(grade));
     json!({
-        "moves": grades.moves(), "best": best, "slower": slower, "mistakes": mistakes, "threw_away": threw_away,
+        "moves": grades.moves(), "best": best, "slower": slower, "mistakes": mistakes, "threw_away": blunders,
         "unknown": unknown,
     })
 }

@@ -77,7 +77,7 @@ impl Choice<'_, '_> {
 
     /// What is left of the normal allowance.
     fn allowance(&self) -> Allowance {
-        self.task.plan.normal.less(self.nodes())
+        self.task.allowances.normal.less(self.nodes())
     }
 
     /// The best result that some move is proved to reach: -1, 0 or 1.
@@ -118,7 +118,7 @@ impl Choice<'_, '_> {
     /// Whether a proof has a fair chance. Its cost grows about 1.6 times with each empty cell, and varies widely.
     fn is_proof_in_reach(&self) -> bool {
         const NODES_PER_SECOND: f64 = 1e7;
-        let allowance = &self.task.plan.for_proof;
+        let allowance = &self.task.allowances.for_proof;
         let seconds =
             allowance.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()).as_secs_f64());
         let by_time = seconds.map_or(1e8, |seconds| seconds * NODES_PER_SECOND) + 20.0 * self.nodes() as f64;
@@ -133,11 +133,14 @@ impl Choice<'_, '_> {
         let mut slice = SMALLEST_SLICE;
         while !self.is_result_proved() {
             let in_reach = self.is_proof_in_reach();
-            let allowance =
-                if in_reach && !is_forced { self.task.plan.for_proof.clone() } else { self.task.plan.normal.clone() };
+            let allowance = if in_reach && !is_forced {
+                self.task.allowances.for_proof.clone()
+            } else {
+                self.task.allowances.normal.clone()
+            };
             let before = self.deepening.nodes;
             let deepened = self.deepen(&allowance.less(self.nodes()));
-            if (is_forced && self.task.plan.is_on_clock) || allowance.is_spent(self.nodes()) {
+            if (is_forced && self.task.allowances.is_on_clock) || allowance.is_spent(self.nodes()) {
                 return;
             }
             slice = if deepened {
@@ -243,7 +246,7 @@ impl Choice<'_, '_> {
         }
         self.deepening.moves.retain(|root| unproved.contains(&root.column));
         let solver_nodes = self.nodes() - self.deepening.nodes;
-        self.deepening.deepen_to(SHOWN_DEPTH, &self.engine.guesses, &self.task.plan.normal.less(solver_nodes));
+        self.deepening.deepen_to(SHOWN_DEPTH, &self.engine.guesses, &self.task.allowances.normal.less(solver_nodes));
     }
 
     fn report_choice(&mut self, chosen: usize) -> SearchReport {
@@ -281,7 +284,7 @@ impl Choice<'_, '_> {
         if is_first && !self.is_result_proved() {
             return Line { value: Value::Guess(0), moves: vec![column] };
         }
-        let nodes = self.task.plan.is_on_clock.then_some(NODES_PER_STEP);
+        let nodes = self.task.allowances.is_on_clock.then_some(NODES_PER_STEP);
         let allowance = Allowance { per_position: Cap { time: None, nodes }, ..self.allowance() };
         let mut moves = vec![column];
         if let Some(score) = bounds.exact() {

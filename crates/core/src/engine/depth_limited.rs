@@ -12,7 +12,7 @@ impl Engine {
         let mut nodes = 0;
         let empty = position.empty_cells();
         for depth in 1..=task.depth.unwrap_or(empty) {
-            let allowance = if depth == 1 { Allowance::default() } else { task.plan.normal.clone() };
+            let allowance = if depth == 1 { Allowance::default() } else { task.allowances.normal.clone() };
             let found = classic::search(self.analyzer.cpu_tier(), position, &columns, depth, &allowance, &mut nodes);
             let Some((best, guess)) = found else { break };
             report = Some(task.tell(SearchReport::of_move(best, Value::of_guess(guess), depth, nodes)));
@@ -30,7 +30,7 @@ impl Engine {
         deepening.is_plain = true;
         while Some(deepening.depth) < task.depth
             && !deepening.is_finished()
-            && deepening.deepen(&self.guesses, &task.plan.normal.less(deepening.nodes))
+            && deepening.deepen(&self.guesses, &task.allowances.normal.less(deepening.nodes))
         {
             task.tell(self.report_guesses(&deepening, deepening.nodes));
         }

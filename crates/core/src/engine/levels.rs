@@ -42,7 +42,7 @@ impl Engine {
         let level = &LEVELS[usize::from(self.settings.level) - 1];
         let mut deepening = Deepening::new(self.analyzer.cpu_tier(), position, &task.moves);
         deepening.exact_lines = task.moves.len();
-        deepening.deepen_to(level.depth.min(task.depth.unwrap_or(u32::MAX)), &self.guesses, &task.plan.normal);
+        deepening.deepen_to(level.depth.min(task.depth.unwrap_or(u32::MAX)), &self.guesses, &task.allowances.normal);
 
         let blur = if position.plies() < OPENING_PLIES { level.blur.max(OPENING_BLUR) } else { level.blur };
         let overlooks = self.chance.random.f64() < level.oversight;

@@ -33,7 +33,7 @@ pub struct Limits {
 
 /// How the engine means to spend one move's [`Limits`]. Those state the caller's terms, such as the time left for the
 /// whole game; this has an [`Allowance`] for each kind of work, counted from the moment at which the move was asked for.
-pub(super) struct Plan {
+pub(super) struct MoveAllowances {
     /// For everything but the proof of the result.
     pub normal: Allowance,
     /// A proof makes every later move cheap, so it may take more of the clock.
@@ -108,7 +108,13 @@ impl Limits {
     }
 
     /// `overhead` is what a move loses on its way to the manager.
-    pub(super) fn plan(&self, start: Instant, overhead: Duration, empty_cells: u32, stop: &StopToken) -> Plan {
+    pub(super) fn allowances(
+        &self,
+        start: Instant,
+        overhead: Duration,
+        empty_cells: u32,
+        stop: &StopToken,
+    ) -> MoveAllowances {
         let fixed = self.move_time.or((self.is_timed() && self.time_left.is_none()).then_some(DEFAULT_TIME));
         let fixed = fixed.map(|time| time - overhead.min(time / 8));
         // The last moves of a game are solved at once, and need no share. It is mostly decided well before them,
@@ -124,7 +130,7 @@ impl Limits {
             let deadline = time.map(|time| start + time.min(LONGEST).saturating_sub(self.elapsed));
             Allowance { deadline, nodes: self.nodes, ..Allowance::until(stop) }
         };
-        Plan {
+        MoveAllowances {
             normal: allowance(moves + 1),
             for_proof: allowance((moves / 3).clamp(2, 4)),
             for_preparing: allowance(moves + 1).for_preparing(start),
@@ -139,13 +145,13 @@ mod tests {
 
     fn allowed(limits: Limits) -> Option<u128> {
         let start = Instant::now();
-        let plan = limits.plan(start, Duration::from_millis(20), 42, &StopToken::default());
-        assert!(plan.normal.deadline <= plan.for_proof.deadline);
-        plan.for_proof.deadline.map(|deadline| (deadline - start).as_millis())
+        let allowances = limits.allowances(start, Duration::from_millis(20), 42, &StopToken::default());
+        assert!(allowances.normal.deadline <= allowances.for_proof.deadline);
+        allowances.for_proof.deadline.map(|deadline| (deadline - start).as_millis())
     }
 
     #[test]
-    fn no_plan_spends_time_that_is_not_there() {
+    fn no_allowance_spends_time_that_is_not_there() {
         let none = Limits::default;
         let ms = Duration::from_millis;
         assert_eq!(allowed(none().clock(ms(50), ms(3000))), Some(15));

@@ -27,7 +27,7 @@ use crate::rules::{MAX_WIDTH, Position, Rules, State};
 use crate::solver::Solver;
 use crate::sys::{MemoryError, table_bytes};
 use chance::Chance;
-use limits::Plan;
+use limits::MoveAllowances;
 use problems::ModelOpponent;
 use settings::Settings;
 
@@ -59,7 +59,7 @@ struct Task<'a> {
     /// Not empty.
     moves: Vec<usize>,
     depth: Option<u32>,
-    plan: Plan,
+    allowances: MoveAllowances,
     watch: &'a mut dyn FnMut(&SearchReport),
 }
 
@@ -221,14 +221,14 @@ impl Engine {
         let start = Instant::now();
         let overhead = self.settings.overhead;
         if let Some(distance) = limits.mate {
-            let allowance = limits.clone().infinite().plan(start, overhead, state.empty_cells(), stop).normal;
+            let allowance = limits.clone().infinite().allowances(start, overhead, state.empty_cells(), stop).normal;
             if let Some(report) = self.find_mate(state, &moves, distance, allowance) {
                 watch(&report);
                 return Some(report);
             }
         }
-        let plan = limits.plan(start, overhead, state.empty_cells(), stop);
-        let task = Task { moves, depth: limits.depth_limit(), plan, watch };
+        let allowances = limits.allowances(start, overhead, state.empty_cells(), stop);
+        let task = Task { moves, depth: limits.depth_limit(), allowances, watch };
         let Some(position) = &state.position() else { return self.choose_cell(state, task) };
         if self.settings.strategy == Strategy::Classic {
             return self.classic_move(position, task);
@@ -240,9 +240,9 @@ impl Engine {
         }
         // A lower level remembers nothing, so that its move depends only on the position and the seed.
         self.guesses.begin(position.size(), starts_afresh || self.settings.level < Engine::MAX_LEVEL);
-        self.guesses.prepare(&task.plan.for_preparing);
+        self.guesses.prepare(&task.allowances.for_preparing);
         if limits.is_timed() || task.depth.is_none() {
-            self.analyzer.solver().prepare(&task.plan.for_preparing);
+            self.analyzer.solver().prepare(&task.allowances.for_preparing);
         }
         if self.settings.level < Engine::MAX_LEVEL {
             self.fallible_move(position, task)

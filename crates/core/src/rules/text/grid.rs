@@ -43,6 +43,7 @@ impl GridRow {
     }
 
     /// With its number, if it has one.
+    #[expect(clippy::len_without_is_empty, reason = "a row has at least one cell")]
     pub fn len(&self) -> usize {
         1 + self.others.len()
     }

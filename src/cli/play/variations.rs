@@ -5,7 +5,7 @@ use crate::Game;
 /// How many lines that were left are kept.
 const KEPT: usize = 20;
 
-pub(super) struct Lines {
+pub(super) struct Variations {
     game: Game,
     /// `game`, and then the moves that `redo` plays.
     longest: Game,
@@ -17,9 +17,9 @@ pub(super) fn leads_to(short: &Game, long: &Game) -> bool {
     short.start() == long.start() && long.moves().starts_with(short.moves())
 }
 
-impl Lines {
-    pub fn new(game: Game) -> Lines {
-        Lines { longest: game.clone(), game, left: Vec::new() }
+impl Variations {
+    pub fn new(game: Game) -> Variations {
+        Variations { longest: game.clone(), game, left: Vec::new() }
     }
 
     pub fn game(&self) -> &Game {
