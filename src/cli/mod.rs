@@ -27,6 +27,7 @@ use fourline_files::{Kind, SharedFile};
 use fourline_referee::OWN_COMMAND;
 use log::{Level, LevelFilter};
 
+use crate::protocol::perft::perft_report;
 use crate::{BoardSize, Notation, Rules, State, StopToken};
 use common::{Verdict, note, print, usage_error};
 
@@ -139,13 +140,9 @@ fn status_of(outcome: Result<Verdict>) -> u8 {
 }
 
 fn run(arguments: Arguments) -> Result<Verdict> {
-    let board = arguments.board.unwrap_or_default();
-    let size = arguments.connect.map_or(Ok(board), |length| board.with_connect(length));
-    let rules =
-        Rules::named(&arguments.game, size.unwrap_or_else(|error| usage_error(error))).context("unknown game")?;
-    if rules == Rules::TIC_TAC_TOE && arguments.connect.is_some_and(|length| length != 3) {
-        usage_error("a line in tic-tac-toe is 3 long");
-    }
+    let rules = Rules::named(&arguments.game, arguments.board.unwrap_or_default()).context("unknown game")?;
+    let rules = arguments.connect.map_or(Ok(rules), |length| rules.with_connect(length));
+    let rules = rules.unwrap_or_else(|error| usage_error(error));
     survive_file_size_limit()?;
     start_log(&arguments)?;
     match arguments.command {
@@ -165,7 +162,7 @@ fn run(arguments: Arguments) -> Result<Verdict> {
         Some(Command::Perft { depth, position }) => {
             let state = State::parse(rules, &position.join(" "))?;
             print(
-                state.perft_report(depth, Notation::plain(state.rules()), &StopToken::default()).unwrap_or_default(),
+                perft_report(&state, depth, Notation::plain(state.rules()), &StopToken::default()).unwrap_or_default(),
             )?;
         }
         Some(Command::Completions { shell }) => {

@@ -9,6 +9,7 @@ use super::command::{Command, HELP, Query};
 use super::go::Go;
 use super::inbox::{Inbox, Request};
 use super::info::InfoStyle;
+use super::perft::perft_report;
 use super::{Dialect, Setup, advice, options};
 use crate::classic::{ForbiddenTable, pattern_score};
 use crate::{
@@ -90,7 +91,7 @@ impl<'a, 'b> Interpreter<'a, 'b> {
                 advice::review(this.setup.engine.analyzer(), this.setup.game.as_ref()?, notation, stop)
             })?,
             Command::Perft(depth) => {
-                self.exactly(&stop, |this, state, stop| state.perft_report(depth, this.notation(state), stop))?
+                self.exactly(&stop, |this, state, stop| perft_report(state, depth, this.notation(state), stop))?
             }
             Command::Query(query) => format!("response {}", self.answer(query)),
             Command::Eval => format!("eval {}", pattern_score(&self.position()?)),

@@ -8,6 +8,7 @@ mod info;
 mod interpreter;
 mod options;
 mod output;
+pub(crate) mod perft;
 mod rule_options;
 mod setup;
 #[cfg(test)]

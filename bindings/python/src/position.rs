@@ -10,11 +10,7 @@ use crate::{Whole, refused};
 pub fn rules_of(board: &str, connect: Option<Whole>) -> PyResult<Rules> {
     let connect = connect.map(|length| length.within("connect", 3, 8)).transpose()?;
     let rules: Rules = board.parse().map_err(refused)?;
-    match (rules.size(), connect) {
-        (Some(size), Some(length)) => Ok(size.with_connect(length).map_err(refused)?.into()),
-        (None, Some(4..)) => Err(refused("a line in tic-tac-toe is 3 long")),
-        _ => Ok(rules),
-    }
+    connect.map_or(Ok(rules), |length| rules.with_connect(length)).map_err(refused)
 }
 
 /// `1`, `2` or `"mover"`, as the argument `first` takes them.
@@ -189,9 +185,7 @@ impl Position {
     /// The player who has completed a line, 1 or 2, if one has.
     #[getter]
     fn winner(&self) -> Option<u8> {
-        self.0
-            .outcome()
-            .and_then(|outcome| if let Outcome::Win(player) = outcome { Some(player.number()) } else { None })
+        self.0.outcome().and_then(Outcome::winner).map(Player::number)
     }
 
     /// Text that `Position` reads back, with the board and the length of a line.

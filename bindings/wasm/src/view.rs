@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use fourline::{Game, Notation, Outcome, Player, Rules, State};
+use fourline::{Game, Notation, Player, Rules, State};
 use serde_json::{Value, json};
 
 /// The request is `[RULES, TEXT, MOVES]`: a game in any notation, and more moves to play in it.
@@ -37,9 +37,9 @@ fn describe(game: &Game) -> Value {
         "plies": state.plies(),
         "turn": state.side_to_move().number(),
         "cells": state.to_cells().into_iter().map(|owner| owner.map_or(0, Player::number)).collect::<Vec<_>>(),
-        "played": game.states().iter().zip(game.moves()).map(|(before, &choice)| step(before, choice)).collect::<Vec<_>>(),
+        "played": game.played().map(|(before, choice)| step(&before, choice)).collect::<Vec<_>>(),
         "legal": state.legal_moves().map(|choice| step(state, choice)).collect::<Vec<_>>(),
-        "winner": state.outcome().map(|outcome| if let Outcome::Win(player) = outcome { player.number() } else { 0 }),
+        "winner": state.outcome().map(|outcome| outcome.winner().map_or(0, Player::number)),
         "winningCells": state.winning_cells(),
     })
 }

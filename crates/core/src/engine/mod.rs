@@ -132,7 +132,7 @@ impl Engine {
         self.chance = Chance::unseeded();
     }
 
-    /// A book to read before the embedded one, or none.
+    /// A book to read before the embedded one, or none. The engine shares it with its [analyzer](Self::analyzer).
     pub fn set_book(&mut self, book: Option<Book>) {
         self.analyzer.set_book(book);
     }

@@ -18,6 +18,7 @@ pub enum Strategy {
 }
 
 impl Strategy {
+    /// The name of each strategy, as it is shown.
     pub const NAMES: [&str; 3] = ["best", "classic", "random"];
 
     /// The strategy that is shown as `name`, in any letter case.

@@ -81,7 +81,8 @@ impl State {
         validate(rules, cells, None)
     }
 
-    /// The cell that a legal move fills.
+    /// [`landing_cell`](Self::landing_cell) for a move that is known to be legal.
+    #[doc(hidden)]
     pub fn cell_of(&self, choice: usize) -> Cell {
         match self.position() {
             Some(position) => Cell { column: choice, row: position.column_height(choice) },
@@ -97,11 +98,6 @@ impl State {
 }
 
 impl Position {
-    /// The cell that a disc in `column` lands on, or `None` if it cannot be played.
-    pub fn landing_cell(&self, column: usize) -> Option<Cell> {
-        State::from(self).landing_cell(column)
-    }
-
     /// The cells of every line that the winner has made, by column and then by row.
     ///
     /// ```

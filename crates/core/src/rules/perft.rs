@@ -17,18 +17,6 @@ impl State {
         };
         (!stop.is_stopped()).then_some(count)
     }
-
-    /// A line for each legal move with the sequences that begin with it, then their total.
-    pub fn perft_report(&self, depth: u32, notation: super::Notation, stop: &StopToken) -> Option<String> {
-        let mut report = String::new();
-        let mut total = u64::from(depth == 0);
-        for (choice, child) in self.children().filter(|_| depth > 0) {
-            let count = child.perft(depth - 1, stop)?;
-            report += &format!("{} {count}\n", self.write_move(choice, notation));
-            total += count;
-        }
-        Some(format!("{report}nodes {total}"))
-    }
 }
 
 fn count_drops<G: Geometry>(geometry: G, (mover, filled): (G::Bits, G::Bits), depth: u32, stop: &StopToken) -> u64 {

@@ -28,6 +28,7 @@ impl Player {
         if plies.is_multiple_of(2) { Player::First } else { Player::Second }
     }
 
+    /// 0 or 1, to index a pair that has the first player's item first.
     pub fn index(self) -> usize {
         self as usize
     }
@@ -50,7 +51,15 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    /// The spelling of the protocol and of match records.
+    /// The player who won, or `None` for a draw.
+    pub fn winner(self) -> Option<Player> {
+        match self {
+            Outcome::Win(player) => Some(player),
+            Outcome::Draw => None,
+        }
+    }
+
+    /// `p1win`, `p2win` or `draw`, as in the protocol and in match records.
     pub fn word(self) -> &'static str {
         match self {
             Outcome::Win(Player::First) => "p1win",

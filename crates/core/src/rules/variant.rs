@@ -27,6 +27,7 @@ impl Rules {
     pub const STANDARD: Rules = Rules::connect_four(BoardSize::STANDARD);
     /// Tic-tac-toe. Its moves are the cells 0 to 8, in rows from the top left.
     pub const TIC_TAC_TOE: Rules = Rules { size: None };
+    /// Every [`game_name`](Self::game_name).
     pub const GAME_NAMES: [&str; 2] = ["cfour", "tictactoe"];
 
     /// Connect Four on a board of this size.
@@ -49,6 +50,15 @@ impl Rules {
         self.size.map_or(3, BoardSize::connect)
     }
 
+    /// The same game and board with lines of `length`, as [`BoardSize::with_connect`] allows. In tic-tac-toe it must be 3.
+    pub fn with_connect(self, length: usize) -> Result<Rules, SizeError> {
+        match self.size {
+            Some(size) => size.with_connect(length).map(Rules::connect_four),
+            None if length == self.connect() => Ok(self),
+            None => Err(SizeError::of_tic_tac_toe_line()),
+        }
+    }
+
     /// Moves are numbers below this: columns, or the cells of tic-tac-toe.
     pub fn move_count(self) -> usize {
         self.size.map_or(tictactoe::CELLS, BoardSize::width)
@@ -60,6 +70,7 @@ impl Rules {
     }
 
     /// The Connect Four board; for tic-tac-toe, the default one.
+    #[doc(hidden)]
     pub fn board(self) -> BoardSize {
         self.size.unwrap_or_default()
     }
@@ -67,21 +78,25 @@ impl Rules {
 
 /// The names in flags, records and other programs' options.
 impl Rules {
+    /// The rules of the game with this [name](Self::game_name), in any letter case. Tic-tac-toe ignores `size`.
     pub fn named(game: &str, size: BoardSize) -> Option<Rules> {
         [Rules::connect_four(size), Rules::TIC_TAC_TOE]
             .into_iter()
             .find(|rules| rules.game_name().eq_ignore_ascii_case(game))
     }
 
+    /// `cfour` or `tictactoe`.
     pub fn game_name(self) -> &'static str {
         Rules::GAME_NAMES[usize::from(self == Rules::TIC_TAC_TOE)]
     }
 
     /// Whether the game's name is enough to tell another program the board.
+    #[doc(hidden)]
     pub fn is_usual_board(self) -> bool {
         self.board().with_connect(4) == Ok(BoardSize::STANDARD)
     }
 
+    /// The width and the height, such as `7x6`, without the length of a line.
     pub fn board_name(self) -> String {
         format!("{}x{}", self.shape().0, self.shape().1)
     }

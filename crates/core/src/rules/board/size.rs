@@ -32,6 +32,10 @@ impl SizeError {
         let limits = "a size is WxH, at least 4x4, with at most 16 columns and width x (height + 1) <= 128";
         SizeError(format!("board {} is not allowed: {limits}", quoted(text)))
     }
+
+    pub(crate) fn of_tic_tac_toe_line() -> SizeError {
+        SizeError("a line in tic-tac-toe is 3 long".to_owned())
+    }
 }
 
 impl BoardSize {
@@ -70,6 +74,7 @@ impl BoardSize {
     }
 
     /// The same, unless it is four, which files and other programs take for granted.
+    #[doc(hidden)]
     pub fn unusual_connect(self) -> Option<usize> {
         Some(self.connect()).filter(|&length| length != 4)
     }

@@ -6,6 +6,7 @@ use crate::rules::{Rules, State};
 
 impl State {
     /// The rows from the top, then the names of the columns. `draw` gives each cell, three characters wide.
+    #[doc(hidden)]
     pub fn diagram(&self, numbering: Numbering, draw: impl Fn(usize, usize) -> String) -> String {
         let (width, height) = self.rules().shape();
         let is_grid = self.rules() == Rules::TIC_TAC_TOE;
@@ -20,6 +21,8 @@ impl State {
         (0..height).rev().map(row).chain([line(String::new(), &|column| format!("{:>2} ", name(column)))]).collect()
     }
 
+    /// With `X`, `O` and `.` for the cells.
+    #[doc(hidden)]
     pub fn plain_diagram(&self, numbering: Numbering) -> String {
         self.diagram(numbering, |column, row| {
             self.disc(column, row).map_or(" . ", |owner| [" X ", " O "][owner.index()]).to_owned()

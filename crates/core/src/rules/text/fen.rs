@@ -92,6 +92,7 @@ impl State {
         state.map_err(|error| error.within("bad position"))
     }
 
+    /// What [`from_cell_string`](Self::from_cell_string) reads: a position as CFP sends it.
     pub fn cell_string(&self) -> String {
         let cells = self.to_cells().into_iter().chain([Some(self.side_to_move())]);
         cells.map(|owner| owner.map_or('0', |owner| ['1', '2'][owner.index()])).collect()

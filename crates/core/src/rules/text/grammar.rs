@@ -118,6 +118,7 @@ impl Game {
     }
 
     /// Reads a position that stands alone, with no others to show how its cells are meant.
+    #[doc(hidden)]
     pub fn read(text: &str, conventions: &Conventions) -> Result<Game, ParseError> {
         match Reading::of(text, conventions)? {
             Reading { game, form: Form::Cells(Opener::Unexpected) } => {

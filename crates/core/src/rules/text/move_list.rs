@@ -41,6 +41,7 @@ pub fn are_thousands(words: &[impl AsRef<str>]) -> bool {
 
 impl Game {
     /// Plays a whole move list, or none of it.
+    #[doc(hidden)]
     pub fn play_text(&mut self, text: &str, numbering: Numbering) -> Result<(), ParseError> {
         let before = self.moves().len();
         self.play_words(text, numbering).inspect_err(|_| self.truncate(before))
@@ -71,6 +72,13 @@ impl Game {
         Ok(())
     }
 
+    /// Each move as text.
+    ///
+    /// ```
+    /// let game: fourline::Game = "445".parse()?;
+    /// assert_eq!(game.written(fourline::Notation::Square), ["d1", "d2", "e1"]);
+    /// # Ok::<(), fourline::ParseError>(())
+    /// ```
     pub fn written(&self, notation: Notation) -> Vec<String> {
         self.played().map(|(state, choice)| state.write_move(choice, notation)).collect()
     }
@@ -81,6 +89,7 @@ impl Game {
     }
 
     /// The same as [`packed_as`](Self::packed_as), but it also reads back with a score after it.
+    #[doc(hidden)]
     pub fn shown(&self, conventions: &Conventions) -> String {
         match *self.moves() {
             // As a digit, it would make two moves with the score.
@@ -93,6 +102,7 @@ impl Game {
     }
 
     /// The shortest text that reads back under `rules`: one word, unless the start needs a FEN.
+    #[doc(hidden)]
     pub fn packed_as(&self, rules: Rules, numbering: Numbering) -> String {
         let start = self.start();
         let moves = pack_moves(start.rules(), numbering, self.moves().iter().copied());

@@ -24,15 +24,17 @@ pub enum Notation {
 
 impl Notation {
     /// The names that users choose from, after `auto`, which follows the dialect.
+    #[doc(hidden)]
     pub const NAMES: [&str; 5] = ["auto", "digit", "letter", "square", "drop"];
 
+    /// The notation that the protocol's option calls `digit`, `letter`, `square` or `drop`.
     pub fn named(name: &str) -> Option<Notation> {
         let mut all =
             Notation::NAMES[1..].iter().zip([Notation::Digit, Notation::Letter, Notation::Square, Notation::Drop]);
         all.find(|(known, _)| **known == name).map(|(_, notation)| notation)
     }
 
-    /// What people read most easily.
+    /// What people read most easily: digits, or squares in tic-tac-toe.
     pub fn plain(rules: Rules) -> Notation {
         if rules == Rules::TIC_TAC_TOE { Notation::Square } else { Notation::Digit }
     }
@@ -74,7 +76,8 @@ impl State {
         read.map(|(choice, _)| choice).map_err(|error| error.within(quoted(text)))
     }
 
-    /// Writes a legal move.
+    /// [`move_text`](Self::move_text) for a move that is known to be legal.
+    #[doc(hidden)]
     pub fn write_move(&self, choice: usize, notation: Notation) -> String {
         let Cell { column, row } = self.cell_of(choice);
         match notation {
@@ -96,6 +99,7 @@ impl State {
     }
 
     /// Reads one legal move in any notation, and gives the state after it.
+    #[doc(hidden)]
     pub fn read_move(&self, word: &str, numbering: Numbering) -> Result<(usize, State), ParseError> {
         if self.outcome().is_some() {
             return Err(illegal(MoveError::GameOver));

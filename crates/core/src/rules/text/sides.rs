@@ -36,6 +36,7 @@ pub enum First {
 }
 
 impl First {
+    /// Every meaning.
     pub const ALL: [First; 3] = [First::One, First::Two, First::Mover];
 
     /// `1`, `2` or `mover`.
