@@ -20,15 +20,19 @@
 //! | To | Start at |
 //! |---|---|
 //! | Show and play a game | [`Game`], [`Position`]; [`State`] and [`Rules`] for either game |
-//! | Get exact scores, lines, reviews and openings | [`Analyzer`]; [`Analysis`] to limit, cancel and watch |
+//! | Get exact scores, lines and openings | [`Analyzer`]; [`Analysis`] to limit, cancel and watch |
+//! | Grade the moves of a game | [`Analysis::review`], [`Review`] |
 //! | Say why a position or a move has its value | [`Analysis::explain`], [`Explanation`] |
 //! | Solve for hours, or on many machines | [`Analyzer::set_checkpoint`], [`Split`] |
 //! | Choose moves at any strength | [`Engine`] |
 //! | Make and use opening books | [`Book`], [`BookBuilder`] |
 //! | Speak UGI, UCI or CFP | [`protocol::Session`] |
 //!
-//! The default `cli` feature builds the `fourline` program; turn it off to depend on the library alone. The `serde`
-//! feature adds `Serialize` and `Deserialize`.
+//! | Feature | Adds |
+//! |---|---|
+//! | `book`, a default | The embedded 7x6 book. Without it, early positions take a long search |
+//! | `cli`, a default | The `fourline` program. Turn it off to depend on the library alone |
+//! | `serde` | `Serialize` and `Deserialize` |
 
 #![forbid(unsafe_code)]
 
@@ -45,6 +49,6 @@ pub use fourline_core::{
     Analysis, Analyzer, ArrayReader, BoardSize, Book, BookBuilder, BookError, Bounds, Budget, BuildError, Cell,
     CheckpointError, CpuTier, Engine, Explanation, First, Game, Grade, Grades, Limits, Line, MemoryError, MoveError,
     MoveReview, Notation, OpeningChoice, Openings, OpeningsError, Outcome, ParseError, ParseErrorKind, Player,
-    Position, Progress, Question, Reason, ReasonKind, Rules, Score, SearchReport, SizeError, Solver, Split, SplitError,
-    State, StopToken, Strategy, Value, Wdl, classic,
+    Position, Progress, Question, Reason, ReasonKind, Review, Rules, Score, SearchReport, SizeError, Solver, Split,
+    SplitError, State, StopToken, Strategy, Value, Wdl, classic,
 };

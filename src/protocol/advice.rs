@@ -3,9 +3,7 @@
 use std::time::Duration;
 
 use super::Output;
-use crate::{
-    Analyzer, Bounds, Budget, Cell, Game, Grades, MoveReview, Notation, Player, Question, Reason, State, StopToken,
-};
+use crate::{Analyzer, Bounds, Budget, Cell, Game, MoveReview, Notation, Player, Question, Reason, State, StopToken};
 
 /// For one explanation, and for each position of a review.
 const TIME: Duration = Duration::from_secs(2);
@@ -68,7 +66,7 @@ pub(super) fn why(analyzer: &mut Analyzer, state: &State, choice: Option<usize>,
 }
 
 pub(super) fn review(analyzer: &mut Analyzer, game: &Game, notation: Notation, stop: &StopToken) -> Option<String> {
-    let rows =
+    let review =
         analyzer.within(&Budget::default().time_per_position(TIME).stop_token(stop)).review(game, Question::SCORE);
     let write = |row: &MoveReview| {
         let before = row.before();
@@ -83,13 +81,10 @@ pub(super) fn review(analyzer: &mut Analyzer, game: &Game, notation: Notation, s
             score("best", row.best())
         )
     };
-    let accuracy = |side: Player| {
-        let grades: Grades =
-            rows.iter().filter(|row| row.before().side_to_move() == side).map(MoveReview::grade).collect();
-        grades.accuracy().map_or("-".to_owned(), |share| format!("{:.0}", 100.0 * share))
-    };
+    let accuracy =
+        |side: Player| review.grades(side).accuracy().map_or("-".to_owned(), |share| format!("{:.0}", 100.0 * share));
     reply(
-        rows.iter().map(write).chain([format!("accuracy {} {}", accuracy(Player::First), accuracy(Player::Second))]),
+        review.iter().map(write).chain([format!("accuracy {} {}", accuracy(Player::First), accuracy(Player::Second))]),
         stop,
     )
 }

@@ -3,9 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use fourline::{
-    Analysis, Analyzer, ArrayReader, Book, Bounds, Budget, Game, Grades, MoveReview, Player, Question, State,
-};
+use fourline::{Analysis, Analyzer, ArrayReader, Book, Bounds, Budget, Game, Grades, Player, Question, State};
 use pyo3::exceptions::PyTimeoutError;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
@@ -205,14 +203,9 @@ impl NativeAnalyzer {
             Ok(text) => Game::parse(rules, text.to_str()?).map_err(refused)?,
             Err(_) => play_all(rules.start(), &game.extract::<Vec<Whole>>()?)?,
         };
-        let rows = self.run(py, for_each(timeout)?, |analysis| analysis.review(&game, Question::SCORE))?;
-        let moves = rows.iter().map(|row| records::move_review(py, row)).collect::<PyResult<Vec<_>>>()?;
-        let [first, second] = [Player::First, Player::Second].map(|side| {
-            records::accuracy(
-                py,
-                rows.iter().filter(|row| row.before().side_to_move() == side).map(MoveReview::grade).collect(),
-            )
-        });
+        let review = self.run(py, for_each(timeout)?, |analysis| analysis.review(&game, Question::SCORE))?;
+        let moves = review.iter().map(|row| records::move_review(py, row)).collect::<PyResult<Vec<_>>>()?;
+        let [first, second] = [Player::First, Player::Second].map(|side| records::accuracy(py, review.grades(side)));
         records::record(py, "Review", (moves, first?, second?))
     }
 

@@ -28,7 +28,8 @@ mod sys;
 mod tactics;
 
 pub use analysis::{
-    Analysis, Analyzer, Grade, Grades, MoveReview, OpeningChoice, Openings, OpeningsError, Progress, Split, SplitError,
+    Analysis, Analyzer, Grade, Grades, MoveReview, OpeningChoice, Openings, OpeningsError, Progress, Review, Split,
+    SplitError,
 };
 pub use book::{Book, BookError};
 pub use book_builder::{BookBuilder, BuildError};

@@ -1,7 +1,7 @@
 //! The referee: it runs engines as processes, plays them against each other by its own rules, and keeps the score.
 
-mod accuracy;
 mod arbiter;
+mod blunders;
 mod client;
 pub mod conformance;
 mod coverage;
@@ -16,6 +16,7 @@ mod pgn_mender;
 mod process;
 mod program;
 mod ratings;
+mod report;
 mod schedule;
 mod spec;
 mod standings;
@@ -26,13 +27,12 @@ mod tournament;
 #[expect(unsafe_code, reason = "the standard library cannot resume a process")]
 mod windows;
 
-pub use accuracy::{Accuracies, Accuracy, Blunder};
-pub use coverage::Coverage;
+pub use blunders::{Blunder, BlunderList, BlunderLists};
 pub use family::{KEEPER_COMMAND, keep};
 pub use ledger::Ledger;
 pub use match_files::MatchFiles;
-pub use names::Spellings;
 pub use program::OWN_COMMAND;
+pub use report::Report;
 pub use schedule::{MAX_GAMES, Schedule, Shard};
 pub use spec::EngineSpec;
 pub use standings::{Standing, Standings};

@@ -6,7 +6,7 @@ use fourline_formats::Details;
 
 use super::sitting::{Sitting, written};
 use crate::cli::review::Reviewed;
-use crate::{Bounds, Budget, Game, Grade, Notation, Question, StopToken, Value, Wdl};
+use crate::{Bounds, Budget, Game, Notation, Question, StopToken, Value, Wdl};
 
 impl Sitting {
     fn budget(&self) -> Budget {
@@ -69,8 +69,7 @@ impl Sitting {
 
     fn reviewed(&mut self, budget: &Budget) -> Reviewed {
         let game = self.variations.game().clone();
-        let moves = self.engine.analyzer().within(budget).review(&game, Question::SCORE);
-        Reviewed { game, details: Details::default(), moves, numbering: Numbering::FromOne }
+        Reviewed::new(game, Details::default(), Numbering::FromOne, &mut self.engine.analyzer().within(budget))
     }
 
     pub fn review(&mut self) -> Result<String> {
@@ -85,8 +84,7 @@ impl Sitting {
     /// The moves of a finished game, and the last one that changed its result.
     pub fn recap(&mut self) -> String {
         let reviewed = self.reviewed(&self.budget());
-        let last = reviewed.moves.iter().rfind(|row| row.thrown_away().is_some() || row.grade() == Grade::Unknown);
-        let turn = match last.map(|row| reviewed.fault(row, self.symbols())) {
+        let turn = match reviewed.review.turning_point().map(|row| reviewed.fault(row, self.symbols())) {
             Some(Some(fault)) => format!("The turning point: at {fault}"),
             Some(None) => "The turning point could not be proved in time.".to_owned(),
             None => "No move changed the result.".to_owned(),

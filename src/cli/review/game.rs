@@ -6,26 +6,21 @@ use serde_json::{Value, json};
 
 use super::summary::sentence;
 use crate::cli::screen::Screen;
-use crate::{Analysis, Game, Grade, MoveReview, Notation, Outcome, Player, State};
+use crate::{Analysis, Game, Grade, MoveReview, Notation, Outcome, Player, Question, Review, State};
 
 const SIDES: [&str; 2] = ["X", "O"];
 
 pub(in crate::cli) struct Reviewed {
     pub game: Game,
     pub details: Details,
-    pub moves: Vec<MoveReview>,
-    pub numbering: Numbering,
+    pub review: Review,
+    numbering: Numbering,
 }
 
 impl Reviewed {
-    /// The moves that the players chose themselves.
-    pub fn own_moves(&self) -> impl Iterator<Item = &MoveReview> {
-        self.moves.iter().skip(self.details.opening_plies)
-    }
-
-    /// `None` for a move that was imposed.
-    fn grade(&self, index: usize) -> Option<Grade> {
-        (index >= self.details.opening_plies).then(|| self.moves[index].grade())
+    pub fn new(game: Game, details: Details, numbering: Numbering, analysis: &mut Analysis) -> Reviewed {
+        let review = analysis.review(&game, Question::SCORE).with_opening(details.opening_plies);
+        Reviewed { game, details, review, numbering }
     }
 
     fn engine_score(&self, index: usize) -> Option<&str> {
@@ -50,15 +45,15 @@ impl Reviewed {
         let write = |(index, row): (usize, &MoveReview)| {
             json!({
                 "ply": row.before().plies() + 1,
-                "player": row.before().side_to_move().index() + 1,
+                "player": row.player().index() + 1,
                 "move": number(row.choice()),
                 "score": row.played().exact().map(|score| score.value()),
                 "result": row.played().wdl(),
                 "best_moves": row.best_moves().iter().copied().map(number).collect::<Vec<_>>(),
                 "best_score": row.best().exact().map(|score| score.value()),
                 "best_result": row.best().wdl(),
-                "threw_away": self.grade(index).and(row.thrown_away()).map(|(from, _)| from),
-                "grade": self.grade(index).map_or(json!("opening"), |grade| json!(grade)),
+                "threw_away": self.review.grade(index).and(row.thrown_away()).map(|(from, _)| from),
+                "grade": self.review.grade(index).map_or(json!("opening"), |grade| json!(grade)),
             })
         };
         json!({
@@ -66,8 +61,8 @@ impl Reviewed {
             "players": self.details.players,
             "result": self.ending().map(|(outcome, _)| outcome.word()),
             "reason": self.ending().and_then(|(_, reason)| reason).filter(|reason| !reason.is_empty()),
-            "engine_scores": (0..self.moves.len()).map(|index| self.engine_score(index)).collect::<Vec<_>>(),
-            "moves": self.moves.iter().enumerate().map(write).collect::<Vec<_>>(),
+            "engine_scores": (0..self.review.len()).map(|index| self.engine_score(index)).collect::<Vec<_>>(),
+            "moves": self.review.iter().enumerate().map(write).collect::<Vec<_>>(),
         })
     }
 
@@ -75,18 +70,17 @@ impl Reviewed {
     pub fn text(&self, analysis: &mut Analysis, screen: Screen) -> String {
         let names =
             self.details.players.iter().map(|[first, second]| one_line(&format!("{first} (X) against {second} (O)")));
-        let has_scores = (0..self.moves.len()).any(|index| self.engine_score(index).is_some());
+        let has_scores = (0..self.review.len()).any(|index| self.engine_score(index).is_some());
         let heading = format!(
             "ply  side  move  {:19}{}{:19}best moves",
             "value",
             if has_scores { "it said   " } else { "" },
             "best value"
         );
-        let rows = (0..self.moves.len()).map(|index| self.row(index, has_scores, screen));
-        let blunders = self.own_moves().filter_map(|row| self.blunder(row, analysis, screen));
+        let rows = (0..self.review.len()).map(|index| self.row(index, has_scores, screen));
+        let blunders = self.review.chosen().iter().filter_map(|row| self.blunder(row, analysis, screen));
         let accuracies = [Player::First, Player::Second].into_iter().filter_map(|side| {
-            let own = self.own_moves().filter(|row| row.before().side_to_move() == side);
-            sentence(&own.map(MoveReview::grade).collect()).map(|text| format!("{}: {text}.", SIDES[side.index()]))
+            sentence(&self.review.grades(side)).map(|text| format!("{}: {text}.", SIDES[side.index()]))
         });
         let lines = names.chain([heading]).chain(rows).chain([String::new()]).chain(blunders);
         lines.chain(self.course()).chain(accuracies).chain([self.verdict()]).collect::<Vec<_>>().join("\n")
@@ -111,11 +105,11 @@ impl Reviewed {
     }
 
     fn row(&self, index: usize, has_scores: bool, screen: Screen) -> String {
-        let row = &self.moves[index];
-        let before = self.moves[index].before();
+        let row = &self.review[index];
+        let before = self.review[index].before();
         let best_moves =
             row.best_moves().iter().map(|&choice| self.write(before, choice)).collect::<Vec<_>>().join(" ");
-        let remark = match (self.grade(index), row.thrown_away()) {
+        let remark = match (self.review.grade(index), row.thrown_away()) {
             (None, _) => "opening".to_owned(),
             // The long form would make the row wider than 80 columns.
             (_, Some(_)) if screen.is_terminal => "?? blunder".to_owned(),
@@ -150,12 +144,12 @@ impl Reviewed {
 
     /// The result with best play after each move, as a chart. A `!` is a move that changed it.
     fn course(&self) -> Vec<String> {
-        let rows = &self.moves;
+        let rows = &self.review;
         let for_first = |row: &MoveReview| {
             row.played()
                 .wdl()
                 .map(|wdl| wdl.value())
-                .map(|result| if row.before().side_to_move() == Player::First { result } else { -result })
+                .map(|result| if row.player() == Player::First { result } else { -result })
         };
         let mark = |level: i32, row: &MoveReview| match for_first(row) {
             None if level == 0 => '?',

@@ -11,7 +11,7 @@ use fourline_formats::{Details, PlayedGames, read_position};
 
 use super::common::{ReadArguments, SolverArguments, count_from_one, print, seconds, show_steps};
 use super::screen::Screen;
-use crate::{Budget, Game, Question, Rules};
+use crate::{Budget, Game, Rules};
 pub(super) use game::Reviewed;
 use summary::Summary;
 
@@ -48,8 +48,7 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
     let screen = Screen::new(true);
     let mut review = |game: Game, details: Details| {
         let mut analysis = analyzer.within(&budget).watch(show_steps("moves"));
-        let moves = analysis.review(&game, Question::SCORE);
-        let reviewed = Reviewed { game, details, moves, numbering: options.conventions.numbering };
+        let reviewed = Reviewed::new(game, details, options.conventions.numbering, &mut analysis);
         if arguments.summary {
             summary.add(&reviewed);
             return Ok(());

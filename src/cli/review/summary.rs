@@ -44,9 +44,9 @@ pub(super) struct Summary(BTreeMap<String, (Grades, [Grades; 3])>);
 
 impl Summary {
     pub fn add(&mut self, reviewed: &Reviewed) {
-        for row in reviewed.own_moves() {
+        for row in reviewed.review.chosen() {
             let state = row.before();
-            let side = row.before().side_to_move().index();
+            let side = row.player().index();
             let name = reviewed.details.players.as_ref().map_or(["first", "second"][side], |names| &names[side]);
             let (all, phases) = self.0.entry(name.to_owned()).or_default();
             all.extend([row.grade()]);

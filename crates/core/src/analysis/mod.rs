@@ -2,6 +2,7 @@
 
 mod analyzer;
 mod best_play;
+mod grade;
 mod openings;
 mod progress;
 mod proofs;
@@ -11,8 +12,9 @@ mod split;
 mod tests;
 
 pub use analyzer::Analyzer;
+pub use grade::{Grade, Grades};
 pub use openings::{OpeningChoice, Openings, OpeningsError};
 pub use progress::Progress;
 pub use proofs::Analysis;
-pub use review::{Grade, Grades, MoveReview};
+pub use review::{MoveReview, Review};
 pub use split::{Split, SplitError};

@@ -1,7 +1,9 @@
 //! What the solver makes of the moves of a game.
 
-use super::Analysis;
-use crate::rules::{Game, State};
+use std::ops::Deref;
+
+use super::{Analysis, Grade, Grades};
+use crate::rules::{Game, Player, State};
 use crate::score::{Bounds, Question, Score, Wdl};
 
 /// Once a position is out of reach, the earlier ones get only this many nodes: enough for a quick win.
@@ -9,66 +11,6 @@ const NODES_OUT_OF_REACH: u64 = 20_000;
 
 /// A loss that comes this many moves sooner than it had to is a mistake.
 const MUCH_SOONER: i32 = 3;
-
-/// How good a move was.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
-#[non_exhaustive]
-pub enum Grade {
-    /// No move scores more.
-    Best,
-    /// It keeps the result, but wins later or loses a little sooner than it could.
-    Slower,
-    /// It keeps the result, but misses a win in one, or allows a loss at once or at least three moves sooner.
-    Mistake,
-    /// It changes the result.
-    Blunder,
-    /// Too little is proved to say.
-    Unknown,
-}
-
-impl Grade {
-    /// The name in the protocol and in JSON, such as `blunder`.
-    pub fn name(self) -> &'static str {
-        ["best", "slower", "mistake", "blunder", "unknown"][self as usize]
-    }
-}
-
-/// How many moves got each grade. Collect it from grades, or extend it with them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Grades([u64; 5]);
-
-impl Grades {
-    /// The number of moves with this grade.
-    pub fn count(&self, grade: Grade) -> u64 {
-        self.0[grade as usize]
-    }
-
-    /// The number of moves.
-    pub fn moves(&self) -> u64 {
-        self.0.iter().sum()
-    }
-
-    /// The share of best moves among those that could be judged, from 0 to 1.
-    pub fn accuracy(&self) -> Option<f64> {
-        let judged = self.moves() - self.count(Grade::Unknown);
-        (judged > 0).then(|| self.count(Grade::Best) as f64 / judged as f64)
-    }
-}
-
-impl Extend<Grade> for Grades {
-    fn extend<I: IntoIterator<Item = Grade>>(&mut self, grades: I) {
-        grades.into_iter().for_each(|grade| self.0[grade as usize] += 1);
-    }
-}
-
-impl FromIterator<Grade> for Grades {
-    fn from_iter<I: IntoIterator<Item = Grade>>(grades: I) -> Grades {
-        let mut counts = Grades::default();
-        counts.extend(grades);
-        counts
-    }
-}
 
 /// One move of a game, with what is proved about it and about the alternatives, for the side that made it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,6 +27,11 @@ impl MoveReview {
     /// The position in which the move was made.
     pub fn before(&self) -> &State {
         &self.before
+    }
+
+    /// Who made the move.
+    pub fn player(&self) -> Player {
+        self.before.side_to_move()
     }
 
     /// The move.
@@ -117,7 +64,7 @@ impl MoveReview {
             Grade::Blunder
         } else if self.played.lower >= self.best.upper {
             Grade::Best
-        } else if least_lost <= 0 || self.best.wdl().and(self.played.wdl()).is_none() {
+        } else if least_lost <= 0 || self.results().is_none() {
             Grade::Unknown
         } else if is_needless_loss || self.best.lower == win_now.0 {
             Grade::Mistake
@@ -126,9 +73,91 @@ impl MoveReview {
         }
     }
 
-    /// The results before and after the move, if it is proved to have made the result worse.
+    /// The results before and after the move, if both are proved.
+    pub fn results(&self) -> Option<(Wdl, Wdl)> {
+        self.best.wdl().zip(self.played.wdl())
+    }
+
+    /// The same, only if the move made the result worse, which is what [`Grade::Blunder`] means.
     pub fn thrown_away(&self) -> Option<(Wdl, Wdl)> {
-        self.best.wdl().zip(self.played.wdl()).filter(|(before, after)| after < before)
+        self.results().filter(|(before, after)| after < before)
+    }
+}
+
+/// The review of each move of a game, in order. It is indexed and iterated as a slice of [`MoveReview`] is.
+///
+/// ```
+/// use fourline::{Analyzer, Budget, Grade, Player, Question};
+///
+/// let review = Analyzer::new(16)?.within(&Budget::default()).review(&"4453".parse()?, Question::SCORE);
+/// assert_eq!(review.grades(Player::First).accuracy(), Some(0.5));
+/// assert_eq!(review.turning_point().map(|blunder| blunder.choice()), Some(4));
+///
+/// // If the first three moves were imposed, nobody is to blame.
+/// let review = review.with_opening(3);
+/// assert_eq!((review.grade(2), review.grade(3)), (None, Some(Grade::Best)));
+/// assert_eq!(review.grades(Player::First).moves(), 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(transparent))]
+pub struct Review {
+    moves: Vec<MoveReview>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    opening_plies: usize,
+}
+
+impl Review {
+    /// The same review of a game whose first `plies` moves were imposed, so that they count for neither player.
+    #[must_use]
+    pub fn with_opening(self, plies: usize) -> Review {
+        Review { opening_plies: plies, ..self }
+    }
+
+    /// The moves that the players chose themselves: all but the [opening](Self::with_opening).
+    pub fn chosen(&self) -> &[MoveReview] {
+        self.moves.get(self.opening_plies..).unwrap_or_default()
+    }
+
+    /// The grade of the move at `index`, or `None` if no player chose such a move.
+    pub fn grade(&self, index: usize) -> Option<Grade> {
+        self.chosen().get(index.checked_sub(self.opening_plies)?).map(MoveReview::grade)
+    }
+
+    /// The totals of the moves that `player` chose, which give the [accuracy](Grades::accuracy).
+    pub fn grades(&self, player: Player) -> Grades {
+        self.chosen().iter().filter(|review| review.player() == player).map(MoveReview::grade).collect()
+    }
+
+    /// The last chosen move that may have changed the result: it is a blunder, or its grade is unknown.
+    pub fn turning_point(&self) -> Option<&MoveReview> {
+        self.chosen().iter().rfind(|review| matches!(review.grade(), Grade::Blunder | Grade::Unknown))
+    }
+}
+
+impl Deref for Review {
+    type Target = [MoveReview];
+
+    fn deref(&self) -> &[MoveReview] {
+        &self.moves
+    }
+}
+
+impl IntoIterator for Review {
+    type Item = MoveReview;
+    type IntoIter = std::vec::IntoIter<MoveReview>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.moves.into_iter()
+    }
+}
+
+impl<'a> IntoIterator for &'a Review {
+    type Item = &'a MoveReview;
+    type IntoIter = std::slice::Iter<'a, MoveReview>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.moves.iter()
     }
 }
 
@@ -143,7 +172,7 @@ impl Analysis<'_> {
     /// assert_eq!(review[2].best_moves(), [3]);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn review(&mut self, game: &Game, question: Question) -> Vec<MoveReview> {
+    pub fn review(&mut self, game: &Game, question: Question) -> Review {
         // A position is asked about for the move from it, and for the move that led to it.
         let question =
             Question { lower: question.lower.min(-question.upper), upper: question.upper.max(-question.lower) };
@@ -162,10 +191,11 @@ impl Analysis<'_> {
             let best = solve(self, &before).intersect(Bounds { lower: -after.upper, ..Bounds::ANY });
             let score = best.exact().filter(|_| question == Question::SCORE);
             let best_moves = score.map_or(Vec::new(), |score| self.moves_that_score(&before, score));
-            reviews.push(MoveReview { before, choice, played: -std::mem::replace(&mut after, best), best, best_moves });
+            reviews.push(MoveReview { before, choice, played: -after, best, best_moves });
+            after = best;
             self.count(reviews.len(), game.moves().len());
         }
         reviews.reverse();
-        reviews
+        Review { moves: reviews, opening_plies: 0 }
     }
 }

@@ -1,0 +1,64 @@
+//! What the records of one or more matches add up to.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use fourline_core::{Analyzer, Budget};
+use fourline_formats::one_line;
+use fourline_formats::record::Records;
+
+use super::coverage::Coverage;
+use super::names::Spellings;
+use super::{BlunderLists, Standings};
+
+#[derive(Default)]
+pub struct Report {
+    pub standings: Standings,
+    /// Empty unless the report is [`with_blunders`](Self::with_blunders).
+    pub blunders: BlunderLists,
+    /// By the id of the match.
+    matches: BTreeMap<String, Coverage>,
+    spellings: Spellings,
+    judge: Option<(Analyzer, Budget)>,
+}
+
+impl Report {
+    /// A report that also solves each game, within `budget`.
+    pub fn with_blunders(analyzer: Analyzer, budget: Budget) -> Report {
+        Report { judge: Some((analyzer, budget)), ..Report::default() }
+    }
+
+    /// Adds the games of a record that have not been seen yet, and calls `counted` after each.
+    pub fn add_file(&mut self, path: &Path, mut counted: impl FnMut()) -> Result<()> {
+        let mut records = Records::open(path)?;
+        while let Some(mut record) = records.next()? {
+            self.spellings.unify(&mut record);
+            let file = &records.file;
+            if let Some(placement) = &record.placement {
+                let coverage = self.matches.entry(placement.id.clone()).or_default();
+                coverage.has_sprt |= record.settings.as_ref().is_some_and(|settings| settings["sprt"].is_object());
+                if !coverage.add(placement).with_context(|| file.place())? {
+                    continue;
+                }
+            }
+            self.standings.add(&record);
+            if let Some((analyzer, budget)) = &mut self.judge {
+                let game = record.placement.as_ref().map_or(self.standings.games, |placement| placement.game);
+                self.blunders.add(&record, game, &mut analyzer.within(budget)).with_context(|| file.place())?;
+            }
+            counted();
+        }
+        Ok(())
+    }
+
+    /// How many matches with different settings the games are from.
+    pub fn match_count(&self) -> usize {
+        self.matches.len()
+    }
+
+    /// The games that are doubled, and the shards that are missing.
+    pub fn faults(&self) -> Vec<String> {
+        self.matches.iter().flat_map(|(id, coverage)| coverage.faults(&one_line(id))).collect()
+    }
+}
