@@ -6,18 +6,15 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use clap::{Arg, ArgAction, ArgMatches};
 use fourline_formats::games::read_openings;
-use fourline_referee::{EngineSpec, Ledger, MAX_GAMES, MatchFiles, Schedule, Shard, Tournament};
-use serde_json::json;
+use fourline_referee::{EngineSpec, MAX_GAMES_PER_PAIRING, Match, MatchFiles, MatchSettings, Shard};
 
 use super::common::{
     ReadArguments, Verdict, count_from_one, interrupt_on_ctrl_c, note, print, progress_bar, sprt_of, usage_error,
 };
 use crate::{Game, Rules};
 
-/// For each pairing.
-const MOST_GAMES: u64 = 100_000_000;
-/// A test with no limit on its games gives up after this many repeats in a row.
-const MOST_REPEATS: u64 = 200;
+/// The standings under the progress bar are drawn again at most this often.
+const REDRAW: Duration = Duration::from_millis(100);
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -27,7 +24,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
     each: Vec<String>,
     /// Games in all, for each pairing; colours swap within each pair of games [default: 2, or with --sprt until a verdict]
-    #[arg(long, value_name = "N", value_parser = count_from_one::<u64>(MOST_GAMES))]
+    #[arg(long, value_name = "N", value_parser = count_from_one::<u64>(MAX_GAMES_PER_PAIRING))]
     games: Option<u64>,
     /// In a gauntlet, only the first engine meets the others
     #[arg(long, default_value = "round-robin", value_parser = ["round-robin", "gauntlet"])]
@@ -97,89 +94,58 @@ impl clap::FromArgMatches for Engines {
     }
 }
 
+impl Arguments {
+    fn settings(&self, rules: Rules) -> Result<MatchSettings, String> {
+        let settings = MatchSettings {
+            engines: self.engines.0.iter().map(|own| EngineSpec::parse(&self.each, own)).collect::<Result<_, _>>()?,
+            rules,
+            games: self.games,
+            is_gauntlet: self.tournament == "gauntlet",
+            seed: self.seed,
+            sprt: sprt_of(&self.sprt),
+            shard: self.shard,
+        };
+        settings.check()?;
+        Ok(settings)
+    }
+}
+
 pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
-    let specs: Result<Vec<_>, _> =
-        arguments.engines.0.iter().map(|own| EngineSpec::parse(&arguments.each, own)).collect();
-    let specs = specs.unwrap_or_else(|message| usage_error(message));
-    let sprt = sprt_of(&arguments.sprt);
-    if specs.len() < 2 || (sprt.is_some() && specs.len() > 2) {
-        usage_error("a match needs --engine twice or more, and exactly twice with --sprt");
-    }
-    if sprt.is_some() && arguments.shard.count > 1 {
-        usage_error("a shard sees too few games to stop a match: give --sprt to `fourline report` instead");
-    }
-    let openings = arguments.openings.as_deref().map_or(Ok(vec![Game::new(rules)]), |path| {
-        read_openings(path, arguments.reading.options(rules), arguments.opening_plies)
-    })?;
-    let is_open_ended = sprt.is_some() && arguments.games.is_none();
-    let games = arguments.games.unwrap_or(if is_open_ended { MOST_GAMES } else { 2 });
-    // Before any engine starts, since that writes to the logs.
-    let files = MatchFiles::open(&specs, arguments.out.as_deref(), arguments.pgnout.as_deref(), arguments.resume)?;
-    let interrupt = interrupt_on_ctrl_c()?;
-    let mut tournament = Tournament::new(&specs, rules, interrupt.clone())?;
-
-    let opening_text = openings.iter().map(Game::packed).collect::<Vec<_>>().join("\n");
-    let mut settings = json!({
-        "engines": specs,
-        "names": tournament.numbered_names,
-        "variant": rules.game_name(),
-        "board": rules.board_name(),
-        "games": games,
-        "tournament": arguments.tournament,
-        "openings": format!("{}, with checksum {:08x}", openings.len(), crc32fast::hash(opening_text.as_bytes())),
-        "seed": arguments.seed,
-        "sprt": sprt,
-    });
-    // Left out for lines of four, so that older records still resume.
-    rules.board().unusual_connect().inspect(|&length| settings["connect"] = length.into());
-    let mut ledger = Ledger::new(settings);
-    let schedule = Schedule::new(
-        specs.len(),
-        arguments.tournament == "gauntlet",
-        games,
-        openings,
-        arguments.seed,
-        arguments.shard,
-    );
-    if schedule.games() > MAX_GAMES {
-        // A usage error ends the program on the spot.
-        drop(files);
-        usage_error(format_args!("a match has at most {MAX_GAMES} games"));
-    }
-    ledger.write_to(files, &schedule)?;
-
-    tournament.follow_names_in(&ledger);
-    let test = |ledger: &Ledger| sprt.zip(ledger.standings.duel(Some(&tournament.names[0])).copied());
-    let is_decided = |ledger: &Ledger| test(ledger).is_some_and(|(sprt, tally)| sprt.verdict(&tally).is_some());
-    let standings = |ledger: &Ledger| {
-        ledger.standings.table()
-            + &test(ledger).map_or(String::new(), |(sprt, tally)| format!("\n{}", sprt.summary(&tally)))
+    let settings = arguments.settings(rules).unwrap_or_else(|message| usage_error(message));
+    let openings = match &arguments.openings {
+        Some(path) => read_openings(path, arguments.reading.options(rules), arguments.opening_plies)?,
+        None => vec![Game::new(rules)],
     };
-    let only_repeats = |ledger: &Ledger| is_open_ended && ledger.standings.repeats_in_a_row >= MOST_REPEATS;
-    let mut outcome = Ok(());
-    if !is_decided(&ledger) {
-        let progress = progress_bar((!is_open_ended).then(|| Tournament::games_left(&schedule, &ledger)), "games");
-        let mut shown = None::<Instant>;
-        outcome = tournament.run(&schedule, arguments.concurrency, &mut ledger, |ledger| {
-            progress.inc(1);
-            if !progress.is_hidden() && shown.is_none_or(|shown| shown.elapsed() > Duration::from_millis(100)) {
-                progress.set_message(format!("\n{}", standings(ledger)));
-                shown = Some(Instant::now());
-            }
-            !is_decided(ledger) && !only_repeats(ledger)
-        });
-    }
-    print(standings(&ledger))?;
-    ledger.standings.remarks().iter().try_for_each(print)?;
-    outcome?;
-    ensure!(!only_repeats(&ledger), "the games only repeat, so no verdict can come; give more --openings");
-    let left = if is_decided(&ledger) { 0 } else { Tournament::games_left(&schedule, &ledger) };
+    // Before any engine starts, since that writes to the logs.
+    let files =
+        MatchFiles::open(&settings.engines, arguments.out.as_deref(), arguments.pgnout.as_deref(), arguments.resume)?;
+    let mut contest = Match::new(&settings, openings, files, interrupt_on_ctrl_c()?)?;
+    let played = play_with_progress(&mut contest, arguments.concurrency, settings.is_open_ended());
+
+    // The standings are worth having even if the match broke off.
+    let scoreboard = contest.scoreboard();
+    print(scoreboard.table())?;
+    scoreboard.standings.remarks().iter().try_for_each(print)?;
+    played?;
+    ensure!(!scoreboard.only_repeats(), "the games only repeat, so no verdict can come; give more --openings");
+    let left = contest.games_left();
     if left > 0 {
-        note(format_args!(
-            "interrupted {}{}",
-            if is_open_ended { "before a verdict".to_owned() } else { format!("with {left} games to play") },
-            if arguments.out.is_some() { "; add --resume to go on" } else { "" }
-        ));
+        let when =
+            if settings.is_open_ended() { "before a verdict".to_owned() } else { format!("with {left} games to play") };
+        let advice = if arguments.out.is_some() { "; add --resume to go on" } else { "" };
+        note(format_args!("interrupted {when}{advice}"));
     }
     Ok(Verdict::failed_if(left > 0))
+}
+
+fn play_with_progress(contest: &mut Match, concurrency: usize, is_open_ended: bool) -> Result<()> {
+    let progress = progress_bar((!is_open_ended).then(|| contest.games_left()), "games");
+    let mut drawn = None::<Instant>;
+    contest.play(concurrency, |scoreboard| {
+        progress.inc(1);
+        if !progress.is_hidden() && drawn.is_none_or(|drawn| drawn.elapsed() > REDRAW) {
+            progress.set_message(format!("\n{}", scoreboard.table()));
+            drawn = Some(Instant::now());
+        }
+    })
 }

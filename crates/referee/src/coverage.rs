@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Result, ensure};
 use fourline_formats::record::Placement;
 
-use super::MAX_GAMES;
+use super::schedule::MAX_GAMES;
 
 /// Which games and shards of one match have been seen.
 #[derive(Default)]

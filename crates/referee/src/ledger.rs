@@ -10,7 +10,8 @@ use fourline_formats::record::{GameRecord, Records, VERSION};
 use serde_json::Value;
 
 use super::pgn_mender::{complete_pgn, end_last_game};
-use super::{MatchFiles, Schedule, Standings};
+use super::schedule::Schedule;
+use super::{MatchFiles, Standings};
 
 pub struct Ledger {
     pub standings: Standings,

@@ -54,8 +54,14 @@ fn mix(seed: u64, index: u64) -> u64 {
     x ^ (x >> 31)
 }
 
+/// The engines that meet, by their numbers. In a gauntlet, only the first engine meets the others.
+pub fn pairings(engines: usize, is_gauntlet: bool) -> impl Iterator<Item = [usize; 2]> {
+    let hosts = if is_gauntlet { 1 } else { engines };
+    (0..hosts).flat_map(move |host| (host + 1..engines).map(move |guest| [host, guest]))
+}
+
 impl Schedule {
-    /// In a gauntlet, only the first engine meets the others. A seed shuffles the openings.
+    /// A seed shuffles the openings.
     pub fn new(
         engines: usize,
         is_gauntlet: bool,
@@ -64,8 +70,7 @@ impl Schedule {
         seed: Option<u64>,
         shard: Shard,
     ) -> Schedule {
-        let hosts = if is_gauntlet { 1 } else { engines };
-        let pairings = (0..hosts).flat_map(|host| (host + 1..engines).map(move |guest| [host, guest])).collect();
+        let pairings = pairings(engines, is_gauntlet).collect();
         if let Some(seed) = seed {
             (1..openings.len())
                 .for_each(|index| openings.swap(index, (mix(!seed, index as u64) % (index as u64 + 1)) as usize));

@@ -10,9 +10,10 @@ use fourline_formats::record::{GameRecord, Moves, Placement, VERSION};
 
 use super::arbiter::{self, Halt, Scoresheet, Seat};
 use super::client::{Client, find_dialect};
+use super::ledger::Ledger;
 use super::pause::repeat_if_paused;
-use super::schedule::Fixture;
-use super::{EngineSpec, Ledger, Schedule, names};
+use super::schedule::{Fixture, Schedule};
+use super::{EngineSpec, names};
 
 pub struct Tournament<'a> {
     specs: &'a [EngineSpec],
