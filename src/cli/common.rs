@@ -12,7 +12,7 @@ use fourline_formats::{FieldChoice, ReadOptions};
 use fourline_referee::Sprt;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::{Analyzer, BoardSize, Bounds, First, Progress, Question, Rules, Score, StopToken, Wdl};
+use crate::{Analyzer, BoardSize, First, Progress, Question, Rules, StopToken};
 
 /// How a command ended that has already said what was wrong, if anything was.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,12 +44,6 @@ pub(super) fn note(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
-pub(super) fn csv_row<T: AsRef<[u8]>>(cells: impl IntoIterator<Item = T>) -> Result<String> {
-    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
-    writer.write_record(cells)?;
-    Ok(String::from_utf8_lossy(&writer.into_inner()?).trim_end_matches('\n').to_owned())
-}
-
 /// Ends the program as clap does for a mistake in the arguments.
 pub(super) fn usage_error(message: impl Display) -> ! {
     fourline_files::remove_new_empty_files();
@@ -71,11 +65,6 @@ pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 pub(super) fn question_of(is_weak: bool) -> Question {
     if is_weak { Question::WDL } else { Question::SCORE }
-}
-
-/// The answer to that question as it is printed, once it is certain.
-pub(super) fn proved_number(bounds: Bounds, is_weak: bool) -> Option<i32> {
-    if is_weak { bounds.wdl().map(Wdl::value) } else { bounds.exact().map(Score::value) }
 }
 
 /// A token that Ctrl-C, or a request to terminate, raises. A hang-up is left alone, so that `nohup` works.

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use fourline_formats::{csv_text, one_line};
+use fourline_formats::{csv_row, csv_text, one_line};
 use fourline_referee::{Blunder, BlunderList, Report, Standing};
 use serde_json::json;
 
-use super::common::{Format, SolverArguments, Verdict, csv_row, note, print, progress_bar, seconds, sprt_of};
+use super::common::{Format, SolverArguments, Verdict, note, print, progress_bar, seconds, sprt_of};
 use crate::Budget;
 
 #[derive(clap::Args)]

@@ -141,16 +141,16 @@ fn solve_group(analyzer: &mut Analyzer, group: &[Entry], printer: &mut Printer) 
     let bar = printer.progress.clone();
     let nodes_before = analyzer.nodes();
     let has_moves = printer.style.has_moves;
-    let states: Vec<&State> = group.iter().flat_map(|item| &item.game).map(Game::state).collect();
+    let states: Vec<&State> = group.iter().flat_map(|entry| &entry.game).map(Game::state).collect();
     let stop = StopToken::default();
     let mut waiting = group.iter().peekable();
     let mut outcome = Ok(());
-    // Prints the item that was solved, if one was, and then the bad ones up to the next good one.
+    // Prints the entry that was solved, if one was, and then the bad ones up to the next good one.
     let mut advance = |mut solved: Option<(Bounds, &[Option<Bounds>])>| {
         while outcome.is_ok()
-            && let Some(item) = waiting.next_if(|item| solved.is_some() || item.game.is_err())
+            && let Some(entry) = waiting.next_if(|entry| solved.is_some() || entry.game.is_err())
         {
-            outcome = printer.item(item, solved.take()).inspect_err(|_| stop.stop());
+            outcome = printer.entry(entry, solved.take()).inspect_err(|_| stop.stop());
         }
     };
     advance(None);

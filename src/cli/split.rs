@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use fourline_formats::proved_number;
 
-use super::common::{print, proved_number, question_of};
+use super::common::{print, question_of};
 use crate::{Game, Rules, Split};
 
 #[derive(clap::Args)]

@@ -1,5 +1,7 @@
 //! The text files that the program reads and writes.
 
+mod answer;
+mod answer_table;
 pub mod book_file;
 pub mod book_scores;
 mod entry;
@@ -25,13 +27,21 @@ mod rows;
 mod tests;
 mod text_file;
 
+pub use answer::{Answer, proved_number};
+pub use answer_table::AnswerTable;
 pub use entry::{Claims, Details, Entry, KeptField};
 pub use failure::Failure;
-pub use header::names_position;
 pub use options::{FieldChoice, ReadOptions, Scores};
 pub use played::PlayedGames;
 pub use reader::{Reader, read_position};
 pub use text_file::TextFile;
+
+/// One row of a CSV, with no line end.
+pub fn csv_row<T: AsRef<[u8]>>(cells: impl IntoIterator<Item = T>) -> anyhow::Result<String> {
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
+    writer.write_record(cells)?;
+    Ok(String::from_utf8_lossy(&writer.into_inner()?).trim_end_matches('\n').to_owned())
+}
 
 /// Users' text for a CSV cell. A spreadsheet would run it if it began like a formula, and a terminal would obey an escape.
 pub fn csv_text(text: &str) -> String {
