@@ -57,20 +57,22 @@ class Analyzer(NativeAnalyzer):
         are checked before any is solved. `weak` gives only results: 1, 0 or -1. `progress` is True to count on standard
         error, or a function of the boards done and their total.
         """
+        import numpy as np
+
         from fourline import _arrays
 
         array = _arrays.checked(boards, is_batch=True)
         players = _arrays.players(player, len(array))
         parts = [slice(start, start + _PART) for start in range(0, len(array), _PART)]
         reader = Boards(array.shape[1:], connect, first)
-        width = reader.read(b"", [])
+        width = reader.read(np.empty(0), [])
         for part in parts:
-            reader.read(_arrays.cells(array[part]), players[part].tolist())
-        labels = _arrays.empty_labels(len(array), width)
+            reader.read(_arrays.floats(array[part]), players[part].tolist())
+        labels = np.empty((len(array), width), np.int8)
         tell = progress if callable(progress) else _show_progress if progress else None
         for part in parts:
-            reader.read(_arrays.cells(array[part]), players[part].tolist())
-            labels[part] = _arrays.write_one(self._label(reader, weak), width)
+            reader.read(_arrays.floats(array[part]), players[part].tolist())
+            labels[part] = self._label(reader, weak).reshape(-1, width)
             if tell:
                 tell(min(part.stop, len(array)), len(array))
         return labels

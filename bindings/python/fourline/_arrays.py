@@ -1,4 +1,4 @@
-"""NumPy arrays to and from the bytes that the native module takes. It is imported late, and NumPy with it."""
+"""Any array of boards as the floats that the native module takes. It is imported late, and NumPy with it."""
 
 from typing import Any
 
@@ -22,18 +22,10 @@ def players(player: ArrayLike | None, count: int) -> NDArray[np.float64]:
     return np.empty(0) if player is None else np.broadcast_to(np.asarray(player, np.float64), (count,))
 
 
-def cells(array: NDArray[Any]) -> bytes:
-    return array.astype(np.float64, order="C", copy=False).tobytes()
+def floats(array: NDArray[Any]) -> NDArray[np.float64]:
+    """Contiguous and aligned, so that Rust can read them as a slice."""
+    return np.require(array, np.float64, ["C", "A"])
 
 
-def read_one(board: ArrayLike) -> tuple[tuple[int, ...], bytes]:
-    array = checked(board, is_batch=False)
-    return array.shape, cells(array)
-
-
-def write_one(owners: bytes, width: int) -> NDArray[np.int8]:
-    return np.frombuffer(owners, np.int8).reshape(-1, width).copy()
-
-
-def empty_labels(count: int, width: int) -> NDArray[np.int8]:
-    return np.empty((count, width), np.int8)
+def one_board(board: ArrayLike) -> NDArray[np.float64]:
+    return floats(checked(board, is_batch=False))

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 
 use fourline::{Analysis, Analyzer, ArrayReader, Book, Bounds, Budget, Game, Grades, Player, Question, State};
+use numpy::{PyArray1, PyReadonlyArrayDyn};
 use pyo3::exceptions::PyTimeoutError;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
 
 use crate::interrupt::{analyse, seconds};
-use crate::position::{FirstArgument, Given, Position, array_reader, numbers, play_all, rules_of};
+use crate::position::{FirstArgument, Given, Position, array_reader, play_all, rules_of};
 use crate::{Whole, records, refused};
 
 /// Below every score.
@@ -83,12 +84,11 @@ impl Boards {
     }
 
     /// Returns the number of moves that such a board has. `players` is empty, or has the side to move on each board.
-    fn read(&mut self, cells: &[u8], players: Vec<f64>) -> PyResult<usize> {
-        let cells = numbers(cells);
+    fn read(&mut self, boards: PyReadonlyArrayDyn<f64>, players: Vec<f64>) -> PyResult<usize> {
         let length = self.shape.iter().product::<usize>();
         let empty_board = self.reader.clone().read(&self.shape, &vec![0.0; length], None).map_err(refused)?;
         self.states.clear();
-        for (index, board) in cells.chunks(length).enumerate() {
+        for (index, board) in boards.as_slice()?.chunks(length).enumerate() {
             let state = self.reader.read(&self.shape, board, players.get(index).copied());
             self.states.push(state.map_err(|cause| refused(format_args!("board {}: {cause}", self.count)))?);
             self.count += 1;
@@ -230,13 +230,14 @@ impl NativeAnalyzer {
         records::accuracy(py, grades)
     }
 
-    fn _label(&self, py: Python, boards: &Boards, weak: bool) -> PyResult<Vec<u8>> {
+    /// The labels of the part that was read last, one board after another.
+    fn _label<'py>(&self, py: Python<'py>, boards: &Boards, weak: bool) -> PyResult<Bound<'py, PyArray1<i8>>> {
         let (question, answer) = question(weak);
-        let label = |bounds: &Option<Bounds>| bounds.and_then(answer).map_or(NO_MOVE, |score| score as i8) as u8;
+        let label = |bounds: &Option<Bounds>| bounds.and_then(answer).map_or(NO_MOVE, |score| score as i8);
         let mut labels = Vec::new();
         self.run(py, Budget::default(), |analysis| {
             analysis.batch_moves(&boards.states, question, |_, _, moves| labels.extend(moves.iter().map(label)));
         })?;
-        Ok(labels)
+        Ok(PyArray1::from_vec(py, labels))
     }
 }

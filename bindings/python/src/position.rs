@@ -1,6 +1,7 @@
 //! Positions, and the rules that they are played under.
 
 use fourline::{ArrayReader, Cell, First, Game, Outcome, Player, Rules, State};
+use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyType};
@@ -29,11 +30,6 @@ impl FromPyObject<'_, '_> for FirstArgument {
 pub fn array_reader(connect: Option<Whole>, first: Option<FirstArgument>) -> PyResult<ArrayReader> {
     let connect = connect.map(|length| length.within("connect", 3, 8)).transpose()?;
     Ok(ArrayReader::new(connect, first.map(|first| first.0)))
-}
-
-/// `bytes` holds native 64-bit floats.
-pub fn numbers(bytes: &[u8]) -> Vec<f64> {
-    bytes.as_chunks().0.iter().map(|&number| f64::from_ne_bytes(number)).collect()
 }
 
 pub fn play_all(start: State, moves: &[Whole]) -> PyResult<Game> {
@@ -106,15 +102,17 @@ impl Position {
         first: Option<FirstArgument>,
         player: Option<f64>,
     ) -> PyResult<Position> {
-        let read = array.py().import("fourline._arrays")?.call_method1("read_one", (array,))?;
-        let (shape, cells): (Vec<usize>, Vec<u8>) = read.extract()?;
-        array_reader(connect, first)?.read(&shape, &numbers(&cells), player).map(Position).map_err(refused)
+        let board: PyReadonlyArrayDyn<f64> =
+            array.py().import("fourline._arrays")?.call_method1("one_board", (array,))?.extract()?;
+        array_reader(connect, first)?.read(board.shape(), board.as_slice()?, player).map(Position).map_err(refused)
     }
 
     /// The int8 array that `from_array` reads.
-    fn to_array<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let cells: Vec<u8> = self.0.to_cells().into_iter().map(|owner| owner.map_or(0, Player::number)).collect();
-        py.import("fourline._arrays")?.call_method1("write_one", (cells, self.width()))
+    fn to_array<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<i8>>> {
+        // If NumPy is missing, this raises an ImportError, where the `numpy` crate would panic.
+        py.import("numpy")?;
+        let cells: Vec<i8> = self.0.to_cells().into_iter().map(|owner| owner.map_or(0, Player::number) as i8).collect();
+        PyArray1::from_vec(py, cells).reshape([self.height(), self.width()])
     }
 
     /// The position after a move in this column.

@@ -236,3 +236,15 @@ def test_the_command_solves_and_referees_itself(tmp_path):
 def test_numpy_is_imported_only_when_it_is_needed():
     code = "import fourline, sys; fourline.Analyzer().score('4'); sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_without_numpy_an_array_is_an_import_error():
+    code = "import sys; sys.modules['numpy'] = None; import fourline; fourline.Position('4').to_array()"
+    assert "ModuleNotFoundError" in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
+
+
+def test_unaligned_and_big_endian_boards_are_read():
+    position = fourline.Position("4453")
+    cells = position.to_array().astype(np.float64)
+    unaligned = np.frombuffer(b"\0" + cells.tobytes(), np.float64, offset=1).reshape(cells.shape)
+    assert fourline.Position.from_array(unaligned) == fourline.Position.from_array(cells.astype(">f8")) == position
