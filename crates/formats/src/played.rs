@@ -26,7 +26,7 @@ impl PlayedGames {
         Ok(PlayedGames { reader, second: None, is_first: true })
     }
 
-    pub fn next(&mut self) -> Result<Option<(Game, Details)>> {
+    pub fn next_game(&mut self) -> Result<Option<(Game, Details)>> {
         let next = if self.second.is_some() { self.second.take() } else { self.reader.next_game()? };
         let Some((game, entry)) = next else { return Ok(None) };
         if std::mem::take(&mut self.is_first) && is_lone_move(&game, &entry) {

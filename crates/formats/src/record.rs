@@ -54,7 +54,7 @@ impl Moves {
         }
     }
 
-    pub fn len(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.moves.len()
     }
 
@@ -255,7 +255,7 @@ impl Records {
         Ok(Records { file: TextFile::open(path)?, is_cut_short: false })
     }
 
-    pub fn next(&mut self) -> Result<Option<GameRecord>> {
+    pub fn next_record(&mut self) -> Result<Option<GameRecord>> {
         let Some(text) = self.next_object()? else { return Ok(None) };
         let record: GameRecord = parse(&text).with_context(|| format!("{}: this is not a game", self.file.place()))?;
         record.check().with_context(|| self.file.place())?;

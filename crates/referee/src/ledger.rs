@@ -70,7 +70,7 @@ impl Ledger {
     /// The file is changed only after all of it has proved to be this match's.
     fn read_back(&mut self, journal: &mut GrowingFile, schedule: &Schedule) -> Result<()> {
         let mut records = Records::open(journal.path())?;
-        while let Some(record) = records.next()? {
+        while let Some(record) = records.next_record()? {
             let file = &records.file;
             let changes = self.changes_since(&record, schedule);
             ensure!(changes.is_empty(), "the settings have changed: {}", changes.join("; "));

@@ -21,7 +21,7 @@ pub(super) fn complete_pgn(id: &str, record_path: &Path, journal: &mut GrowingFi
     let names_its_round = String::from_utf8_lossy(&last_game).contains("\n[White ");
     let mut records = Records::open(record_path)?;
     while journal.length()? > 0
-        && let Some(record) = records.next()?
+        && let Some(record) = records.next_record()?
     {
         let text = pgn::write_game(&record)?;
         if let Some(rest) =
@@ -34,7 +34,7 @@ pub(super) fn complete_pgn(id: &str, record_path: &Path, journal: &mut GrowingFi
     }
     end_last_game(journal)?;
     let mut records = Records::open(record_path)?;
-    while let Some(record) = records.next()? {
+    while let Some(record) = records.next_record()? {
         if !written.contains(&key(&record)) {
             journal.append(pgn::write_game(&record)?)?;
         }
@@ -51,7 +51,7 @@ pub(super) fn end_last_game(journal: &mut GrowingFile) -> Result<()> {
 
 /// A game's number and its length, by which one that was cut short differs from the whole.
 fn key(record: &GameRecord) -> (u64, usize) {
-    (record.placement.as_ref().map_or(0, |placement| placement.game), record.moves.len())
+    (record.placement.as_ref().map_or(0, |placement| placement.game), record.moves.count())
 }
 
 fn written_games(id: &str, path: &Path) -> Result<HashSet<(u64, usize)>> {

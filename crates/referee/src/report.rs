@@ -32,7 +32,7 @@ impl Report {
     /// Adds the games of a record that have not been seen yet, and calls `counted` after each.
     pub fn add_file(&mut self, path: &Path, mut counted: impl FnMut()) -> Result<()> {
         let mut records = Records::open(path)?;
-        while let Some(mut record) = records.next()? {
+        while let Some(mut record) = records.next_record()? {
             self.spellings.unify(&mut record);
             let file = &records.file;
             if let Some(placement) = &record.placement {

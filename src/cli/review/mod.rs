@@ -66,7 +66,7 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
         let mut games = PlayedGames::open(Path::new(&source), options.clone())?;
         let mut count = 0;
         while arguments.number != Some(count)
-            && let Some((game, details)) = games.next()?
+            && let Some((game, details)) = games.next_game()?
         {
             count += 1;
             if arguments.number.is_none_or(|number| number == count) {
