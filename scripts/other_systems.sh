@@ -17,7 +17,7 @@ target=${CARGO_TARGET_DIR:-target}
 tests=(--no-fail-fast)
 if [[ ${1-} == --quick ]]; then
   shift
-  tests=(--test smoke)
+  tests=(-p fourline --test smoke)
   export CARGO_PROFILE_DEV_OPT_LEVEL=0
 fi
 
