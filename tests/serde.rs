@@ -33,6 +33,13 @@ fn what_cannot_be_is_refused_with_the_cause() {
 }
 
 #[test]
+fn a_review_is_written_as_the_list_of_its_moves() {
+    let game = Game::parse(Rules::TIC_TAC_TOE, "b2 b1").unwrap();
+    let review = Analyzer::new(1).unwrap().within(&Budget::default()).review(&game, Question::SCORE).with_opening(1);
+    assert_eq!(serde_json::to_value(&review).unwrap(), json!([review[0], review[1]]));
+}
+
+#[test]
 fn a_search_report_is_written_with_its_value_and_line() {
     let position: Position = "121212".parse().unwrap();
     let report = Engine::new(1).unwrap().search(position, &Limits::default(), &StopToken::default(), |_| {});

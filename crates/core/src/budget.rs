@@ -5,6 +5,7 @@
 //! | [`Budget`] | The caller of an analysis | How much it may spend. No clock runs yet, so one budget serves many calls |
 //! | [`Limits`](crate::Limits) | The caller of the engine | The terms of one move, such as a game clock. The engine decides how much of that to spend |
 //! | [`Allowance`] | The library, from either of those | When work that has begun must end. Searches see only this |
+//! | `MoveAllowances` | The engine, from its limits | An allowance for each kind of work on one move |
 //! | [`Cap`] | A part of a budget or an allowance | A length of time and a number of nodes, with no start |
 
 use std::sync::Arc;

@@ -264,8 +264,9 @@ fn every_form_of_the_moves_scores_is_read() {
 #[test]
 fn a_damaged_game_number_is_an_error() {
     let line = include_str!("../../../tests/samples/match-v1.jsonl").lines().next().unwrap();
-    let read =
-        |text: String| record::Records { file: TextFile::new("test", Cursor::new(text)), is_cut_short: false }.next();
+    let read = |text: String| {
+        record::Records { file: TextFile::new("test", Cursor::new(text)), is_cut_short: false }.next_record()
+    };
     assert!(read(line.to_owned()).unwrap().unwrap().placement.is_some());
     assert!(read(line.replacen("\"game\":1", "\"game\":null", 1)).is_err());
 }

@@ -34,7 +34,9 @@ impl fmt::Display for Strategy {
     }
 }
 
+/// The size of the tables in the commands and the protocol, unless the user gives one.
 pub const DEFAULT_MEGABYTES: usize = 64;
+/// The time that is kept back at first for a move to reach the other side.
 pub const DEFAULT_OVERHEAD: Duration = Duration::from_millis(25);
 
 #[derive(Debug)]

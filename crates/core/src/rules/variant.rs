@@ -51,6 +51,14 @@ impl Rules {
     }
 
     /// The same game and board with lines of `length`, as [`BoardSize::with_connect`] allows. In tic-tac-toe it must be 3.
+    ///
+    /// ```
+    /// use fourline::Rules;
+    ///
+    /// assert_eq!(Rules::STANDARD.with_connect(5)?.to_string(), "7x6 Connect Five");
+    /// assert!(Rules::TIC_TAC_TOE.with_connect(4).is_err());
+    /// # Ok::<(), fourline::SizeError>(())
+    /// ```
     pub fn with_connect(self, length: usize) -> Result<Rules, SizeError> {
         match self.size {
             Some(size) => size.with_connect(length).map(Rules::connect_four),

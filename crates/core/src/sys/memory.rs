@@ -2,6 +2,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::pages::Pages;
 
+/// The largest table that can be asked for.
 pub const MAX_MEGABYTES: usize = 1 << 20;
 const WORDS_PER_PAGE: usize = 4096 / 8;
 

@@ -3,7 +3,9 @@ use std::str::FromStr;
 
 use crate::rules::quoted;
 
+/// The most columns that a board can have.
 pub const MAX_WIDTH: usize = 16;
+/// How long a winning line can be.
 pub const LINE_LENGTHS: std::ops::RangeInclusive<usize> = 3..=8;
 
 /// The width and height of a Connect Four board, and the length of a line on it.
@@ -89,6 +91,7 @@ impl BoardSize {
         self.height.into()
     }
 
+    /// The number of cells.
     pub fn cells(self) -> u32 {
         u32::from(self.width) * u32::from(self.height)
     }
