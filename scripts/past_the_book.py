@@ -6,9 +6,8 @@ import argparse
 import sys
 import time
 
-from sampling import positions
-
 from referee import Engine
+from sampling import positions
 
 # The first answer for each position, which every later one must match.
 SCORES: dict[str, str] = {}

@@ -240,7 +240,8 @@ def test_numpy_is_imported_only_when_it_is_needed():
 
 def test_without_numpy_an_array_is_an_import_error():
     code = "import sys; sys.modules['numpy'] = None; import fourline; fourline.Position('4').to_array()"
-    assert "ModuleNotFoundError" in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
+    finished = subprocess.run([sys.executable, "-c", code], check=False, capture_output=True, text=True)
+    assert "ModuleNotFoundError" in finished.stderr
 
 
 def test_unaligned_and_big_endian_boards_are_read():
