@@ -98,7 +98,8 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     }
     let (positions, has_failed) = finished?;
     if arguments.stats {
-        let (nodes, seconds) = (analyzer.nodes(), start.elapsed().as_secs_f64());
+        let nodes = analyzer.nodes();
+        let seconds = start.elapsed().as_secs_f64();
         note(format_args!(
             "positions {positions} nodes {nodes} seconds {seconds:.3} nps {:.0}",
             nodes as f64 / seconds
@@ -136,17 +137,20 @@ fn solve_file(analyzer: &mut Analyzer, mut reader: Reader, printer: &mut Printer
 }
 
 fn solve_group(analyzer: &mut Analyzer, group: &[Entry], printer: &mut Printer) -> Result<()> {
-    let (question, bar, nodes_before) =
-        (question_of(printer.style.is_weak), printer.progress.clone(), analyzer.nodes());
-    let (has_moves, states): (_, Vec<&State>) =
-        (printer.style.has_moves, group.iter().flat_map(|item| &item.game).map(Game::state).collect());
-    let (stop, mut waiting, mut outcome) = (StopToken::default(), group.iter().peekable(), Ok(()));
-    // Prints the item that was solved, if one was, and then the bad ones up to the next good one.
+    let question = question_of(printer.style.is_weak);
+    let bar = printer.progress.clone();
+    let nodes_before = analyzer.nodes();
+    let has_moves = printer.style.has_moves;
+    let states: Vec<&State> = group.iter().flat_map(|entry| &entry.game).map(Game::state).collect();
+    let stop = StopToken::default();
+    let mut waiting = group.iter().peekable();
+    let mut outcome = Ok(());
+    // Prints the entry that was solved, if one was, and then the bad ones up to the next good one.
     let mut advance = |mut solved: Option<(Bounds, &[Option<Bounds>])>| {
         while outcome.is_ok()
-            && let Some(item) = waiting.next_if(|item| solved.is_some() || item.game.is_err())
+            && let Some(entry) = waiting.next_if(|entry| solved.is_some() || entry.game.is_err())
         {
-            outcome = printer.item(item, solved.take()).inspect_err(|_| stop.stop());
+            outcome = printer.entry(entry, solved.take()).inspect_err(|_| stop.stop());
         }
     };
     advance(None);

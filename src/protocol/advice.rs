@@ -3,9 +3,7 @@
 use std::time::Duration;
 
 use super::Output;
-use crate::{
-    Analyzer, Bounds, Budget, Cell, Game, Grades, MoveReview, Notation, Player, Question, Reason, State, StopToken,
-};
+use crate::{Analyzer, Bounds, Budget, Cell, Game, MoveReview, Notation, Player, Question, Reason, State, StopToken};
 
 /// For one explanation, and for each position of a review.
 const TIME: Duration = Duration::from_secs(2);
@@ -34,7 +32,8 @@ pub(super) fn values(
         for (choice, bounds) in moves.iter().enumerate().filter_map(|(choice, bounds)| Some((choice, (*bounds)?))) {
             let known = (bounds.wdl(), bounds.exact());
             if known > told[choice] {
-                let (name, score) = (state.write_move(choice, notation), field("score", bounds.exact()));
+                let name = state.write_move(choice, notation);
+                let score = field("score", bounds.exact());
                 let sent = output.send(format_args!("info string value {name}{score} {}", bounds.describe(state)));
                 told[choice] = known;
                 sent.unwrap_or_else(|_| stop.stop());
@@ -67,25 +66,25 @@ pub(super) fn why(analyzer: &mut Analyzer, state: &State, choice: Option<usize>,
 }
 
 pub(super) fn review(analyzer: &mut Analyzer, game: &Game, notation: Notation, stop: &StopToken) -> Option<String> {
-    let rows =
+    let review =
         analyzer.within(&Budget::default().time_per_position(TIME).stop_token(stop)).review(game, Question::SCORE);
     let write = |row: &MoveReview| {
-        let (before, score) = (row.before(), |name, bounds: Bounds| field(name, bounds.exact()));
+        let before = row.before();
+        let score = |name, bounds: Bounds| field(name, bounds.exact());
         let best_moves = field("bestmoves", row.best_moves().iter().map(|&choice| before.write_move(choice, notation)));
-        let (ply, played, grade) = (before.plies() + 1, before.write_move(row.choice(), notation), row.grade().name());
+        let ply = before.plies() + 1;
+        let played = before.write_move(row.choice(), notation);
+        let grade = row.grade().name();
         format!(
             "ply {ply} move {played} grade {grade}{}{}{best_moves}",
             score("score", row.played()),
             score("best", row.best())
         )
     };
-    let accuracy = |side: Player| {
-        let grades: Grades =
-            rows.iter().filter(|row| row.before().side_to_move() == side).map(MoveReview::grade).collect();
-        grades.accuracy().map_or("-".to_owned(), |share| format!("{:.0}", 100.0 * share))
-    };
+    let accuracy =
+        |side: Player| review.grades(side).accuracy().map_or("-".to_owned(), |share| format!("{:.0}", 100.0 * share));
     reply(
-        rows.iter().map(write).chain([format!("accuracy {} {}", accuracy(Player::First), accuracy(Player::Second))]),
+        review.iter().map(write).chain([format!("accuracy {} {}", accuracy(Player::First), accuracy(Player::Second))]),
         stop,
     )
 }

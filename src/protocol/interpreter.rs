@@ -9,6 +9,7 @@ use super::command::{Command, HELP, Query};
 use super::go::Go;
 use super::inbox::{Inbox, Request};
 use super::info::InfoStyle;
+use super::perft::perft_report;
 use super::{Dialect, Setup, advice, options};
 use crate::classic::{ForbiddenTable, pattern_score};
 use crate::{
@@ -16,20 +17,20 @@ use crate::{
 };
 
 /// Why a command gave no reply.
-enum Failure {
+enum NoReply {
     Refused(String),
     Output(io::Error),
 }
 
-impl From<String> for Failure {
-    fn from(cause: String) -> Failure {
-        Failure::Refused(cause)
+impl From<String> for NoReply {
+    fn from(cause: String) -> NoReply {
+        NoReply::Refused(cause)
     }
 }
 
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Failure {
-        Failure::Output(error)
+impl From<io::Error> for NoReply {
+    fn from(error: io::Error) -> NoReply {
+        NoReply::Output(error)
     }
 }
 
@@ -50,14 +51,14 @@ impl<'a, 'b> Interpreter<'a, 'b> {
             match self.execute(request) {
                 Ok(None) => {}
                 Ok(Some(reply)) => self.inbox.output.send(reply)?,
-                Err(Failure::Refused(cause)) => self.inbox.output.error(cause)?,
-                Err(Failure::Output(error)) => return Err(error),
+                Err(NoReply::Refused(cause)) => self.inbox.output.error(cause)?,
+                Err(NoReply::Output(error)) => return Err(error),
             }
         }
         Ok(())
     }
 
-    fn execute(&mut self, Request { command, stop, read_at, .. }: Request) -> Result<Option<String>, Failure> {
+    fn execute(&mut self, Request { command, stop, read_at, .. }: Request) -> Result<Option<String>, NoReply> {
         if let Some(complaint) = self.complaint_before(&command) {
             self.inbox.output.error(complaint)?;
         }
@@ -81,7 +82,8 @@ impl<'a, 'b> Interpreter<'a, 'b> {
                 self.exactly(&stop, |this, state, stop| advice::why(this.setup.engine.analyzer(), state, choice, stop))?
             }
             Command::Values(time) => self.exactly(&stop, |this, state, stop| {
-                let (notation, output) = (this.notation(state), &this.inbox.output);
+                let notation = this.notation(state);
+                let output = &this.inbox.output;
                 advice::values(this.setup.engine.analyzer(), state, time, notation, output, stop)
             })?,
             Command::Review => self.exactly(&stop, |this, state, stop| {
@@ -89,13 +91,14 @@ impl<'a, 'b> Interpreter<'a, 'b> {
                 advice::review(this.setup.engine.analyzer(), this.setup.game.as_ref()?, notation, stop)
             })?,
             Command::Perft(depth) => {
-                self.exactly(&stop, |this, state, stop| state.perft_report(depth, this.notation(state), stop))?
+                self.exactly(&stop, |this, state, stop| perft_report(state, depth, this.notation(state), stop))?
             }
             Command::Query(query) => format!("response {}", self.answer(query)),
             Command::Eval => format!("eval {}", pattern_score(&self.position()?)),
             Command::Forbidden => {
                 let position = self.position()?;
-                let (table, columns) = (ForbiddenTable::new(&position), 0..position.size().width());
+                let table = ForbiddenTable::new(&position);
+                let columns = 0..position.size().width();
                 format!(
                     "forbidden {}",
                     columns
@@ -180,13 +183,15 @@ impl<'a, 'b> Interpreter<'a, 'b> {
     }
 
     fn notation(&self, state: &State) -> Notation {
-        let (usual, is_cfp) = (self.setup.dialect.notation(state.rules()), self.setup.dialect == Dialect::Cfp);
+        let usual = self.setup.dialect.notation(state.rules());
+        let is_cfp = self.setup.dialect == Dialect::Cfp;
         self.setup.notation.filter(|&chosen| !(is_cfp && chosen == Notation::Digit)).unwrap_or(usual)
     }
 
     fn handshake(&mut self, dialect: Dialect) -> String {
         self.setup.dialect = dialect;
-        let (version, options) = (env!("CARGO_PKG_VERSION"), options::listing(self.setup, dialect).join("\n"));
+        let version = env!("CARGO_PKG_VERSION");
+        let options = options::listing(self.setup, dialect).join("\n");
         format!("id name Fourline {version}\nid author the Fourline developers\n{options}\n{}ok", dialect.word())
     }
 
@@ -257,7 +262,7 @@ impl<'a, 'b> Interpreter<'a, 'b> {
         &mut self,
         stop: &StopToken,
         work: impl FnOnce(&mut Self, &State, &StopToken) -> Option<String>,
-    ) -> Result<String, Failure> {
+    ) -> Result<String, NoReply> {
         let state = self.state()?;
         let reply = self.inbox.during(|| work(self, &state, stop))?;
         self.last_search_end = Instant::now();
@@ -272,8 +277,8 @@ impl<'a, 'b> Interpreter<'a, 'b> {
     fn analyze(&mut self, state: &State, stop: &StopToken) -> Option<String> {
         let write =
             |bounds: &Option<Bounds>| bounds.map_or(Some("-".to_owned()), |bounds| Some(bounds.exact()?.to_string()));
-        let (mut analysis, mut scores) =
-            (self.setup.engine.analyzer().within(&Budget::default().stop_token(stop)), None::<Vec<String>>);
+        let mut analysis = self.setup.engine.analyzer().within(&Budget::default().stop_token(stop));
+        let mut scores = None::<Vec<String>>;
         analysis.batch_moves(&[state], Question::SCORE, |_, _, moves| scores = moves.iter().map(write).collect());
         Some(format!("scores {}", scores?.join(" ")))
     }

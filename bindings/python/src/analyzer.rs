@@ -3,15 +3,14 @@
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use fourline::{
-    Analysis, Analyzer, ArrayReader, Book, Bounds, Budget, Game, Grades, MoveReview, Player, Question, State,
-};
+use fourline::{Analysis, Analyzer, ArrayReader, Book, Bounds, Budget, Game, Grades, Player, Question, State};
+use numpy::{PyArray1, PyReadonlyArrayDyn};
 use pyo3::exceptions::PyTimeoutError;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
 
 use crate::interrupt::{analyse, seconds};
-use crate::position::{FirstArgument, Given, Position, array_reader, numbers, play_all, rules_of};
+use crate::position::{FirstArgument, Given, Position, array_reader, play_all, rules_of};
 use crate::{Whole, records, refused};
 
 /// Below every score.
@@ -85,12 +84,11 @@ impl Boards {
     }
 
     /// Returns the number of moves that such a board has. `players` is empty, or has the side to move on each board.
-    fn read(&mut self, cells: &[u8], players: Vec<f64>) -> PyResult<usize> {
-        let cells = numbers(cells);
+    fn read(&mut self, boards: PyReadonlyArrayDyn<f64>, players: Vec<f64>) -> PyResult<usize> {
         let length = self.shape.iter().product::<usize>();
         let empty_board = self.reader.clone().read(&self.shape, &vec![0.0; length], None).map_err(refused)?;
         self.states.clear();
-        for (index, board) in cells.chunks(length).enumerate() {
+        for (index, board) in boards.as_slice()?.chunks(length).enumerate() {
             let state = self.reader.read(&self.shape, board, players.get(index).copied());
             self.states.push(state.map_err(|cause| refused(format_args!("board {}: {cause}", self.count)))?);
             self.count += 1;
@@ -101,27 +99,27 @@ impl Boards {
 
 /// The native base of `Analyzer`.
 #[pyclass(module = "fourline._native", frozen, subclass)]
-pub struct Solver {
+pub struct NativeAnalyzer {
     analyzer: Mutex<Analyzer>,
     resources: Resources,
 }
 
-impl Solver {
+impl NativeAnalyzer {
     fn run<T: Send>(&self, py: Python, budget: Budget, work: impl FnOnce(&mut Analysis) -> T + Send) -> PyResult<T> {
         analyse(py, &self.analyzer, budget, work)
     }
 }
 
 #[pymethods]
-impl Solver {
+impl NativeAnalyzer {
     #[new]
     #[pyo3(signature = (threads = None, hash = Whole(64), book = BookChoice::Embedded(true)))]
     #[pyo3(text_signature = "(threads=None, hash=64, book=True)")]
-    fn new(threads: Option<Whole>, hash: Whole, book: BookChoice) -> PyResult<Solver> {
+    fn new(threads: Option<Whole>, hash: Whole, book: BookChoice) -> PyResult<NativeAnalyzer> {
         let resources = Resources::new(threads, hash, book)?;
         let mut analyzer = Analyzer::new(resources.megabytes).map_err(refused)?;
         resources.give_to(&mut analyzer)?;
-        Ok(Solver { analyzer: analyzer.into(), resources })
+        Ok(NativeAnalyzer { analyzer: analyzer.into(), resources })
     }
 
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
@@ -146,7 +144,8 @@ impl Solver {
     /// What each column scores for the side that plays it, or None where it cannot be played. With `weak`, results.
     #[pyo3(signature = (position, *, weak = false, timeout = None))]
     fn move_scores(&self, py: Python, position: Given, weak: bool, timeout: Option<f64>) -> PyResult<Vec<Option<i32>>> {
-        let ((question, answer), mut found) = (question(weak), Vec::new());
+        let (question, answer) = question(weak);
+        let mut found = Vec::new();
         self.run(py, in_all(timeout)?, |analysis| {
             analysis.batch_moves(&[position.0], question, |_, _, moves| found = moves.to_vec());
         })?;
@@ -198,19 +197,15 @@ impl Solver {
         connect: Option<Whole>,
         timeout: Option<f64>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let (py, rules) = (game.py(), rules_of(board, connect)?);
+        let py = game.py();
+        let rules = rules_of(board, connect)?;
         let game = match game.cast::<PyString>() {
             Ok(text) => Game::parse(rules, text.to_str()?).map_err(refused)?,
             Err(_) => play_all(rules.start(), &game.extract::<Vec<Whole>>()?)?,
         };
-        let rows = self.run(py, for_each(timeout)?, |analysis| analysis.review(&game, Question::SCORE))?;
-        let moves = rows.iter().map(|row| records::move_review(py, row)).collect::<PyResult<Vec<_>>>()?;
-        let [first, second] = [Player::First, Player::Second].map(|side| {
-            records::accuracy(
-                py,
-                rows.iter().filter(|row| row.before().side_to_move() == side).map(MoveReview::grade).collect(),
-            )
-        });
+        let review = self.run(py, for_each(timeout)?, |analysis| analysis.review(&game, Question::SCORE))?;
+        let moves = review.iter().map(|row| records::move_review(py, row)).collect::<PyResult<Vec<_>>>()?;
+        let [first, second] = [Player::First, Player::Second].map(|side| records::accuracy(py, review.grades(side)));
         records::record(py, "Review", (moves, first?, second?))
     }
 
@@ -235,13 +230,14 @@ impl Solver {
         records::accuracy(py, grades)
     }
 
-    fn _label(&self, py: Python, boards: &Boards, weak: bool) -> PyResult<Vec<u8>> {
+    /// The labels of the part that was read last, one board after another.
+    fn _label<'py>(&self, py: Python<'py>, boards: &Boards, weak: bool) -> PyResult<Bound<'py, PyArray1<i8>>> {
         let (question, answer) = question(weak);
-        let label = |bounds: &Option<Bounds>| bounds.and_then(answer).map_or(NO_MOVE, |score| score as i8) as u8;
+        let label = |bounds: &Option<Bounds>| bounds.and_then(answer).map_or(NO_MOVE, |score| score as i8);
         let mut labels = Vec::new();
         self.run(py, Budget::default(), |analysis| {
             analysis.batch_moves(&boards.states, question, |_, _, moves| labels.extend(moves.iter().map(label)));
         })?;
-        Ok(labels)
+        Ok(PyArray1::from_vec(py, labels))
     }
 }

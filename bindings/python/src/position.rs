@@ -1,6 +1,7 @@
 //! Positions, and the rules that they are played under.
 
 use fourline::{ArrayReader, Cell, First, Game, Outcome, Player, Rules, State};
+use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyType};
@@ -10,11 +11,7 @@ use crate::{Whole, refused};
 pub fn rules_of(board: &str, connect: Option<Whole>) -> PyResult<Rules> {
     let connect = connect.map(|length| length.within("connect", 3, 8)).transpose()?;
     let rules: Rules = board.parse().map_err(refused)?;
-    match (rules.size(), connect) {
-        (Some(size), Some(length)) => Ok(size.with_connect(length).map_err(refused)?.into()),
-        (None, Some(4..)) => Err(refused("a line in tic-tac-toe is 3 long")),
-        _ => Ok(rules),
-    }
+    connect.map_or(Ok(rules), |length| rules.with_connect(length)).map_err(refused)
 }
 
 /// `1`, `2` or `"mover"`, as the argument `first` takes them.
@@ -35,11 +32,6 @@ pub fn array_reader(connect: Option<Whole>, first: Option<FirstArgument>) -> PyR
     Ok(ArrayReader::new(connect, first.map(|first| first.0)))
 }
 
-/// `bytes` holds native 64-bit floats.
-pub fn numbers(bytes: &[u8]) -> Vec<f64> {
-    bytes.as_chunks().0.iter().map(|&number| f64::from_ne_bytes(number)).collect()
-}
-
 pub fn play_all(start: State, moves: &[Whole]) -> PyResult<Game> {
     let mut game = Game::from_state(start);
     for (index, choice) in moves.iter().enumerate() {
@@ -50,7 +42,7 @@ pub fn play_all(start: State, moves: &[Whole]) -> PyResult<Game> {
 }
 
 /// The row from the top and the column, as an array is indexed.
-pub fn place(state: &State, cell: Cell) -> (usize, usize) {
+pub fn array_index(state: &State, cell: Cell) -> (usize, usize) {
     (state.rules().shape().1 - 1 - cell.row, cell.column)
 }
 
@@ -110,15 +102,17 @@ impl Position {
         first: Option<FirstArgument>,
         player: Option<f64>,
     ) -> PyResult<Position> {
-        let read = array.py().import("fourline._arrays")?.call_method1("read_one", (array,))?;
-        let (shape, cells): (Vec<usize>, Vec<u8>) = read.extract()?;
-        array_reader(connect, first)?.read(&shape, &numbers(&cells), player).map(Position).map_err(refused)
+        let board: PyReadonlyArrayDyn<f64> =
+            array.py().import("fourline._arrays")?.call_method1("one_board", (array,))?.extract()?;
+        array_reader(connect, first)?.read(board.shape(), board.as_slice()?, player).map(Position).map_err(refused)
     }
 
     /// The int8 array that `from_array` reads.
-    fn to_array<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let cells: Vec<u8> = self.0.to_cells().into_iter().map(|owner| owner.map_or(0, Player::number)).collect();
-        py.import("fourline._arrays")?.call_method1("write_one", (cells, self.width()))
+    fn to_array<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<i8>>> {
+        // If NumPy is missing, this raises an ImportError, where the `numpy` crate would panic.
+        py.import("numpy")?;
+        let cells: Vec<i8> = self.0.to_cells().into_iter().map(|owner| owner.map_or(0, Player::number) as i8).collect();
+        PyArray1::from_vec(py, cells).reshape([self.height(), self.width()])
     }
 
     /// The position after a move in this column.
@@ -142,12 +136,12 @@ impl Position {
     /// The empty cells on which player 1 or 2 would complete a line, as (row from the top, column).
     fn threats(&self, player: Whole) -> PyResult<Vec<(usize, usize)>> {
         let player = [Player::First, Player::Second][player.within("player", 1, 2)? - 1];
-        Ok(self.0.threats(player).into_iter().map(|cell| place(&self.0, cell)).collect())
+        Ok(self.0.threats(player).into_iter().map(|cell| array_index(&self.0, cell)).collect())
     }
 
     /// The cells of the winner's lines, as (row from the top, column).
     fn winning_cells(&self) -> Vec<(usize, usize)> {
-        self.0.winning_cells().into_iter().map(|cell| place(&self.0, cell)).collect()
+        self.0.winning_cells().into_iter().map(|cell| array_index(&self.0, cell)).collect()
     }
 
     /// The number of columns.
@@ -189,9 +183,7 @@ impl Position {
     /// The player who has completed a line, 1 or 2, if one has.
     #[getter]
     fn winner(&self) -> Option<u8> {
-        self.0
-            .outcome()
-            .and_then(|outcome| if let Outcome::Win(player) = outcome { Some(player.number()) } else { None })
+        self.0.outcome().and_then(Outcome::winner).map(Player::number)
     }
 
     /// Text that `Position` reads back, with the board and the length of a line.

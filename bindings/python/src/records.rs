@@ -4,7 +4,7 @@ use fourline::{Bounds, Explanation, Grade, Grades, MoveReview, Reason, Score, Wd
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 
-use crate::position::{Position, place};
+use crate::position::{Position, array_index};
 
 type Record<'py> = PyResult<Bound<'py, PyAny>>;
 
@@ -21,11 +21,15 @@ pub fn result(bounds: Bounds) -> Option<i32> {
 }
 
 pub fn explanation<'py>(py: Python<'py>, explanation: &Explanation) -> Record<'py> {
-    let (state, bounds) = (explanation.state(), explanation.bounds());
+    let state = explanation.state();
+    let bounds = explanation.bounds();
     let reason = |reason: &Reason| {
-        let cells: Vec<_> = reason.cells().iter().map(|&cell| place(state, cell)).collect();
-        let answers: Vec<_> =
-            reason.answers().iter().map(|&(taken, answer)| (place(state, taken), place(state, answer))).collect();
+        let cells: Vec<_> = reason.cells().iter().map(|&cell| array_index(state, cell)).collect();
+        let answers: Vec<_> = reason
+            .answers()
+            .iter()
+            .map(|&(taken, answer)| (array_index(state, taken), array_index(state, answer)))
+            .collect();
         record(
             py,
             "Reason",
@@ -33,7 +37,8 @@ pub fn explanation<'py>(py: Python<'py>, explanation: &Explanation) -> Record<'p
         )
     };
     let reasons = explanation.reasons().iter().map(reason).collect::<PyResult<Vec<_>>>()?;
-    let (text, diagram) = (explanation.to_string(), explanation.diagram(["X", "O"], "."));
+    let text = explanation.to_string();
+    let diagram = explanation.diagram(["X", "O"], ".");
     record(
         py,
         "Explanation",
@@ -42,7 +47,8 @@ pub fn explanation<'py>(py: Python<'py>, explanation: &Explanation) -> Record<'p
 }
 
 pub fn move_review<'py>(py: Python<'py>, row: &MoveReview) -> Record<'py> {
-    let (before, grade) = (Position(*row.before()), row.grade().name());
+    let before = Position(*row.before());
+    let grade = row.grade().name();
     record(py, "MoveReview", (before, row.choice(), grade, score(row.played()), score(row.best()), row.best_moves()))
 }
 

@@ -1,7 +1,7 @@
 //! The referee: it runs engines as processes, plays them against each other by its own rules, and keeps the score.
 
-mod accuracy;
 mod arbiter;
+mod blunders;
 mod client;
 pub mod conformance;
 mod coverage;
@@ -10,12 +10,15 @@ mod input;
 mod ledger;
 mod listing;
 mod match_files;
+mod match_play;
+mod match_settings;
 mod names;
 mod pause;
 mod pgn_mender;
 mod process;
 mod program;
 mod ratings;
+mod report;
 mod schedule;
 mod spec;
 mod standings;
@@ -26,15 +29,14 @@ mod tournament;
 #[expect(unsafe_code, reason = "the standard library cannot resume a process")]
 mod windows;
 
-pub use accuracy::{Accuracies, Accuracy, Blunder};
-pub use coverage::Coverage;
+pub use blunders::{Blunder, BlunderList, BlunderLists};
 pub use family::{KEEPER_COMMAND, keep};
-pub use ledger::Ledger;
 pub use match_files::MatchFiles;
-pub use names::Spellings;
+pub use match_play::{Match, Scoreboard};
+pub use match_settings::{MAX_GAMES_PER_PAIRING, MatchSettings};
 pub use program::OWN_COMMAND;
-pub use schedule::{MAX_GAMES, Schedule, Shard};
+pub use report::Report;
+pub use schedule::Shard;
 pub use spec::EngineSpec;
-pub use standings::{Row, Standings};
+pub use standings::{Standing, Standings};
 pub use statistics::{Sprt, Tally};
-pub use tournament::Tournament;

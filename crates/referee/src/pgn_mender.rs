@@ -21,7 +21,7 @@ pub(super) fn complete_pgn(id: &str, record_path: &Path, journal: &mut GrowingFi
     let names_its_round = String::from_utf8_lossy(&last_game).contains("\n[White ");
     let mut records = Records::open(record_path)?;
     while journal.length()? > 0
-        && let Some(record) = records.next()?
+        && let Some(record) = records.next_record()?
     {
         let text = pgn::write_game(&record)?;
         if let Some(rest) =
@@ -34,7 +34,7 @@ pub(super) fn complete_pgn(id: &str, record_path: &Path, journal: &mut GrowingFi
     }
     end_last_game(journal)?;
     let mut records = Records::open(record_path)?;
-    while let Some(record) = records.next()? {
+    while let Some(record) = records.next_record()? {
         if !written.contains(&key(&record)) {
             journal.append(pgn::write_game(&record)?)?;
         }
@@ -51,12 +51,15 @@ pub(super) fn end_last_game(journal: &mut GrowingFile) -> Result<()> {
 
 /// A game's number and its length, by which one that was cut short differs from the whole.
 fn key(record: &GameRecord) -> (u64, usize) {
-    (record.placement.as_ref().map_or(0, |placement| placement.game), record.moves.len())
+    (record.placement.as_ref().map_or(0, |placement| placement.game), record.moves.count())
 }
 
 fn written_games(id: &str, path: &Path) -> Result<HashSet<(u64, usize)>> {
-    let (mut file, mut reader) = (TextFile::open(path)?, PgnReader::new(Conventions::plain(Rules::STANDARD)));
-    let (mut written, event, mut is_end) = (HashSet::new(), pgn::event_name(id), false);
+    let mut file = TextFile::open(path)?;
+    let mut reader = PgnReader::new(Conventions::plain(Rules::STANDARD));
+    let mut written = HashSet::new();
+    let event = pgn::event_name(id);
+    let mut is_end = false;
     while !is_end {
         match file.next_line()? {
             Some(line) => reader.read_line(&line.unwrap_or_default()),

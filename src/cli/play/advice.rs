@@ -6,7 +6,7 @@ use fourline_formats::Details;
 
 use super::sitting::{Sitting, written};
 use crate::cli::review::Reviewed;
-use crate::{Bounds, Budget, Game, Grade, Notation, Question, StopToken, Value, Wdl};
+use crate::{Bounds, Budget, Game, Notation, Question, StopToken, Value, Wdl};
 
 impl Sitting {
     fn budget(&self) -> Budget {
@@ -32,7 +32,8 @@ impl Sitting {
     }
 
     pub fn values(&mut self) -> String {
-        let (state, budget) = (self.state(), self.budget());
+        let state = self.state();
+        let budget = self.budget();
         let moves = self.engine.analyzer().within(&budget).move_bounds(state, Question::SCORE);
         let describe = |(choice, bounds): (usize, Option<Bounds>)| {
             bounds.map(|bounds| format!("{:>4}  {}\n", written(&state, choice), bounds.describe(state)))
@@ -42,7 +43,8 @@ impl Sitting {
 
     /// `choice` is a move as it was typed, or empty.
     pub fn why(&mut self, choice: &str) -> Result<String> {
-        let (state, budget) = (self.state(), self.budget());
+        let state = self.state();
+        let budget = self.budget();
         let mut analysis = self.engine.analyzer().within(&budget);
         let explanation = match choice {
             "" => analysis.explain(state),
@@ -52,7 +54,8 @@ impl Sitting {
     }
 
     pub fn line(&mut self) -> Result<String> {
-        let (state, budget) = (self.state(), self.budget());
+        let state = self.state();
+        let budget = self.budget();
         ensure!(state.outcome().is_none(), "the game is over");
         let line = self.engine.analyzer().within(&budget).best_line(state);
         ensure!(!line.is_empty(), "no line could be proved in time");
@@ -65,15 +68,15 @@ impl Sitting {
     }
 
     fn reviewed(&mut self, budget: &Budget) -> Reviewed {
-        let game = self.lines.game().clone();
-        let moves = self.engine.analyzer().within(budget).review(&game, Question::SCORE);
-        Reviewed { game, details: Details::default(), moves, numbering: Numbering::FromOne }
+        let game = self.variations.game().clone();
+        Reviewed::new(game, Details::default(), Numbering::FromOne, &mut self.engine.analyzer().within(budget))
     }
 
     pub fn review(&mut self) -> Result<String> {
-        ensure!(!self.lines.game().moves().is_empty(), "there is no move to review");
+        ensure!(!self.variations.game().moves().is_empty(), "there is no move to review");
         let budget = Budget::default().time_per_position(self.time);
-        let (reviewed, [first, second]) = (self.reviewed(&budget), self.symbols());
+        let reviewed = self.reviewed(&budget);
+        let [first, second] = self.symbols();
         let key = if first == "X" { String::new() } else { format!("X is {first}, and O is {second}.\n") };
         Ok(key + &reviewed.text(&mut self.engine.analyzer().within(&budget), self.screen.in_ascii()))
     }
@@ -81,8 +84,7 @@ impl Sitting {
     /// The moves of a finished game, and the last one that changed its result.
     pub fn recap(&mut self) -> String {
         let reviewed = self.reviewed(&self.budget());
-        let last = reviewed.moves.iter().rfind(|row| row.thrown_away().is_some() || row.grade() == Grade::Unknown);
-        let turn = match last.map(|row| reviewed.fault(row, self.symbols())) {
+        let turn = match reviewed.review.turning_point().map(|row| reviewed.fault(row, self.symbols())) {
             Some(Some(fault)) => format!("The turning point: at {fault}"),
             Some(None) => "The turning point could not be proved in time.".to_owned(),
             None => "No move changed the result.".to_owned(),
@@ -91,14 +93,15 @@ impl Sitting {
     }
 
     pub fn history(&self) -> String {
-        let (game, longest) = (self.lines.game(), self.lines.longest());
+        let game = self.variations.game();
+        let longest = self.variations.longest();
         let mut text = format!("Moves: {}", game.packed());
         if longest != game {
             text += &format!("\nWith redo: {}", longest.packed());
         }
-        if !self.lines.left.is_empty() {
+        if !self.variations.left.is_empty() {
             text += "\nEarlier lines, to go back to with position MOVES:";
-            text.extend(self.lines.left.iter().map(|line| format!("\n  {}", line.packed())));
+            text.extend(self.variations.left.iter().map(|line| format!("\n  {}", line.packed())));
         }
         text
     }

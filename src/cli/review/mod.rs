@@ -11,7 +11,7 @@ use fourline_formats::{Details, PlayedGames, read_position};
 
 use super::common::{ReadArguments, SolverArguments, count_from_one, print, seconds, show_steps};
 use super::screen::Screen;
-use crate::{Budget, Game, Question, Rules};
+use crate::{Budget, Game, Rules};
 pub(super) use game::Reviewed;
 use summary::Summary;
 
@@ -39,14 +39,16 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
-    let (options, is_json) = (arguments.reading.options(rules), arguments.format == "json");
-    let (source, mut analyzer) = (arguments.source.join(" "), arguments.solver.analyzer()?);
-    let (budget, mut summary) = (Budget::default().time_per_position(arguments.time), Summary::default());
+    let options = arguments.reading.options(rules);
+    let is_json = arguments.format == "json";
+    let source = arguments.source.join(" ");
+    let mut analyzer = arguments.solver.analyzer()?;
+    let budget = Budget::default().time_per_position(arguments.time);
+    let mut summary = Summary::default();
     let screen = Screen::new(true);
     let mut review = |game: Game, details: Details| {
         let mut analysis = analyzer.within(&budget).watch(show_steps("moves"));
-        let moves = analysis.review(&game, Question::SCORE);
-        let reviewed = Reviewed { game, details, moves, numbering: options.conventions.numbering };
+        let reviewed = Reviewed::new(game, details, options.conventions.numbering, &mut analysis);
         if arguments.summary {
             summary.add(&reviewed);
             return Ok(());
@@ -61,9 +63,10 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
             Details::default(),
         )?;
     } else {
-        let (mut games, mut count) = (PlayedGames::open(Path::new(&source), options.clone())?, 0);
+        let mut games = PlayedGames::open(Path::new(&source), options.clone())?;
+        let mut count = 0;
         while arguments.number != Some(count)
-            && let Some((game, details)) = games.next()?
+            && let Some((game, details)) = games.next_game()?
         {
             count += 1;
             if arguments.number.is_none_or(|number| number == count) {

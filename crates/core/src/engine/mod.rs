@@ -27,7 +27,7 @@ use crate::rules::{MAX_WIDTH, Position, Rules, State};
 use crate::solver::Solver;
 use crate::sys::{MemoryError, table_bytes};
 use chance::Chance;
-use limits::Plan;
+use limits::MoveAllowances;
 use problems::ModelOpponent;
 use settings::Settings;
 
@@ -36,7 +36,8 @@ use settings::Settings;
 /// ```
 /// use fourline::{Engine, Limits, Position, StopToken, Value};
 ///
-/// let (mut engine, position) = (Engine::new(16)?, "11224455".parse::<Position>()?);
+/// let mut engine = Engine::new(16)?;
+/// let position = "11224455".parse::<Position>()?;
 /// assert_eq!(engine.best_move(&position, &Limits::default()), Some(2));
 ///
 /// let report = engine.search(&position, &Limits::default(), &StopToken::default(), |_| {}).unwrap();
@@ -58,7 +59,7 @@ struct Task<'a> {
     /// Not empty.
     moves: Vec<usize>,
     depth: Option<u32>,
-    plan: Plan,
+    allowances: MoveAllowances,
     watch: &'a mut dyn FnMut(&SearchReport),
 }
 
@@ -96,7 +97,8 @@ impl Engine {
         let (mut solver, guesses) = tables(megabytes)?;
         solver.set_threads(self.analyzer.threads());
         solver.set_tier(self.analyzer.cpu_tier());
-        (*self.analyzer.solver(), self.guesses) = (solver, guesses);
+        *self.analyzer.solver() = solver;
+        self.guesses = guesses;
         Ok(())
     }
 
@@ -130,7 +132,7 @@ impl Engine {
         self.chance = Chance::unseeded();
     }
 
-    /// A book to read before the embedded one, or none.
+    /// A book to read before the embedded one, or none. The engine shares it with its [analyzer](Self::analyzer).
     pub fn set_book(&mut self, book: Option<Book>) {
         self.analyzer.set_book(book);
     }
@@ -216,16 +218,17 @@ impl Engine {
         if moves.is_empty() || self.settings.strategy == Strategy::Random {
             return self.chance.random.choice(moves).map(|choice| SearchReport::of_move(choice, Value::Unknown, 0, 0));
         }
-        let (start, overhead) = (Instant::now(), self.settings.overhead);
+        let start = Instant::now();
+        let overhead = self.settings.overhead;
         if let Some(distance) = limits.mate {
-            let allowance = limits.clone().infinite().plan(start, overhead, state.empty_cells(), stop).normal;
+            let allowance = limits.clone().infinite().allowances(start, overhead, state.empty_cells(), stop).normal;
             if let Some(report) = self.find_mate(state, &moves, distance, allowance) {
                 watch(&report);
                 return Some(report);
             }
         }
-        let plan = limits.plan(start, overhead, state.empty_cells(), stop);
-        let task = Task { moves, depth: limits.depth_limit(), plan, watch };
+        let allowances = limits.allowances(start, overhead, state.empty_cells(), stop);
+        let task = Task { moves, depth: limits.depth_limit(), allowances, watch };
         let Some(position) = &state.position() else { return self.choose_cell(state, task) };
         if self.settings.strategy == Strategy::Classic {
             return self.classic_move(position, task);
@@ -237,9 +240,9 @@ impl Engine {
         }
         // A lower level remembers nothing, so that its move depends only on the position and the seed.
         self.guesses.begin(position.size(), starts_afresh || self.settings.level < Engine::MAX_LEVEL);
-        self.guesses.prepare(&task.plan.for_preparing);
+        self.guesses.prepare(&task.allowances.for_preparing);
         if limits.is_timed() || task.depth.is_none() {
-            self.analyzer.solver().prepare(&task.plan.for_preparing);
+            self.analyzer.solver().prepare(&task.allowances.for_preparing);
         }
         if self.settings.level < Engine::MAX_LEVEL {
             self.fallible_move(position, task)
@@ -253,7 +256,8 @@ impl Engine {
     /// The heuristic search over `moves`, with this engine's threads and number of lines.
     fn deepening(&self, position: &Position, moves: &[usize]) -> Deepening<'static> {
         let mut deepening = Deepening::new(self.analyzer.cpu_tier(), position, moves);
-        (deepening.exact_lines, deepening.threads) = (self.settings.lines, self.analyzer.threads());
+        deepening.exact_lines = self.settings.lines;
+        deepening.threads = self.analyzer.threads();
         deepening
     }
 }

@@ -45,7 +45,8 @@ impl State {
     pub fn winning_cells(&self) -> Vec<Cell> {
         match self.board() {
             Board::ConnectFour(position) => {
-                let (geometry, (mover, filled)) = (position.geometry(), position.bits::<u128>());
+                let geometry = position.geometry();
+                let (mover, filled) = position.bits::<u128>();
                 let lines = geometry.lines(mover ^ filled);
                 self.cells_where(|column, row| lines & geometry.cell(column, row) != 0)
             }
@@ -57,7 +58,8 @@ impl State {
     pub fn threats(&self, player: Player) -> Vec<Cell> {
         match self.board() {
             Board::ConnectFour(position) => {
-                let (geometry, (mover, filled)) = (position.geometry(), position.bits::<u128>());
+                let geometry = position.geometry();
+                let (mover, filled) = position.bits::<u128>();
                 let threats =
                     geometry.threats(if player == self.side_to_move() { mover } else { mover ^ filled }, filled);
                 self.cells_where(|column, row| threats & geometry.cell(column, row) != 0)
@@ -79,7 +81,8 @@ impl State {
         validate(rules, cells, None)
     }
 
-    /// The cell that a legal move fills.
+    /// [`landing_cell`](Self::landing_cell) for a move that is known to be legal.
+    #[doc(hidden)]
     pub fn cell_of(&self, choice: usize) -> Cell {
         match self.position() {
             Some(position) => Cell { column: choice, row: position.column_height(choice) },
@@ -95,11 +98,6 @@ impl State {
 }
 
 impl Position {
-    /// The cell that a disc in `column` lands on, or `None` if it cannot be played.
-    pub fn landing_cell(&self, column: usize) -> Option<Cell> {
-        State::from(self).landing_cell(column)
-    }
-
     /// The cells of every line that the winner has made, by column and then by row.
     ///
     /// ```

@@ -3,7 +3,9 @@ use std::str::FromStr;
 
 use crate::rules::quoted;
 
+/// The most columns that a board can have.
 pub const MAX_WIDTH: usize = 16;
+/// How long a winning line can be.
 pub const LINE_LENGTHS: std::ops::RangeInclusive<usize> = 3..=8;
 
 /// The width and height of a Connect Four board, and the length of a line on it.
@@ -31,6 +33,10 @@ impl SizeError {
     fn of_board(text: &str) -> SizeError {
         let limits = "a size is WxH, at least 4x4, with at most 16 columns and width x (height + 1) <= 128";
         SizeError(format!("board {} is not allowed: {limits}", quoted(text)))
+    }
+
+    pub(crate) fn of_tic_tac_toe_line() -> SizeError {
+        SizeError("a line in tic-tac-toe is 3 long".to_owned())
     }
 }
 
@@ -70,6 +76,7 @@ impl BoardSize {
     }
 
     /// The same, unless it is four, which files and other programs take for granted.
+    #[doc(hidden)]
     pub fn unusual_connect(self) -> Option<usize> {
         Some(self.connect()).filter(|&length| length != 4)
     }
@@ -84,6 +91,7 @@ impl BoardSize {
         self.height.into()
     }
 
+    /// The number of cells.
     pub fn cells(self) -> u32 {
         u32::from(self.width) * u32::from(self.height)
     }
