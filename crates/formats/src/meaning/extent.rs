@@ -159,7 +159,8 @@ fn ends_with_move_scores(fields: &[Field], options: &ReadOptions) -> bool {
 /// The single moves at the start that are written alike: with one separator, all numbers or none, all quoted or none.
 fn run_of_moves(fields: &[Field], rules: Rules) -> usize {
     let is_alike = |index: usize| {
-        let (first, field) = (&fields[0], &fields[index]);
+        let first = &fields[0];
+        let field = &fields[index];
         let is_joined = index == 0 || fields[index - 1].separator == first.separator;
         // One number after letters is a score, and more of them are moves in another notation.
         let is_score = !is_number(first) && is_number(field) && index + 1 == fields.len();

@@ -197,7 +197,8 @@ fn as_typed(text: &str, conventions: &Conventions) -> Option<String> {
         let are_numbers = words[keyword + 1..].iter().any(|word| word.starts_with(|c: char| c.is_ascii_digit()));
         let joined =
             if text.contains('/') { words.join(" ") } else { words.join(" ").to_ascii_lowercase().replace("p@", "P@") };
-        return (!are_numbers).then_some(joined);
+        let has_start_first = keyword == 0 || words[..keyword].iter().any(|word| word.contains('/'));
+        return (has_start_first && !are_numbers).then_some(joined);
     }
     if text.contains('/') {
         let has_counters = words.iter().any(|word| is_digits(word) || *word == "-");

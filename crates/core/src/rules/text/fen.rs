@@ -36,15 +36,28 @@ fn read_side(field: &str) -> Option<Player> {
     }
 }
 
+/// Chess variants list the discs in hand after the rows, as in `[PPpp]`. That follows from the board.
+fn without_reserve(board: &str) -> Result<&str, ParseError> {
+    let Some(start) = board.find('[') else { return Ok(board) };
+    let (rows, reserve) = board.split_at(start);
+    let discs = reserve[1..].strip_suffix(']');
+    if discs.is_some_and(|discs| discs.chars().all(|disc| disc.is_ascii_alphabetic() || "-.".contains(disc))) {
+        Ok(rows)
+    } else {
+        Err(syntax(format!("{} is no reserve of discs", quoted(reserve))))
+    }
+}
+
 /// A chess FEN ends with two counts of moves, which say nothing new. Any other number may be a move, and is not dropped.
 fn check_counters(fields: &[&str], discs: usize) -> Result<(), ParseError> {
     let is_chess_like = fields.first() == Some(&"-");
     let is_count = |number: &str| is_chess_like || number.parse().is_ok_and(|count: usize| count <= discs + 1);
     let mut numbers = fields.iter().filter(|field| **field != "-").enumerate();
     match numbers.find(|(index, number)| *index >= 2 || !is_count(number)) {
-        Some((_, number)) => {
-            Err(syntax(format!("{} is no count of its moves; to play moves, write the word moves first", quoted(number))))
-        }
+        Some((_, number)) => Err(syntax(format!(
+            "{} is no count of its moves; to play moves, write the word moves first",
+            quoted(number)
+        ))),
         None => Ok(()),
     }
 }
@@ -52,8 +65,7 @@ fn check_counters(fields: &[&str], discs: usize) -> Result<(), ParseError> {
 fn read_fen(fields: &[&str], conventions: &Conventions) -> Result<State, ParseError> {
     let mut connect = conventions.rules.board().connect();
     let (board, mut rest) = fields.split_first().ok_or_else(|| syntax("it is missing"))?;
-    let board = board.split_once('[').map_or(*board, |(board, _reserve)| board);
-    let rows = board.split('/').map(read_row).collect::<Result<Vec<_>, _>>()?;
+    let rows = without_reserve(board)?.split('/').map(read_row).collect::<Result<Vec<_>, _>>()?;
     let side = rest.first().and_then(|field| read_side(field));
     if side.is_some() {
         rest = &rest[1..];
