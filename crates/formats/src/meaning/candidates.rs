@@ -109,10 +109,14 @@ pub fn field_flag(choice: &FieldChoice) -> String {
 pub fn other_fields(rows: &[Row], options: &ReadOptions) -> Vec<FieldChoice> {
     let rows: Vec<&Row> = rows.iter().filter(|row| !matches!(row.origin, Origin::Settled(_))).take(SAMPLE).collect();
     let Some(last) = rows.last() else { return Vec::new() };
-    let ranges = match last.origin {
+    let mut ranges = match last.origin {
         Origin::Object => (0..last.fields.len().min(SAMPLE)).map(|index| index..index + 1).collect(),
         _ => ranges_in(last, options),
     };
+    // A row's number and its moves look like one run of moves.
+    if ranges.first() == Some(&(0..ROW_END)) && count_up(&rows).is_some() {
+        ranges.push(1..ROW_END);
+    }
     let has_other_name = |index| last.header.as_ref().is_some_and(|header| header.has_role(index));
     let has_positions = |range: &&Range<usize>| {
         !has_other_name(range.start) && count_positions(&rows, (*range).clone(), options).plain > 0

@@ -36,7 +36,7 @@ pub(super) fn is_word(field: &Field, words: &[&str]) -> bool {
     words.iter().any(|word| word.eq_ignore_ascii_case(&field.text))
 }
 
-pub(super) fn could_be_score(text: &str, rules: Rules) -> bool {
+pub fn could_be_score(text: &str, rules: Rules) -> bool {
     let (width, height) = rules.shape();
     whole_number(text).is_some_and(|score| score.unsigned_abs() as usize <= (width * height).div_ceil(2))
 }

@@ -12,7 +12,7 @@ mod verdict;
 use std::ops::Range;
 
 pub(super) use candidates::{count_positions, count_up, field_flag, other_fields};
-pub(super) use extent::extent;
+pub(super) use extent::{could_be_score, extent};
 
 use fourline_core::text::items::unquoted;
 use fourline_core::text::number::is_digits;
@@ -150,7 +150,7 @@ impl Interpreter {
         if let Some(doubt) = &located.doubt {
             return failed(doubt.clone());
         }
-        if located.text.chars().all(|c| c.is_whitespace() || "\"',;".contains(c)) {
+        if located.text.trim().is_empty() {
             return failed("the position is missing; the empty board is startpos".into());
         }
         let given = &self.options.conventions;

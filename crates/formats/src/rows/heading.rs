@@ -67,7 +67,11 @@ impl Heading {
             _ if length == 1 || rows.is_empty() => false,
             Some(_) if is_all_known => true,
             Some(field) if matches!(header.location, Some(Location::Named(_))) => {
-                fits && (field == 0 || count_positions(rows, field..field + 1, options).plain > 0)
+                // Spaces within a note before the position give each row its own number of fields.
+                let has_spaced_notes = field > 0
+                    && rows.iter().all(|row| row.filled_length() >= length)
+                    && count_positions(rows, 0..1, options).plain == 0;
+                has_spaced_notes || fits && (field == 0 || count_positions(rows, field..field + 1, options).plain > 0)
             }
             _ => rows.iter().all(|row| row.filled_length() <= length) && fits,
         };

@@ -11,6 +11,7 @@ use super::layout::Layout;
 use super::objects::{Objects, field_of};
 use super::values::{Opened, Reach, measure, take_value};
 use crate::TextFile;
+use crate::meaning::could_be_score;
 use crate::record::begins_record;
 use crate::row::{Field, Origin, Row};
 
@@ -26,6 +27,8 @@ pub(super) struct Lists {
     within: Option<Within>,
     objects: Objects,
     has_begun: bool,
+    /// Whether the user has said which field is the position.
+    has_chosen_field: bool,
 }
 
 /// Whether a word is no part of any position.
@@ -81,7 +84,20 @@ fn holds_records(list: &str, rules: Rules) -> bool {
     list_items(list).is_some_and(|items| !items.is_empty() && items.iter().all(is_record))
 }
 
+/// The field that could be the position, if a list of numbers could be one row that ends with that and its score.
+fn field_before_score(list: &str, rules: Rules) -> Option<usize> {
+    let items = list_items(list)?;
+    let [.., position, score] = &items[..] else { return None };
+    let are_bare = items.iter().all(|item| item.wrapping == Wrapping::Bare);
+    let ends_with_score = could_be_score(score.text, rules) && !could_be_score(position.text, rules);
+    (are_bare && ends_with_score && items.len() <= 3).then_some(items.len() - 1)
+}
+
 impl Lists {
+    pub fn new(has_chosen_field: bool) -> Lists {
+        Lists { has_chosen_field, ..Lists::default() }
+    }
+
     pub fn is_within_value(&self) -> bool {
         self.within.is_some()
     }
@@ -174,7 +190,18 @@ impl Lists {
         }
         let is_whole_file = is_first && has_nothing(after);
         let rules = conventions.rules;
-        if holds_records(list, rules) && !is_one_position(list, rules) || is_whole_file && holds_rows(list, rules) {
+        let mut is_list_of_rows = is_whole_file && holds_rows(list, rules);
+        if is_list_of_rows && let Some(field) = field_before_score(list, rules) {
+            if !self.has_chosen_field {
+                file.take(length);
+                return Ok(Row::failed(format!(
+                    "this could be several positions, or one row that ends with a score; put quotes round each \
+                     position, or for one row use --field {field}"
+                )));
+            }
+            is_list_of_rows = false;
+        }
+        if holds_records(list, rules) && !is_one_position(list, rules) || is_list_of_rows {
             self.within = Opened::open(file)?.map(Within::Rows);
             return Ok(Row::gap());
         }

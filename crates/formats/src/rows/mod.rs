@@ -83,7 +83,7 @@ impl Rows {
         }
         let (kind, heading) = preamble::read(&mut file, &options.conventions)?;
         let splitter = match kind {
-            Kind::Lists => Splitter::Lists(Lists::default()),
+            Kind::Lists => Splitter::Lists(Lists::new(options.field.is_some())),
             Kind::Table(delimiter) => Splitter::Table(Table::new(delimiter, heading.as_ref()).into()),
             Kind::Pgn => Splitter::Pgn(PgnReader::new(options.conventions)),
         };

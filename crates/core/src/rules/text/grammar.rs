@@ -8,6 +8,7 @@ use super::link;
 use super::move_list::{is_one_move, move_words};
 use super::number::is_digits;
 use super::pgn::{begins_pgn, read_one_game};
+use super::quoted;
 use super::sides::{Opener, as_if_one_began};
 use crate::rules::{Game, Rules, State};
 
@@ -75,7 +76,8 @@ impl Reading {
         let is_start = words.next_if(|word| word.eq_ignore_ascii_case("startpos")).is_some();
         let is_moves = |word: &&str| word.eq_ignore_ascii_case("moves");
         let mut game = Game::new(conventions.rules);
-        if !is_start && (is_fen || words.peek().is_some_and(|word| word.contains('/'))) {
+        let has_fen = !is_start && (is_fen || words.peek().is_some_and(|word| word.contains('/')));
+        if has_fen {
             let fields: Vec<&str> = words.by_ref().take_while(|word| !is_moves(word)).collect();
             game = Game::from_state(State::from_fen(&fields, conventions)?);
         }
@@ -85,6 +87,10 @@ impl Reading {
             return Err(ParseErrorKind::Ambiguous.error("these lines hold several positions, not one"));
         }
         game.play_text(&moves, conventions.numbering)?;
+        // Bare quotes or a comment are no way to write the empty board.
+        if !is_start && !has_fen && !moves.is_empty() && game.moves().is_empty() {
+            return Err(syntax(format!("the position is missing in {}; the empty board is startpos", quoted(text))));
+        }
         Ok(Reading { game, form: Form::Words })
     }
 }
