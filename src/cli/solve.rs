@@ -2,7 +2,7 @@
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use fourline_files::note_input;
@@ -10,7 +10,7 @@ use fourline_formats::{Entry, ReadOptions, Reader, Scores, TextFile};
 use indicatif::ProgressBar;
 
 use super::common::{Format, ReadArguments, SolverArguments, Verdict, note, progress_bar, question_of, usage_error};
-use super::solve_output::{Printer, Style};
+use super::solve_output::{Pending, Printer, Style};
 use super::solve_status::show_status;
 use crate::{Analyzer, Book, Bounds, Budget, Game, Rules, State, StopToken};
 
@@ -143,6 +143,7 @@ fn solve_group(analyzer: &mut Analyzer, group: &[Entry], printer: &mut Printer) 
     let has_moves = printer.style.has_moves;
     let states: Vec<&State> = group.iter().flat_map(|entry| &entry.game).map(Game::state).collect();
     let stop = StopToken::default();
+    let pending = printer.pending.clone();
     let mut waiting = group.iter().peekable();
     let mut outcome = Ok(());
     // Prints the entry that was solved, if one was, and then the bad ones up to the next good one.
@@ -154,14 +155,21 @@ fn solve_group(analyzer: &mut Analyzer, group: &[Entry], printer: &mut Printer) 
         }
     };
     advance(None);
-    let mut analysis = analyzer.within(&Budget::default().stop_token(&stop));
-    if !bar.is_hidden() {
-        analysis = analysis.watch(show_status(bar, question, nodes_before));
-    }
+    let mut show_status = (!bar.is_hidden()).then(|| show_status(bar, question, nodes_before));
+    let mut flushed_at = Duration::ZERO;
+    let mut analysis = analyzer.within(&Budget::default().stop_token(&stop)).watch(|progress| {
+        show_status.iter_mut().for_each(|show| show(progress));
+        if progress.elapsed() >= flushed_at + Pending::PATIENCE {
+            flushed_at = progress.elapsed();
+            pending.flush().unwrap_or_else(|_| stop.stop());
+        }
+    });
     if has_moves {
         analysis.batch_moves(&states, question, |_, bounds, moves| advance(Some((bounds, moves))));
     } else {
         analysis.batch(&states, question, |_, bounds| advance(Some((bounds, &[]))));
     }
+    // A closed output stops the solver, and is then the cause of any answer that is missing.
+    pending.flush()?;
     outcome
 }

@@ -1,7 +1,10 @@
 //! What `fourline solve` prints: results under a progress bar, and errors beside them.
 
+use std::cell::RefCell;
 use std::fmt::Display;
-use std::io::IsTerminal;
+use std::io::{self, IsTerminal, Write};
+use std::rc::Rc;
+use std::time::Duration;
 
 use anyhow::Result;
 use fourline_formats::{Answer, AnswerTable, Entry, ReadOptions, one_line};
@@ -22,7 +25,25 @@ pub(super) struct Style {
 }
 
 /// Writes the results, in input order.
+/// Results on their way to standard output. A write for each would take longer than most answers do.
+#[derive(Clone, Default)]
+pub(super) struct Pending(Rc<RefCell<Vec<u8>>>);
+
+impl Pending {
+    /// While the solver works, a result waits about this long.
+    pub const PATIENCE: Duration = Duration::from_millis(10);
+
+    /// If this fails, the lines stay, so that the next call fails too.
+    pub fn flush(&self) -> io::Result<()> {
+        let mut lines = self.0.borrow_mut();
+        io::stdout().write_all(&lines)?;
+        lines.clear();
+        Ok(())
+    }
+}
+
 pub(super) struct Printer {
+    pub pending: Pending,
     pub style: Style,
     pub progress: ProgressBar,
     pub file_name: String,
@@ -34,9 +55,18 @@ pub(super) struct Printer {
 impl Printer {
     pub fn new(style: Style, progress: ProgressBar) -> Result<Printer> {
         let table = AnswerTable::new(style.has_moves, style.options.clone());
-        let mut printer = Printer { style, progress, file_name: String::new(), table, entries: 0, errors: 0 };
+        let mut printer = Printer {
+            pending: Pending::default(),
+            style,
+            progress,
+            file_name: String::new(),
+            table,
+            entries: 0,
+            errors: 0,
+        };
         if !printer.style.options.keeps_fields {
             printer.header(None)?;
+            printer.pending.flush()?;
         }
         Ok(printer)
     }
@@ -44,6 +74,7 @@ impl Printer {
     /// Returns the number of positions, and whether anything was wrong.
     pub fn finish(mut self) -> Result<(u64, bool)> {
         self.header(None)?;
+        self.pending.flush()?;
         self.progress.finish_and_clear();
         if self.errors > MAX_CAUSES {
             note(format_args!("error: {} errors in all; only the first {MAX_CAUSES} are shown", self.errors));
@@ -54,6 +85,8 @@ impl Printer {
     pub fn complain(&mut self, message: impl Display) {
         self.errors += 1;
         if self.errors <= MAX_CAUSES {
+            // The cause comes after the results before it. A failure shows at the next flush.
+            let _ = self.pending.flush();
             self.progress.suspend(|| note(format_args!("error: {}", one_line(&message.to_string()))));
         }
     }
@@ -79,7 +112,9 @@ impl Printer {
             Format::Json => self.table.json(entry, answer, error.as_deref())?,
         };
         self.entries += 1;
-        self.progress.inc(1);
+        if !self.progress.is_hidden() {
+            self.progress.inc(1);
+        }
         self.print(line)
     }
 
@@ -94,7 +129,13 @@ impl Printer {
     }
 
     fn print(&self, text: String) -> Result<()> {
-        let is_under_bar = !self.progress.is_hidden() && std::io::stdout().is_terminal();
-        Ok(if is_under_bar { self.progress.suspend(|| print(text)) } else { print(text) }?)
+        if !self.progress.is_hidden() && io::stdout().is_terminal() {
+            self.progress.suspend(|| print(text))?;
+        } else {
+            let mut lines = self.pending.0.borrow_mut();
+            lines.extend_from_slice(text.as_bytes());
+            lines.push(b'\n');
+        }
+        Ok(())
     }
 }

@@ -25,7 +25,11 @@ impl AnswerTable {
     }
 
     pub fn text(&self, entry: &Entry, answer: Option<&Answer>) -> String {
-        format!("{} {}", one_line(&entry.text), self.scores(answer, "-").join(" "))
+        let mut line = one_line(&entry.text);
+        for score in self.scores(answer, "-") {
+            line.extend([" ", &score]);
+        }
+        line
     }
 
     /// The header of a CSV, unless it has been given out. The `first` entry decides which fields are kept.

@@ -53,5 +53,7 @@ pub fn csv_text(text: &str) -> String {
 
 /// Users' text for a terminal or a tag, on one line.
 pub fn one_line(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    let mut line = String::with_capacity(text.len() + 8);
+    line.extend(text.chars().map(|c| if c.is_control() { ' ' } else { c }));
+    line
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use compact_str::CompactString;
 use fourline_core::text::items::{Item, Wrapping};
 use fourline_core::text::number::whole_number;
 
@@ -11,8 +12,8 @@ use super::header::{Header, MAX_FIELDS, Role};
 
 #[derive(Clone, Debug)]
 pub(super) struct Field {
-    /// Without its quotes.
-    pub text: String,
+    /// Without its quotes. Most are short, and a board has dozens, so they are kept inline.
+    pub text: CompactString,
     pub is_quoted: bool,
     /// What follows, as in an [`Item`].
     pub separator: char,
@@ -20,7 +21,7 @@ pub(super) struct Field {
 
 impl Field {
     /// A field of a table or a list, whose separators tell nothing.
-    pub fn new(text: impl Into<String>, is_quoted: bool) -> Field {
+    pub fn new(text: impl Into<CompactString>, is_quoted: bool) -> Field {
         Field { text: text.into(), is_quoted, separator: ',' }
     }
 
@@ -32,7 +33,7 @@ impl Field {
 
 impl From<&Item<'_>> for Field {
     fn from(item: &Item) -> Field {
-        Field { text: item.text.to_owned(), is_quoted: item.wrapping == Wrapping::Quotes, separator: item.separator }
+        Field { text: item.text.into(), is_quoted: item.wrapping == Wrapping::Quotes, separator: item.separator }
     }
 }
 
@@ -88,9 +89,11 @@ impl Row {
 
     /// About as many as it took in the file.
     pub fn bytes(&self) -> usize {
-        let line = if let Origin::Line(line) = &self.origin { line.len() } else { 0 };
+        if let Origin::Line(line) = &self.origin {
+            return line.len();
+        }
         let context = self.context.as_ref().filter(|shared| Rc::strong_count(shared) == 1).map_or(0, |own| own.bytes());
-        line.max(self.fields.iter().map(|field| 1 + field.text.len()).sum()) + context
+        self.fields.iter().map(|field| 1 + field.text.len()).sum::<usize>() + context
     }
 
     /// Whether a header says where its position is.
@@ -130,10 +133,18 @@ impl Row {
     pub fn joined(&self, range: Range<usize>) -> String {
         let fields = self.fields_in(range);
         let length = fields.iter().rposition(|field| !field.is_missing()).map_or(fields.len().min(1), |last| last + 1);
-        let mut joined = String::new();
+        let mut joined = String::with_capacity(fields.iter().map(|field| field.text.len() + 1).sum());
         for field in &fields[..length] {
-            joined += if joined.is_empty() { "" } else { " " };
-            match whole_number(&field.text).filter(|_| length > 1 && field.text.contains(',')) {
+            if !joined.is_empty() {
+                joined.push(' ');
+            }
+            // A board has dozens of these.
+            if let [cell] = *field.text.as_bytes() {
+                joined.push(cell.into());
+                continue;
+            }
+            let has_comma = length > 1 && field.text.len() > 2 && field.text.contains(',');
+            match has_comma.then(|| whole_number(&field.text)).flatten() {
                 // Its comma is a decimal one.
                 Some(number) => joined += &number.to_string(),
                 None => joined += if field.text.is_empty() && length > 1 { "NaN" } else { &field.text },

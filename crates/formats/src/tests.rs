@@ -116,6 +116,7 @@ fn what_is_ambiguous_gets_a_message_with_the_cause() {
         ("[36413211, 13]", "for one row use --field 1"),
         ("[385, 36413211, 13]", "for one row use --field 2"),
         ("0,3,6,4,1,3,2,1,1", "use --field 2-"),
+        ("\"1\" 4 6 4", "--field 2-"),
         ("startpos 4", "moves, or a score"),
         ("ddez -2\nddec -2", "'ddez'"),
         ("startpso\n44", "'startpso'"),

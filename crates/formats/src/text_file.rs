@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use fourline_core::text::items::is_comment;
@@ -128,9 +128,10 @@ impl TextFile {
         self.inflow.comes_within(Duration::ZERO)
     }
 
-    /// Whether more of the file is at hand, or comes within `patience`.
-    pub(super) fn is_ready(&mut self, patience: Duration) -> bool {
-        self.has_ended || self.line_length().is_some() || self.inflow.comes_within(patience)
+    /// Whether more of the file is at hand, or comes by the `deadline`.
+    pub(super) fn is_ready(&mut self, deadline: Instant) -> bool {
+        let patience = || deadline.saturating_duration_since(Instant::now());
+        self.has_ended || self.line_length().is_some() || self.inflow.comes_within(patience())
     }
 
     /// The next line, trimmed and not taken. Of one that is too long, only the start.

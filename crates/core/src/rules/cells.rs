@@ -140,25 +140,35 @@ pub(super) fn validate(rules: Rules, cells: &[Option<Player>], side: Option<Play
     if cells.len() != width * height {
         return Err(syntax(format!("there are {} cells, and {rules} has {}", cells.len(), width * height)));
     }
-    let owner = |column: usize, row: usize| cells[(height - 1 - row) * width + column];
-    let squares = || (0..width).flat_map(|column| (0..height).map(move |row| (column, row)));
-    let discs = |bit: &dyn Fn(usize, usize) -> u128| {
-        [Player::First, Player::Second]
-            .map(|player| squares().filter(|&(x, y)| owner(x, y) == Some(player)).map(|(x, y)| bit(x, y)).sum::<u128>())
-    };
     let Some(size) = rules.size() else {
-        let marks = discs(&|column, row| 1 << grid_cell(column, row));
+        let marks = discs_of(cells, width, |column, row| 1 << grid_cell(column, row));
         check_turns(marks, marks.map(|marks| tictactoe::has_line(marks as u16)), side)?;
         return Ok(State::of_grid(Grid::from_marks(marks[0] as u16, marks[1] as u16)));
     };
-    if let Some((column, row)) = squares().find(|&(x, y)| y > 0 && owner(x, y).is_some() && owner(x, y - 1).is_none()) {
-        return Err(ParseErrorKind::Floating(Cell { column, row })
-            .error(format!("the disc on {} is floating", Cell { column, row })));
-    }
     let geometry = Runtime::<u128>::new(size);
-    let discs = discs(&|column, row| geometry.cell(column, row));
+    let discs = discs_of(cells, width, |column, row| geometry.cell(column, row));
+    let filled = discs[0] | discs[1];
+    let floating = filled & !(filled << 1) & !geometry.bottom();
+    if floating != 0 {
+        let column = geometry.column_of(floating);
+        let cell = Cell { column, row: floating.trailing_zeros() as usize - column * (height + 1) };
+        return Err(ParseErrorKind::Floating(cell).error(format!("the disc on {cell} is floating")));
+    }
     check_turns(discs, discs.map(|discs| geometry.lines(discs) != 0), side)?;
     Ok(Position::from_discs(size, discs[0], discs[1]).map_err(|cause| ParseErrorKind::Unreachable.error(cause))?.into())
+}
+
+/// Each player's cells, with the `bit` of each column and row.
+fn discs_of(cells: &[Option<Player>], width: usize, bit: impl Fn(usize, usize) -> u128) -> [u128; 2] {
+    let mut discs = [0; 2];
+    for (row, owners) in cells.chunks(width).rev().enumerate() {
+        for (column, owner) in owners.iter().enumerate() {
+            if let Some(player) = owner {
+                discs[player.index()] |= bit(column, row);
+            }
+        }
+    }
+    discs
 }
 
 fn check_turns(discs: [u128; 2], has_line: [bool; 2], claimed: Option<Player>) -> Result<(), ParseError> {

@@ -228,7 +228,7 @@ fn kept_fields(row: &Row, located: Option<&Located>) -> Vec<KeptField> {
             None => format!("field{number}"),
         };
         let field = row.fields.get(index);
-        let text = field.map_or(String::new(), |field| field.text.clone());
+        let text = field.map_or(String::new(), |field| field.text.to_string());
         KeptField { name, text, is_json: is_from_json && field.is_some_and(|field| !field.is_quoted) }
     };
     others.zip(2..).map(keep).collect()

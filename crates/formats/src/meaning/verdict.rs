@@ -168,7 +168,9 @@ pub(super) fn may_be_numbered(rows: &[&Row], options: &ReadOptions) -> bool {
     let looks_numbered = if rows.iter().zip(&rests).all(is_one_word) {
         (first <= 1 || rows.len() > 1) && !rows.iter().all(is_wanted_score)
     } else {
-        (first == 0 && rows.len() > 1 || first == 1 && rows.len() > 2)
+        // R puts its rows' numbers in quotes, and no other numbers.
+        let are_set_apart = rows.iter().all(|row| row.fields[0].is_quoted && !row.fields[1].is_quoted);
+        (first == 0 && rows.len() > 1 || first == 1 && (rows.len() > 2 || are_set_apart))
             && rests.iter().any(|rest| (2..cell_count(options)).contains(&rest.len()))
     };
     looks_numbered && rows.iter().zip(rests).all(|(row, rest)| state_in(row, rest, options).is_some())

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use anyhow::Result;
 use fourline_core::MAX_WIDTH;
 use fourline_core::text::grid::{GridLine, GridRow, are_numbered, is_mostly_cells};
+use fourline_core::text::number::is_digits;
 use fourline_core::text::{Conventions, Form, Reading};
 
 use super::Source;
@@ -44,7 +45,10 @@ fn part_of(row: &Row, conventions: &Conventions) -> Part {
     let (width, height) = conventions.rules.shape();
     // This settles most rows, and quickly.
     let first = row.fields.first().map_or("", |field| field.text.as_str());
-    let is_packed_moves = first.len() > 3 && first.bytes().filter(|byte| (b'3'..=b'9').contains(byte)).count() > 1;
+    let late_columns = first.bytes().filter(|byte| (b'3'..=b'9').contains(byte)).count();
+    let is_short_game =
+        late_columns > 0 && is_digits(first) && (first.len() == 3 || first.len() < 3 && row.fields.len() == 1);
+    let is_packed_moves = is_short_game || first.len() > 3 && late_columns > 1;
     let is_too_long = row.fields.len() > MAX_WIDTH + 3 || first.len() > 12 * MAX_WIDTH;
     if is_packed_moves || is_too_long || row.has_location() || matches!(row.origin, Origin::Settled(_) | Origin::Object)
     {

@@ -143,7 +143,8 @@ impl Frame {
             let has_plain_location = named.first_position_field().is_some_and(|index| !columns[index].holds_objects);
             if !has_plain_location && columns.iter().any(is_list_of_rows) {
                 let names = take_column(&mut columns, "columns").map(|mut names| names.all()).transpose()?;
-                let header = names.map(|names| header_of(names.iter().map(|(_, name)| field_of(name).text).collect()));
+                let header =
+                    names.map(|names| header_of(names.iter().map(|(_, name)| field_of(name).text.into()).collect()));
                 (Content::Lists(columns.into_iter().filter(is_list_of_rows).collect()), header)
             } else {
                 let has_own_position =

@@ -109,7 +109,7 @@ fn join_words(row: &mut Row, header: &Header, options: &ReadOptions) {
     let start = fields[0];
     if row.fields[start].separator == ' ' && extent(row, start, options).range.len() > surplus {
         let range = start..start + surplus + 1;
-        row.fields[start].text = row.joined(range.clone());
+        row.fields[start].text = row.joined(range.clone()).into();
         row.fields.drain(start + 1..range.end);
     }
 }

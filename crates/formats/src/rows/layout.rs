@@ -58,11 +58,13 @@ impl Layout {
         if values.is_empty() || members.get("steps").is_some() {
             return Layout::Record;
         }
-        if members.names().all(|name| is_digits(name)) {
+        if members.names().all(is_digits) {
             return Layout::under_numbers(&values, header, conventions);
         }
         // A board's size may stand beside the positions.
-        let is_size = |index: &usize| values[*index].trim_matches('"').parse::<Rules>().is_ok();
+        let is_size = |index: &usize| {
+            !is_digits(values[*index].trim_matches('"')) && values[*index].trim_matches('"').parse::<Rules>().is_ok()
+        };
         let named = match &header.location {
             Some(Location::Named(fields)) => fields.iter().copied().find(|index| !is_size(index)),
             _ => None,

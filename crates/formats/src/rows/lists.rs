@@ -54,12 +54,16 @@ fn line_row(line: String) -> Row {
     }
     // Between commas, a name or a note with spaces in it is one field.
     let has_marks = items.iter().any(|item| !matches!(item.separator, ' ' | '\n'));
+    if !has_marks || items.iter().all(|item| item.separator != ' ') {
+        let fields = items.iter().map(Field::from).collect();
+        return Row::new(Origin::Line(line), fields);
+    }
     let mut fields: Vec<Field> = Vec::with_capacity(items.len());
     for words in items.split_inclusive(|item| item.separator != ' ') {
         match words {
-            [first, .., last] if has_marks && is_prose(first) => {
+            [first, .., last] if is_prose(first) => {
                 let text = words.iter().map(|word| word.text).collect::<Vec<_>>().join(" ");
-                fields.push(Field { text, is_quoted: true, separator: last.separator });
+                fields.push(Field { text: text.into(), is_quoted: true, separator: last.separator });
             }
             _ => fields.extend(words.iter().map(Field::from)),
         }

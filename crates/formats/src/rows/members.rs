@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use compact_str::CompactString;
 use fourline_core::text::items::Nesting;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
@@ -10,7 +11,7 @@ use serde_json::value::RawValue;
 use crate::header::MAX_FIELDS;
 
 /// An object's names and values as they were written, so that no digit of a long number is lost.
-pub(super) struct Members(pub Vec<(String, Box<RawValue>)>);
+pub(super) struct Members(pub Vec<(CompactString, CompactString)>);
 
 impl<'de> Deserialize<'de> for Members {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Members, D::Error> {
@@ -26,8 +27,8 @@ impl<'de> Visitor<'de> for Members {
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Members, A::Error> {
-        while let Some(member) = map.next_entry()? {
-            self.0.push(member);
+        while let Some((name, value)) = map.next_entry::<_, &RawValue>()? {
+            self.0.push((name, value.get().into()));
         }
         Ok(self)
     }
@@ -58,18 +59,18 @@ impl Members {
     /// The names of the object that `text` begins with, whatever follows it.
     pub fn names_at_start(text: &str) -> Option<Vec<String>> {
         let members = serde_json::Deserializer::from_str(text).into_iter::<Members>().next()?.ok()?;
-        (members.0.len() <= MAX_FIELDS).then(|| members.names().cloned().collect())
+        (members.0.len() <= MAX_FIELDS).then(|| members.names().map(str::to_owned).collect())
     }
 
     pub fn values(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|(_, value)| value.get())
+        self.0.iter().map(|(_, value)| value.as_str())
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.0.iter().find(|(own, _)| own == name).map(|(_, value)| value.get())
+        self.0.iter().find(|(own, _)| own == name).map(|(_, value)| value.as_str())
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &String> {
-        self.0.iter().map(|(name, _)| name)
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(name, _)| name.as_str())
     }
 }

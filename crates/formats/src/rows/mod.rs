@@ -63,7 +63,7 @@ impl Source {
             Splitter::Table(_) => false,
             Splitter::Pgn(reader) => !reader.games.is_empty(),
         };
-        has_more || self.file.is_ready(self.patient_until.saturating_duration_since(Instant::now()))
+        has_more || self.file.is_ready(self.patient_until)
     }
 }
 

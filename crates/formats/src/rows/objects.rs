@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use fourline_core::Rules;
 use fourline_core::text::items::{Item, Wrapping, items, list_items};
+use fourline_core::text::number::is_digits;
 use fourline_core::text::{Conventions, is_one_position};
 
 use super::layout::Layout;
@@ -15,8 +16,11 @@ use crate::{kaggle, record};
 /// One value as a field. A list or an object stays as it was written.
 pub(super) fn field_of(value: &str) -> Field {
     match value.as_bytes().first() {
+        Some(b'"') if let Ok(text) = serde_json::from_str::<&str>(value) => Field::new(text, true),
+        // With escapes, it cannot be borrowed.
         Some(b'"') if let Ok(text) = serde_json::from_str::<String>(value) => Field::new(text, true),
         Some(b'[' | b'{') => Field::new(value, false),
+        _ if is_digits(value) => Field::new(value, false),
         _ => items(value).first().map_or(Field::new("", false), |item| Field { separator: ',', ..item.into() }),
     }
 }
@@ -30,7 +34,9 @@ pub(super) struct Objects {
 impl Objects {
     fn header(&mut self, members: &Members, rules: Rules) -> Rc<Header> {
         self.header.take_if(|header| !members.names().eq(&header.names));
-        self.header.get_or_insert_with(|| Header::new(members.names().cloned().collect(), rules).into()).clone()
+        self.header
+            .get_or_insert_with(|| Header::new(members.names().map(str::to_owned).collect(), rules).into())
+            .clone()
     }
 
     /// The row that an object is, or else how it holds many.
@@ -76,7 +82,7 @@ impl Objects {
     }
 
     fn plain_row(&mut self, members: &Members, rules: Rules) -> Row {
-        let row = Row::new(Origin::Object, members.0.iter().map(|(_, value)| field_of(value.get())).collect());
+        let row = Row::new(Origin::Object, members.values().map(field_of).collect());
         Row { header: (members.0.len() <= MAX_FIELDS).then(|| self.header(members, rules)), ..row }
     }
 

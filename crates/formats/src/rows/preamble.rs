@@ -47,7 +47,9 @@ pub(super) fn read(file: &mut TextFile, conventions: &Conventions) -> Result<(Ki
         };
         let text = line.trim();
         let has_nothing = holds_nothing(text, &items(text));
-        if let Some((delimiter, header)) = delimited(&line, conventions).filter(|_| is_sure_header(text, conventions)) {
+        if is_sure_header(text, conventions)
+            && let Some((delimiter, header)) = delimited(&line, conventions)
+        {
             file.next_line()?;
             titles.iter().for_each(note_skipped);
             return Ok((Kind::Table(delimiter), Some(Heading::of_table(header))));
@@ -116,8 +118,8 @@ fn delimited(line: &str, conventions: &Conventions) -> Option<(u8, Header)> {
 fn is_sure_header(line: &str, conventions: &Conventions) -> bool {
     let is_first_name_a_hash = line.strip_prefix('#').is_some_and(|rest| rest.starts_with(['|', '\t', ';', ',']));
     let is_data = list_start(line).is_some() || (is_comment(line) && !is_first_name_a_hash);
-    let names_position = delimited(line, conventions).is_some_and(|(_, header)| header.location.is_some());
-    names_position && !is_data && !is_command(line, conventions)
+    let names_position = || delimited(line, conventions).is_some_and(|(_, header)| header.location.is_some());
+    !is_data && names_position() && !is_command(line, conventions)
 }
 
 /// Whether a line such as `moves,4453` or `position startpos` holds a position, though it begins like a header.

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use anyhow::{Result, bail};
+use compact_str::CompactString;
 use csv_core::{ReadRecordResult, ReaderBuilder};
 use fourline_core::text::items::{is_comment, unquoted};
 
@@ -22,7 +23,7 @@ struct Parser {
 }
 
 enum Parsed {
-    Whole(Vec<String>),
+    Whole(Vec<CompactString>),
     /// A quote is still open.
     Unfinished,
     TooManyFields,
@@ -51,7 +52,7 @@ impl Parser {
             return Parsed::TooManyFields;
         }
         let starts = std::iter::once(0).chain(ends.iter().copied());
-        let text = |(start, &end): (usize, &usize)| String::from_utf8_lossy(&self.bytes[start..end]).trim().to_owned();
+        let text = |(start, &end): (usize, &usize)| String::from_utf8_lossy(&self.bytes[start..end]).trim().into();
         Parsed::Whole(starts.zip(ends).map(text).collect())
     }
 }
@@ -60,7 +61,7 @@ impl Parser {
 pub(super) fn split_line(line: &str, delimiter: u8) -> Vec<String> {
     let mut parser = Parser::new(delimiter);
     match parser.read(&format!("{line}\n")) {
-        Parsed::Whole(fields) => fields,
+        Parsed::Whole(fields) => fields.into_iter().map(String::from).collect(),
         // The rest of the row is on later lines.
         Parsed::Unfinished => vec![String::new(); parser.fields + 1],
         Parsed::TooManyFields => Vec::new(),
@@ -86,7 +87,7 @@ impl Table {
     }
 
     /// Markdown has a rule under its header, and joined files repeat theirs.
-    fn holds_nothing(&self, fields: &[String]) -> bool {
+    fn holds_nothing(&self, fields: &[CompactString]) -> bool {
         let is_rule = fields.iter().all(|field| field.bytes().all(|byte| matches!(byte, b'-' | b':')));
         let filled = &fields[..fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1)];
         let names = filled.iter().map(|name| unquoted(name.trim_start_matches("# ")));

@@ -70,9 +70,8 @@ impl Conventions {
 
     /// The rules of a text that names this board, this length of line, both or neither.
     pub fn rules_for(&self, board: Option<Rules>, connect: Option<usize>) -> Result<Rules, ParseError> {
-        let board_in_use = self.rules.board_name();
-        if let Some(named) = board.map(Rules::board_name).filter(|named| self.is_board_given && *named != board_in_use)
-        {
+        if let Some(named) = board.filter(|named| self.is_board_given && named.shape() != self.rules.shape()) {
+            let [named, board_in_use] = [named, self.rules].map(Rules::board_name);
             return Err(
                 ParseErrorKind::Rules.error(format!("its board is {named}, not the {board_in_use} that was asked for"))
             );

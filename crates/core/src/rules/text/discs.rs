@@ -45,7 +45,7 @@ impl Discs {
         {
             return Some(grid.map(Discs::of_grid));
         }
-        let mut symbols = Vec::new();
+        let mut symbols = Vec::with_capacity(text.len().min(128));
         words(text).into_iter().try_for_each(|word| push_cells(word, &mut symbols))?;
         // As in CFP, one more symbol is the side to move.
         let (width, height) = rules.shape();
@@ -105,8 +105,10 @@ impl Discs {
         self.is_in_planes |= order == CellOrder::Planes;
         let (width, height) = rules.shape();
         let sides = self.sides(rules)?;
-        let in_rows = (0..height).rev().flat_map(|row| (0..width).map(move |column| (column, row)));
-        let cells: Vec<_> = in_rows.map(|(column, row)| sides[order.index((width, height), column, row)]).collect();
+        let mut cells = Vec::with_capacity(width * height);
+        for row in (0..height).rev() {
+            cells.extend((0..width).map(|column| sides[order.index((width, height), column, row)]));
+        }
 
         let is_signed = self.is_in_planes || self.symbols.iter().any(|symbol| symbol.is_signed());
         let (state, opener) = settle(rules, &cells, is_signed, conventions.first, self.turn.or(conventions.turn))?;

@@ -35,7 +35,9 @@ impl Reading {
         let wrapped = |game| Reading { game, form: Form::Wrapped };
         // Most files have nothing but packed moves.
         if is_digits(text) && text.bytes().any(|digit| digit > b'2') {
-            return Reading::of_words(text, conventions);
+            let mut game = Game::new(conventions.rules);
+            game.play_text(text, conventions.numbering)?;
+            return Ok(Reading { game, form: Form::Words });
         }
         if text == "..."
             || text.starts_with('[') && (text.contains(" ... ") || text.contains(" ...,")) && !text.contains('"')

@@ -125,11 +125,30 @@ fn split_item(text: &str) -> (&str, Wrapping, &str) {
     (word, Wrapping::Bare, rest)
 }
 
+/// A shortcut for most of the items of a large file: digits, with one mark or space before the next digit, or the end.
+#[inline]
+fn split_plain_number(text: &str) -> Option<(Item<'_>, &str)> {
+    let length = text.bytes().take_while(u8::is_ascii_digit).count();
+    let (separator, rest) = match text.as_bytes()[length..] {
+        _ if length == 0 => return None,
+        [] => ('\n', ""),
+        [separator @ (b',' | b' '), b'0'..=b'9' | b'-', ..] => (separator.into(), &text[length + 1..]),
+        [b',', b' ', b'0'..=b'9' | b'-', ..] => (',', &text[length + 2..]),
+        _ => return None,
+    };
+    Some((Item { text: &text[..length], wrapping: Wrapping::Bare, separator }, rest))
+}
+
 /// Two marks in a row have an empty item between them, and a comment runs to the end of its line.
 pub fn items(text: &str) -> Vec<Item<'_>> {
-    let mut items: Vec<Item> = Vec::new();
+    let mut items: Vec<Item> = Vec::with_capacity((text.len() / 2).min(64));
     let mut rest = text.trim_start_matches(is_space);
     while !rest.is_empty() {
+        if let Some((number, after)) = split_plain_number(rest) {
+            items.push(number);
+            rest = after;
+            continue;
+        }
         if is_comment(rest) {
             rest = rest.split_once('\n').map_or("", |(_, next_line)| next_line.trim_start_matches(is_space));
             items.last_mut().into_iter().for_each(|last| last.separator = '\n');

@@ -22,6 +22,9 @@ pub fn is_one_move(word: &str, rules: Rules) -> bool {
 
 /// The words of a move list, with floats turned into their digits.
 pub fn move_words(text: &str) -> Result<Vec<Cow<'_, str>>, ParseError> {
+    if is_digits(text) {
+        return Ok(vec![text.into()]);
+    }
     let mut words = Vec::new();
     for item in items(text).iter().filter(|item| !item.is_blank()) {
         words.push(match read_float(item.text) {

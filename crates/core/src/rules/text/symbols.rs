@@ -13,9 +13,11 @@ const MINUS_ONE: Symbol = Symbol('m');
 impl Symbol {
     pub const EMPTY: Symbol = Symbol('0');
 
+    #[inline]
     fn of_char(c: char) -> Option<Symbol> {
-        let c = c.to_ascii_lowercase();
-        "012.b_-·⚪xr●🔴oy◇🟡".contains(c).then_some(Symbol(c))
+        let symbol = Symbol(c.to_ascii_lowercase());
+        let is_empty = matches!(symbol.0, '0' | '.' | 'b' | '_' | '-' | '·' | '⚪');
+        (is_empty || symbol.side().is_some() && symbol != MINUS_ONE).then_some(symbol)
     }
 
     pub fn of_number(number: i64) -> Option<Symbol> {
@@ -23,6 +25,7 @@ impl Symbol {
     }
 
     /// Reads a word that is one cell.
+    #[inline]
     pub fn read(word: &str) -> Option<Symbol> {
         let mut chars = word.chars();
         match (chars.next(), chars.next()) {
@@ -35,6 +38,7 @@ impl Symbol {
         }
     }
 
+    #[inline]
     pub fn side(self) -> Option<Side> {
         match self.0 {
             '1' | 'x' | 'r' | '●' | '🔴' => Some(Side::One),
@@ -68,8 +72,9 @@ pub(super) fn push_cells(word: &str, cells: &mut Vec<Symbol>) -> Option<()> {
 
 /// The words of a line or a list. Brackets round a disc, which mark a move or a winning line, are left out.
 pub(super) fn words(text: &str) -> Vec<&str> {
-    let mut words = Vec::new();
-    for item in items(text) {
+    let items = items(text);
+    let mut words = Vec::with_capacity(items.len());
+    for item in items {
         match item.wrapping {
             Wrapping::Brackets => words.extend(item.text.split(|c: char| c.is_whitespace() || ",[]()'\"".contains(c))),
             Wrapping::Bare | Wrapping::Quotes => words.push(item.text),
