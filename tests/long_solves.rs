@@ -28,7 +28,7 @@ fn a_killed_solve_goes_on() {
     let folder = Folder::new();
     let solve = format!("{SOLVE} --board 9x4 --weak");
     let mut child = folder.command(&solve).spawn().unwrap();
-    writeln!(child.stdin.as_ref().unwrap(), "startpos").unwrap();
+    writeln!(child.stdin.take().unwrap(), "startpos").unwrap();
     wait_until(|| folder.path("saved").metadata().is_ok_and(|file| file.len() > 1000));
     child.kill().unwrap();
     child.wait().unwrap();
@@ -38,36 +38,47 @@ fn a_killed_solve_goes_on() {
 }
 
 #[test]
-fn the_sample_opens_and_any_change_to_it_is_refused() {
+fn the_samples_open_and_any_change_to_them_is_refused() {
+    let first = include_bytes!("samples/checkpoint-v1.ckpt");
+    check_sample(first, "6x4", -1);
+    let second = include_bytes!("samples/checkpoint-v2.ckpt");
+    assert!(second[29..].chunks(19).any(|entry| entry[15] >= 0x80), "it has no virtual position");
+    check_sample(second, "5x6", 0);
+}
+
+fn check_sample(sample: &[u8], board: &str, score: i32) {
     let folder = Folder::new();
-    let sample = include_bytes!("samples/checkpoint-v1.ckpt");
     let run = |bytes: &[u8], board: &str| {
         folder.write("saved", bytes);
         folder.run(&format!("{SOLVE} --board {board}"), "startpos\n")
     };
-    let whole = run(sample, "6x4");
-    assert_eq!((nodes(&whole.err), whole.ok().as_str()), (0, "startpos -1\n"));
+    let whole = run(sample, board);
+    assert_eq!((nodes(&whole.err), whole.ok()), (0, format!("startpos {score}\n")));
 
     let refuses = |bytes: &[u8], board: &str, cause: &str| {
         assert_eq!(run(bytes, board).fails(1, cause), "");
         assert_eq!(std::fs::read(folder.path("saved")).unwrap(), bytes);
     };
-    refuses(sample, "4x6", "for other rules: lines of 4 on the 6x4 board, not lines of 4 on the 4x6 board");
-    refuses(b"", "6x4", "it is empty");
-    refuses(b"startpos -1\n", "6x4", "not a Fourline checkpoint");
-    refuses(&[&sample[..], b"\n"].concat(), "6x4", "longer than its header says");
+    refuses(
+        sample,
+        "4x6",
+        &format!("for other rules: lines of 4 on the {board} board, not lines of 4 on the 4x6 board"),
+    );
+    refuses(b"", board, "it is empty");
+    refuses(b"startpos -1\n", board, "not a Fourline checkpoint");
+    refuses(&[sample, b"\n"].concat(), board, "longer than its header says");
     for length in [5, 20, 29, 48, sample.len() - 1] {
-        refuses(&sample[..length], "6x4", "it is truncated");
+        refuses(&sample[..length], board, "it is truncated");
     }
     for index in (0..48).chain([sample.len() - 1]) {
-        let mut changed = *sample;
+        let mut changed = sample.to_vec();
         changed[index] ^= 1;
         let cause = match index {
             0..12 => "not a Fourline checkpoint",
-            12..14 => "this program reads version 1",
+            12..14 => "this program reads versions 1 to 2",
             _ => "it is damaged",
         };
-        refuses(&changed, "6x4", cause);
+        refuses(&changed, board, cause);
     }
 }
 

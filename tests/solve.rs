@@ -95,11 +95,9 @@ fn each_line_is_answered_before_the_next_is_sent() {
 /// A change of this number is a change of the search: measure it, and then update the number.
 #[test]
 fn every_cpu_tier_searches_the_pinned_tree() {
-    for tier in ["portable", "avx2", "avx512"] {
+    for tier in fourline::CpuTier::available() {
         let bench = run(&format!("bench --tier {tier}"), "");
-        if tier == "portable" || !bench.err.contains("this processor lacks") {
-            assert!(bench.ok().contains(&format!("\ntier {tier}\nnodes 1280902\n")), "{tier}");
-        }
+        assert!(bench.ok().contains(&format!("\ntier {tier}\nnodes 776613\n")), "{tier}");
     }
 }
 

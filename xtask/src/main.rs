@@ -1,8 +1,9 @@
-//! What only a contributor runs: `cargo xtask fit` and `cargo xtask tune`.
+//! What only a contributor runs: `cargo xtask fit`, `tune` and `odds`.
 
 mod fit;
 mod gradient;
 mod learner;
+mod odds;
 mod self_play;
 mod tune;
 
@@ -13,6 +14,7 @@ use clap::Parser;
 use indicatif::ProgressBar;
 
 use crate::fit::{Course, fit_evaluation};
+use crate::odds::learn_odds;
 use crate::tune::tune_ordering;
 
 /// Makes the weights that guide Fourline's searches, and prints them
@@ -42,6 +44,15 @@ enum Task {
         #[arg(long, default_value_t = 1)]
         seed: u32,
     },
+    /// Learn the solver's first odds of retiring a column on random positions
+    Odds {
+        /// Positions to solve
+        #[arg(long, default_value_t = 2000, value_parser = clap::value_parser!(u64).range(1..=100_000_000))]
+        positions: u64,
+        /// Seeds the positions
+        #[arg(long, default_value_t = 1)]
+        seed: u32,
+    },
 }
 
 fn main() -> Result<()> {
@@ -53,6 +64,9 @@ fn main() -> Result<()> {
         }
         Task::Tune { trials, seed } => {
             with_progress(trials, |bar| tune_ordering(trials, seed, |done| bar.set_position(done as u64)))?.into()
+        }
+        Task::Odds { positions, seed } => {
+            with_progress(positions, |bar| learn_odds(positions, seed, |done| bar.set_position(done as u64)))?.into()
         }
     };
     Ok(std::io::stdout().write_all(&contents)?)

@@ -5,6 +5,7 @@ pub use crate::guide::evaluation::{
     HIDDEN, LAYER_SCALE, NETWORK, Network, Row, UNIT_SCALE, UNITS, add_row, add_times, dot, layer,
 };
 pub use crate::guide::features::{FEATURES, Features};
+pub use crate::guide::odds::{ODDS_WEIGHTS, OddsWeights};
 pub use crate::guide::ordering::{SOLVER_WEIGHTS, SolverWeights, TRAITS};
 use crate::heuristic::{Deepening, GuessTable};
 pub use crate::rules::Geometry;
@@ -55,6 +56,11 @@ impl TrialSolver {
     pub fn restart(&mut self, weights: &SolverWeights) {
         self.0.clear();
         self.0.set_weights(weights);
+    }
+
+    /// The odds of retiring a column, which each search goes on from and changes.
+    pub fn odds(&mut self) -> &mut OddsWeights {
+        self.0.odds()
     }
 
     /// What at most `nodes` prove, and how many that took.

@@ -71,7 +71,7 @@ pub(super) fn following_up(state: &State) -> Option<Reason> {
     let follower = leader ^ filled;
     let player = position.side_to_move().opponent();
     let empty = position.empty_cells() as i32;
-    let proof = FollowUp::new(geometry, follower, filled, geometry.threats(follower, filled), empty);
+    let proof = FollowUp::new(geometry, [follower, leader], filled, geometry.threats(follower, filled), empty);
     if proof.holds() == 0 {
         return None;
     }

@@ -124,7 +124,7 @@ fn costs<G: Geometry, const N: usize>(geometry: G, node: &Node<G::Bits>) -> [[[u
     let opponents_rows = spread::<N>(if node.empty % 2 == 0 { upper } else { !upper });
     let open = spread::<N>(geometry.board() ^ node.filled);
     let playable = spread::<N>(geometry.playable(node.filled));
-    let discs = [spread::<N>(node.mover), spread::<N>(node.mover ^ node.filled)];
+    let discs = [spread::<N>(node.mover), spread::<N>(node.opponent)];
     let mut costs = [[[BLOCKED; N]; 2]; 2];
     for side in 0..2 {
         for bit in 0..N {

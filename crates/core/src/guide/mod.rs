@@ -2,6 +2,8 @@
 
 pub(crate) mod evaluation;
 pub(crate) mod features;
+pub(crate) mod odds;
+mod odds_weights;
 pub(crate) mod ordering;
 mod ordering_weights;
 #[cfg(test)]

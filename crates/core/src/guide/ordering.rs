@@ -89,7 +89,8 @@ impl<'a, G: Geometry> Ranker<'a, G> {
         column_rank: L::Word,
         [here, above]: [[L::Word; 2]; 2],
     ) -> L::Word {
-        self.by_shape(cell, threats, column_rank).plus(self.by_lines(here, above))
+        let rank = self.by_shape(cell, threats, column_rank).plus(self.by_lines(0, here[0], above[0]));
+        if self.lines.has_two_sideways_words() { rank.plus(self.by_lines(1, here[1], above[1])) } else { rank }
     }
 
     #[inline(always)]
@@ -127,28 +128,23 @@ impl<'a, G: Geometry> Ranker<'a, G> {
             .plus(self.each(Trait::Centre, column_rank) >> 6)
     }
 
-    /// The other traits.
+    /// The other traits, for the lines in one sideways `word`.
     #[inline(always)]
-    fn by_lines<W: Word>(self, here: [W; 2], above: [W; 2]) -> W {
+    fn by_lines<W: Word>(self, word: usize, here: W, above: W) -> W {
         let Ranker { lines, at, .. } = self;
         let own = lines.sideways & !at.theirs;
         let theirs = lines.sideways & !at.own;
-        self.each(Trait::OwnLine, count_among(here, own))
-            .plus(self.each(Trait::TheirLine, count_among(here, theirs)))
-            .plus(self.each(Trait::OwnStartedLine, count_among(here, own & at.own)))
-            .plus(self.each(Trait::TheirStartedLine, count_among(here, theirs & at.theirs)))
-            .plus(self.each(Trait::OwnLineAbove, count_among(above, own)))
-            .plus(self.each(Trait::TheirLineAbove, count_among(above, theirs)))
-            .plus(self.each(Trait::TheirPairAbove, count_among(above, theirs & at.two_short())))
+        self.each(Trait::OwnLine, count_among(here, word, own))
+            .plus(self.each(Trait::TheirLine, count_among(here, word, theirs)))
+            .plus(self.each(Trait::OwnStartedLine, count_among(here, word, own & at.own)))
+            .plus(self.each(Trait::TheirStartedLine, count_among(here, word, theirs & at.theirs)))
+            .plus(self.each(Trait::OwnLineAbove, count_among(above, word, own)))
+            .plus(self.each(Trait::TheirLineAbove, count_among(above, word, theirs)))
+            .plus(self.each(Trait::TheirPairAbove, count_among(above, word, theirs & at.two_short())))
     }
 }
 
 #[inline(always)]
-fn count_among<G: Geometry, W: Word>([first, second]: [W; 2], lines: Facts<G>) -> W {
-    let count = (first & first.splat(lines.sideways_word(0))).counts();
-    if Facts::<G>::SIDEWAYS_WORDS == 1 {
-        count
-    } else {
-        count.plus((second & second.splat(lines.sideways_word(1))).counts())
-    }
+fn count_among<G: Geometry, W: Word>(through_cell: W, word: usize, lines: Facts<G>) -> W {
+    (through_cell & through_cell.splat(lines.sideways_word(word))).counts()
 }

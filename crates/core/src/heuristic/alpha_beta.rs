@@ -32,10 +32,17 @@ fn ending(score: i32) -> i32 {
     Guess::of_ending(Score(score)).0
 }
 
+/// The key of a node's guesses. For a real position it is that position's.
+#[inline(always)]
+pub(super) fn key_of<G: Geometry>(geometry: G, node: &Node<G::Bits>) -> u128 {
+    let neutral: u128 = node.neutral().into();
+    geometry.key(node.mover, node.filled).into() ^ neutral.rotate_left(64)
+}
+
 /// The most that the mover can get, by the follow-up rule.
 #[inline(always)]
 fn ceiling<G: Geometry>(geometry: G, node: &Node<G::Bits>) -> i32 {
-    let follow_up = FollowUp::new(geometry, node.mover ^ node.filled, node.filled, node.their_threats, node.empty);
+    let follow_up = FollowUp::new(geometry, [node.opponent, node.mover], node.filled, node.their_threats, node.empty);
     ending(if follow_up.holds().any() { -follow_up.floor(node.empty) } else { node.best() })
 }
 
@@ -48,7 +55,7 @@ impl<G: Geometry, C: Cpu> AlphaBeta<'_, G, C> {
         }
     }
 
-    fn search(&mut self, node: &Node<G::Bits>, depth: i32, alpha: i32, beta: i32) -> Option<i32> {
+    pub fn search(&mut self, node: &Node<G::Bits>, depth: i32, alpha: i32, beta: i32) -> Option<i32> {
         compiled_for!(self.cpu, self.search_node(node, depth, alpha, beta))
     }
 
@@ -63,7 +70,7 @@ impl<G: Geometry, C: Cpu> AlphaBeta<'_, G, C> {
         }
         let geometry = self.geometry;
         let cpu = self.cpu;
-        let slot = self.guesses.slot(geometry.key(node.mover, node.filled).into());
+        let slot = self.guesses.slot(key_of(geometry, node));
         let ceiling = compiled_for!(cpu, ceiling(geometry, node));
         if ceiling <= alpha {
             return Some(ceiling);

@@ -1,5 +1,6 @@
 //! Searches that guess: the classic player, and the time-limited search that plays where a proof is out of reach.
 
+mod adviser;
 mod alpha_beta;
 pub mod classic;
 mod deepening;
@@ -11,6 +12,7 @@ mod selectivity;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use adviser::{Attempt, advised_column, better_column};
 pub(crate) use deepening::Deepening;
 pub(crate) use guess_table::GuessTable;
 

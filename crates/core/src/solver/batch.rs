@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::positions::{Key, Positions};
 use super::search::Search;
 use super::team::Team;
+use crate::guide::odds::OddsWeights;
 use crate::rules::{Geometry, Position};
 use crate::score::{Bounds, Question};
 use crate::sys::{Cpu, with_helpers};
@@ -38,8 +39,14 @@ impl<'a> Batch<'a> {
         Batch { positions, question, results, next_unclaimed: AtomicUsize::new(0) }
     }
 
-    /// Returns the number of nodes searched.
-    pub fn run<G: Geometry, C: Cpu>(&self, geometry: G, cpu: C, team: &Team, observe: &mut dyn FnMut(Event)) -> u64 {
+    /// Returns the number of nodes searched, and the odds that the calling thread has learned.
+    pub fn run<G: Geometry, C: Cpu>(
+        &self,
+        geometry: G,
+        cpu: C,
+        team: &Team,
+        observe: &mut dyn FnMut(Event),
+    ) -> (u64, OddsWeights) {
         let lines: &LineNumbering<G> = &LineNumbering::shared(geometry);
         let mut reported = 0;
         let mut report = |observe: &mut dyn FnMut(Event)| {
@@ -53,15 +60,15 @@ impl<'a> Batch<'a> {
             let known = |position: &Position| table.load(Key::of(position));
             observe(Event::Working { nodes: team.nodes.load(Ordering::Relaxed), known: &known });
         };
-        let help = |_| self.work(Search::new(geometry, cpu, lines, team, &mut |_| {}));
+        let help = |_| self.work(Search::new(geometry, cpu, lines, team, &mut |_| {})).0;
         let lead = || self.work(Search::new(geometry, cpu, lines, team, &mut on_poll));
-        let (own_nodes, helpers_nodes) = with_helpers(1..team.threads, &team.halt, help, lead);
+        let ((own_nodes, odds), helpers_nodes) = with_helpers(1..team.threads, &team.halt, help, lead);
         report(observe);
-        own_nodes + helpers_nodes.iter().sum::<u64>()
+        (own_nodes + helpers_nodes.iter().sum::<u64>(), odds)
     }
 
     /// Runs on each thread until every position has a result.
-    fn work<G: Geometry, C: Cpu>(&self, mut search: Search<'_, G, C>) -> u64 {
+    fn work<G: Geometry, C: Cpu>(&self, mut search: Search<'_, G, C>) -> (u64, OddsWeights) {
         let unclaimed = std::iter::repeat_with(|| self.next_unclaimed.fetch_add(1, Ordering::Relaxed));
         let unfinished = (0..self.results.len()).filter(|&index| self.results[index].get().is_none());
         for index in unclaimed.take_while(|&index| index < self.results.len()).chain(unfinished) {
@@ -71,6 +78,6 @@ impl<'a> Batch<'a> {
             }
             self.results[index].get_or_init(|| bounds);
         }
-        search.nodes
+        (search.nodes, search.odds.weights)
     }
 }

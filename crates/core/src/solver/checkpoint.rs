@@ -13,7 +13,7 @@ use crate::clock::Instant;
 use crate::rules::{BoardSize, Position};
 use crate::score::Bounds;
 
-const VERSION: u16 = 1;
+const VERSION: u16 = 2;
 /// The magic, the version, the rules, the count of entries and the checksum.
 const HEADER_BYTES: usize = 12 + 2 + 3 + 8 + 4;
 const ENTRY_BYTES: usize = 16 + 3;
@@ -35,7 +35,7 @@ pub enum CheckpointError {
     #[error("it is not a Fourline checkpoint")]
     NotACheckpoint,
     /// A later release wrote the file.
-    #[error("it has format version {0}, and this program reads version {VERSION}")]
+    #[error("it has format version {0}, and this program reads versions 1 to {VERSION}")]
     UnknownVersion(u16),
     /// The file has changed since it was written.
     #[error("it is damaged: {0}")]
@@ -226,7 +226,7 @@ pub(crate) fn read(file: &File, size: BoardSize, mut take: impl FnMut(Entry)) ->
     }
     let version = u16::from_le_bytes([header[12], header[13]]);
     let rules = [header[14], header[15], header[16]];
-    if version != VERSION {
+    if !(1..=VERSION).contains(&version) {
         return Err(CheckpointError::UnknownVersion(version));
     }
     let (fields, stored_checksum) = header.split_at(HEADER_BYTES - 4);
@@ -287,5 +287,5 @@ fn entry_of(&[ref key @ .., lower, upper, cost]: &[u8; ENTRY_BYTES]) -> Entry {
 
 fn is_possible(size: BoardSize, Entry { key, bounds, cost }: Entry) -> bool {
     let is_in_range = bounds.intersect(Bounds::ANY) == bounds && bounds.lower < 64 && bounds.upper > -64 && cost < 64;
-    is_in_range && bounds.lower <= bounds.upper && Position::from_key(size, key.0).is_some()
+    is_in_range && bounds.lower <= bounds.upper && (key.is_virtual(size) || Position::from_key(size, key.0).is_some())
 }

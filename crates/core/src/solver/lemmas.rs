@@ -24,9 +24,13 @@ const FIRST_BUCKETS: u32 = 256;
 /// The buckets that one poll may add.
 const GROWTH_STEP: u64 = 1024;
 
+/// A short search has a bucket for so many nodes, and a long one so many for the square root of its nodes.
+const NODES_PER_BUCKET: u64 = 2;
+const BUCKETS_PER_ROOT: u64 = 256;
+
 /// The buckets that serve a search of so many nodes best.
 fn buckets_for(nodes: u64) -> u64 {
-    (nodes / 2).min(256 * nodes.isqrt())
+    (nodes / NODES_PER_BUCKET).min(BUCKETS_PER_ROOT * nodes.isqrt())
 }
 
 pub(super) struct LemmaTable {
@@ -51,6 +55,10 @@ impl LemmaTable {
 /// A hash of the columns' heights: the sum of each height times its column's stride, so a move updates it with one addition.
 #[derive(Clone, Copy)]
 pub(super) struct HeightsHash(u32);
+
+impl HeightsHash {
+    pub const OF_EMPTY_BOARD: HeightsHash = HeightsHash(0);
+}
 
 /// One thread's view of the table. It may lag behind the table's growth, which only loses lemmas.
 pub(super) struct Lemmas<'a, G> {
@@ -102,9 +110,13 @@ impl<'a, G: Geometry> Lemmas<'a, G> {
         self.mask = self.buckets.next_power_of_two() - 1;
     }
 
-    /// The hash of a root. Other nodes get theirs from [`after`](Self::after).
-    pub fn hash_heights(&self, geometry: G, filled: G::Bits) -> HeightsHash {
-        filled.cells().fold(HeightsHash(0), |heights, cell| self.after(heights, geometry.column_of(cell)))
+    /// The hash after discs on all of `cells`.
+    #[inline(always)]
+    pub fn after_all(&self, geometry: G, mut heights: HeightsHash, cells: G::Bits) -> HeightsHash {
+        for cell in cells.cells() {
+            heights = self.after(heights, geometry.column_of(cell));
+        }
+        heights
     }
 
     /// The hash after a disc in `column`.

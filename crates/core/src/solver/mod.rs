@@ -1,5 +1,6 @@
 //! The exact solver. `docs/solver.md` explains the search.
 
+mod advice;
 mod batch;
 mod bucket;
 #[cfg(test)]
@@ -9,6 +10,7 @@ mod lemmas;
 mod moves;
 mod positions;
 mod probes;
+mod retiring;
 mod search;
 mod seqlock;
 mod team;
@@ -21,7 +23,9 @@ use std::path::Path;
 
 use crate::book::Shelf;
 use crate::budget::{Allowance, StopToken};
+use crate::guide::odds::{ODDS_WEIGHTS, OddsWeights};
 use crate::guide::ordering::{SOLVER_WEIGHTS, SolverWeights};
+use crate::heuristic::GuessTable;
 use crate::rules::{BoardSize, LongLines, Position, with_geometry};
 use crate::score::{Bounds, Question, Score};
 use crate::sys::{BusyMarks, CpuTier, MemoryError, TableMemory, available_cores, table_bytes, with_cpu};
@@ -29,6 +33,7 @@ use batch::Batch;
 use checkpoint::{Checkpoint, CheckpointError};
 use lemmas::LemmaTable;
 use positions::{Entry, Key, Positions};
+use search::Horizons;
 use team::Team;
 
 /// Until this many nodes the table of positions is not used: easy work is done before the system could provide its pages.
@@ -36,6 +41,10 @@ const WARM_UP_NODES: u64 = 100_000;
 
 /// The table of positions takes one part in this many of the memory, and the lemmas take the rest.
 const POSITIONS_SHARE: usize = 8;
+
+/// The adviser's table takes one part in this many, up to so many bytes.
+const GUESSES_SHARE: usize = 16;
+const MOST_GUESS_BYTES: usize = 2 << 20;
 
 /// A search of fewer nodes is over before another thread has started.
 const BRIEF_NODES: u64 = 2_000;
@@ -53,7 +62,11 @@ const BRIEF_NODES: u64 = 2_000;
 pub struct Solver {
     lemmas: LemmaTable,
     positions: TableMemory,
+    guesses: GuessTable,
+    horizons: Horizons,
     weights: SolverWeights,
+    /// What the odds of retiring a column have learned, since the tables were last empty.
+    odds: OddsWeights,
     threads: usize,
     marks: BusyMarks,
     /// The board that the tables' keys belong to, or `None` while they are empty.
@@ -77,8 +90,12 @@ impl Solver {
     }
 
     pub(crate) fn with_bytes(bytes: usize) -> Result<Solver, MemoryError> {
+        let guess_bytes = (bytes / GUESSES_SHARE).min(MOST_GUESS_BYTES);
         Ok(Solver {
-            lemmas: LemmaTable::new(bytes - bytes / POSITIONS_SHARE)?,
+            lemmas: LemmaTable::new(bytes - bytes / POSITIONS_SHARE - guess_bytes)?,
+            guesses: GuessTable::new(guess_bytes)?,
+            horizons: Horizons::BEST,
+            odds: ODDS_WEIGHTS,
             positions: TableMemory::new(bytes / POSITIONS_SHARE)?,
             weights: SOLVER_WEIGHTS,
             threads: 1,
@@ -121,6 +138,11 @@ impl Solver {
     }
 
     #[cfg(feature = "training")]
+    pub(crate) fn odds(&mut self) -> &mut OddsWeights {
+        &mut self.odds
+    }
+
+    #[cfg(feature = "training")]
     pub(crate) fn set_weights(&mut self, weights: &SolverWeights) {
         self.weights = *weights;
     }
@@ -128,6 +150,7 @@ impl Solver {
     /// Gets the tables' memory now, so that a timed search does not wait for it. If the budget does not allow that, timed
     /// searches make do with what is there until a later call has finished the job.
     pub(crate) fn prepare(&mut self, allowance: &Allowance) {
+        self.guesses.prepare(allowance);
         let tables = [&mut self.lemmas.memory, &mut self.positions];
         self.is_prepared = tables.into_iter().all(|table| table.touch(|| allowance.is_spent(0)));
     }
@@ -141,8 +164,10 @@ impl Solver {
 
     /// Leaves the table of positions alone if it is the checkpoint's.
     fn clear_tables(&mut self) {
-        if self.size.take().is_some() {
+        if let Some(size) = self.size.take() {
             self.lemmas.clear();
+            self.guesses.begin(size, true);
+            self.odds = ODDS_WEIGHTS;
             if self.checkpoint.is_none() && self.nodes >= self.positions_from() {
                 self.positions.clear();
             }
@@ -240,7 +265,12 @@ impl Solver {
             self.use_books(size, has_book);
             self.use_board(size);
             self.rests_on_books = has_book;
-            let (positions_from, mut checkpoint) = (self.positions_from(), self.checkpoint.take());
+            if !allowance.is_timed() && group.iter().any(|position| position.empty_cells() as i32 >= self.horizons.far)
+            {
+                self.guesses.prepare(allowance);
+            }
+            let positions_from = self.positions_from();
+            let mut checkpoint = self.checkpoint.take();
             let team =
                 Team { books, ..self.team(&allowance.less(self.nodes - nodes_before), group.len(), positions_from) };
             let mut observe = |event: Event| {
@@ -248,12 +278,13 @@ impl Solver {
                 observe(event);
             };
             let batch = Batch::new(group, question);
-            let nodes = with_cpu!(self.tier, |cpu| match LongLines::new(size) {
+            let (nodes, odds) = with_cpu!(self.tier, |cpu| match LongLines::new(size) {
                 Some(geometry) => batch.run(geometry, cpu, &team, &mut observe),
                 None => with_geometry!(size, |geometry| batch.run(geometry, cpu, &team, &mut observe)),
             });
             self.checkpoint = checkpoint;
             self.nodes += nodes;
+            self.odds = odds;
         }
     }
 
@@ -307,7 +338,10 @@ impl Solver {
             lemmas: &self.lemmas,
             positions: Positions::new(self.positions.words()),
             books: Shelf::default(),
+            horizons: self.horizons,
+            guesses: &self.guesses,
             weights: &self.weights,
+            odds: &self.odds,
             cleared_at: self.cleared_at,
             positions_from: if allowance.is_timed() && positions_from > 0 { u64::MAX } else { positions_from },
             marks: (threads > 1).then_some(&self.marks),

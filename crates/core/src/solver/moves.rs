@@ -1,17 +1,16 @@
 //! The moves of one node, and what is worked out about all of them together.
 //!
-//! Steps 4 and 5 of [the node](super::search) give each column a lane of a vector. Every lane holds a whole board with
-//! that column's move in it, or nothing if the column has no safe move:
+//! The safe moves are numbered from left to right, and steps 4 and 5 of [the node](super::search) give each a lane of a
+//! vector. Every lane holds a whole board with its move in it. A *group* is as many lanes as the processor works on at
+//! once, and only the groups that have a move are worked on:
 //!
 //! ```text
-//! lane      0    1    2    3    4    5    6    7
-//! cell      a1   b3   -    d4   e1   -    g2   -      one *group* of eight columns; wider boards have two
+//! lane      0    1    2    3  |  4    5    6    7
+//! cell      a1   b3   d4   e1 |  g2   -    -    -       two groups of four
 //! ```
 //!
 //! The arithmetic is written once over [`Lanes`]. Where vectors do not pay, the same functions take one move at a time,
 //! so every CPU tier searches the same tree.
-
-use std::hint::select_unpredictable;
 
 use super::bucket::{CacheLine, Query};
 use super::lemmas::{HeightsHash, Lemmas};
@@ -20,10 +19,11 @@ use crate::rules::{Bits, Geometry, Lanes, MAX_WIDTH, Word};
 use crate::sys::{Cpu, Vector};
 use crate::tactics::{Facts, FollowUp, LineNumbering, LinedNode, Node};
 
-/// One value for each column.
+/// One value for each column, or for each move.
 type ByColumn<T> = [T; MAX_WIDTH];
+type ByLane<T> = [T; MAX_WIDTH];
 
-/// The board as a thread sees it: what it takes to work on several columns at once.
+/// The board as a thread sees it: what it takes to work on several moves at once.
 pub(super) struct Columns<'a, G: Geometry, C> {
     geometry: G,
     cpu: C,
@@ -35,11 +35,13 @@ pub(super) struct Columns<'a, G: Geometry, C> {
     column_ranks: ByColumn<u64>,
     // The rest belongs to the latest node, which needs it only until it searches a child.
     /// Each child's lemmas.
-    buckets: ByColumn<&'a [CacheLine]>,
+    buckets: ByLane<&'a [CacheLine]>,
+    /// How central each move is.
+    centralities: ByLane<u64>,
     /// What each move's disc establishes, by word.
-    discs: [ByColumn<u64>; 4],
+    discs: [ByLane<u64>; 4],
     /// The sideways words of a disc on the cell above.
-    above: [ByColumn<u64>; 2],
+    above: [ByLane<u64>; 2],
 }
 
 #[inline(always)]
@@ -60,7 +62,7 @@ pub(super) fn threats_after<G: Geometry, L: Lanes<Bits = G::Bits>>(
     (threats, cell & geometry.safe_moves(filled, threats).where_empty())
 }
 
-/// The follow-up proof for a mover who has put a disc on `cell`, and then has `threats`.
+/// The follow-up rule for a mover who has put a disc on `cell`, and then has `threats`.
 #[inline(always)]
 pub(super) fn follow_up_after<G: Geometry, L: Lanes<Bits = G::Bits>>(
     geometry: G,
@@ -68,13 +70,8 @@ pub(super) fn follow_up_after<G: Geometry, L: Lanes<Bits = G::Bits>>(
     cell: L,
     threats: L,
 ) -> FollowUp<L> {
-    FollowUp::new(geometry, cell.splat(node.mover) | cell, cell.splat(node.filled) | cell, threats, node.empty - 1)
-}
-
-/// The values of one group of columns.
-#[inline(always)]
-fn eight<T>(values: &ByColumn<T>, group: usize) -> &[T; 8] {
-    &values.as_chunks().0[group]
+    let discs = [cell.splat(node.mover) | cell, cell.splat(node.opponent)];
+    FollowUp::new(geometry, discs, cell.splat(node.filled) | cell, threats, node.empty - 1)
 }
 
 impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
@@ -91,200 +88,214 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
             masks: std::array::from_fn(mask),
             column_ranks: std::array::from_fn(|column| column_rank(size, column) as u64),
             buckets: [&[]; MAX_WIDTH],
+            centralities: Default::default(),
             discs: Default::default(),
             above: Default::default(),
         }
     }
 
-    /// How many vectors of eight columns cover the board.
+    /// The first lane of a group.
     #[inline(always)]
-    fn groups(&self) -> usize {
-        if self.geometry.size().width() <= 8 { 1 } else { 2 }
+    fn first_lane(group: usize) -> usize {
+        // The remainder changes nothing, but spares each use a bounds check.
+        group * C::GROUP_LANES % MAX_WIDTH
     }
 
-    /// One of `cells` in each lane.
+    /// The values of one group. Nothing reads the lanes past it, so the compiler drops the work on them.
     #[inline(always)]
-    fn spread(&self, cells: G::Bits, group: usize) -> Vector<C, G::Bits> {
-        let masks = Vector::new(self.cpu, eight(&self.masks, group));
-        masks & masks.splat(cells)
+    fn of_group<T: Copy>(values: &ByLane<T>, group: usize) -> [T; 8] {
+        let mut lanes = [values[Self::first_lane(group)]; 8];
+        lanes[..C::GROUP_LANES].copy_from_slice(&values[Self::first_lane(group)..][..C::GROUP_LANES]);
+        lanes
     }
 
-    /// Finds each child's lemmas and starts to load them.
-    #[cfg_attr(optimised, inline(always))]
-    pub fn prefetch_lemmas(&mut self, heights: HeightsHash, cells: G::Bits, lemmas: &Lemmas<'a, G>) {
-        // Every column is visited, so that the loop's end is predictable. A column without a move gets the node's
-        // own bucket, which is in the cache.
-        for column in 0..self.width() {
-            let has_move = self.cell_in(cells, column).any();
-            let child_heights = select_unpredictable(has_move, lemmas.after(heights, column), heights);
-            self.buckets[column] = lemmas.prefetch(child_heights);
-        }
+    /// A bit for each lane of a group's `vector` that has a cell.
+    #[inline(always)]
+    fn occupied_lanes(vector: Vector<C, G::Bits>, group: usize) -> u32 {
+        (vector.occupied_lanes() & ((1 << C::GROUP_LANES) - 1)) << Self::first_lane(group)
     }
 
-    /// Looks up what each move's disc establishes.
+    /// Looks up what each move's disc establishes, and starts to load its child's lemmas.
     #[cfg_attr(optimised, inline(always))]
-    pub fn look_up_discs(&mut self, node: &Node<G::Bits>) {
-        // The lowest free bit of each column. In a full column that is the spare bit, which establishes nothing.
-        let mut tops = node.filled.plus(self.geometry.bottom());
-        for column in 0..self.width() {
-            let [disc, above] = self.lines.of_disc_and_above(tops);
+    pub fn look_up(&mut self, moves: &Moves<G::Bits>, heights: HeightsHash, lemmas: Option<&Lemmas<'a, G>>) {
+        for lane in 0..moves.count.min(MAX_WIDTH) {
+            let cell = moves.cell[lane];
+            let column = column_of(self.geometry, cell);
+            if let Some(lemmas) = lemmas {
+                self.buckets[lane] = lemmas.prefetch(lemmas.after(heights, column));
+            }
+            self.centralities[lane] = self.column_ranks[column];
+            let [disc, above] = self.lines.of_disc_and_above(cell);
             for word in 0..Facts::<G>::WORDS {
-                self.discs[word][column] = disc.word(word);
+                self.discs[word][lane] = disc.word(word);
             }
             for word in 0..Facts::<G>::SIDEWAYS_WORDS {
-                self.above[word][column] = above.sideways_word(word);
+                self.above[word][lane] = above.sideways_word(word);
             }
-            tops = tops.without_lowest();
         }
     }
 
-    #[inline(always)]
-    fn width(&self) -> usize {
-        self.geometry.size().width().min(MAX_WIDTH)
-    }
-
-    /// Tests the prefetched lemmas of every child, for both players. This has no branch, and ignores whose heights a
-    /// bucket holds and who may be writing to it, so a [look-up](super::bucket::Bucket::find) has the last word.
+    /// Tests the prefetched lemmas of every child, for both players. This ignores whose heights a bucket holds and who
+    /// may be writing to it, so a [look-up](super::bucket::Bucket::find) has the last word.
     #[cfg_attr(optimised, inline(always))]
     pub fn screen(&self, at: &LinedNode<G>, moves: &Moves<G::Bits>, target: i32) -> Screened {
         let cpu = self.cpu;
         let for_mover = Query::new(at.own, at.node.empty, target);
         let for_opponent = Query::new(at.everything(false), at.node.empty - 1, 1 - target);
-        // Here a lane is a lemma. It gets bit `column` if it serves the mover in that column's bucket, and bit
-        // `MAX_WIDTH + column` if it serves the opponent.
+        // Here a lane of the vector is a lemma. It gets a move's bit if it serves the mover in that move's bucket, and
+        // the bit `MAX_WIDTH` higher if it serves the opponent.
         let mut found = cpu.words([0; 8]);
-        for column in 0..self.width() {
+        for lane in 0..moves.count.min(MAX_WIDTH) {
             let disc = Facts::from_fn(
                 #[inline(always)]
-                |word| self.discs[word][column],
+                |word| self.discs[word][lane],
             );
-            let for_mover = for_mover.given(disc | Facts::holding(moves.threats[column]));
-            let bucket = self.buckets[column];
+            let for_mover = for_mover.given(disc | Facts::holding(moves.threats[lane]));
+            let bucket = self.buckets[lane];
             let serves_mover = for_mover.objections(cpu, bucket).where_empty();
-            found = found | (serves_mover & found.splat(1 << column));
+            found = found | (serves_mover & found.splat(1 << lane));
             let serves_opponent = for_opponent.objections(cpu, bucket).where_empty();
-            found = found | (serves_opponent & found.splat(1 << (MAX_WIDTH + column)));
+            found = found | (serves_opponent & found.splat(1 << (MAX_WIDTH + lane)));
         }
-        // Lane 0 is a bucket's header.
-        let found = C::lanes(found)[1..].iter().fold(0, |all, &lane| all | lane) as u32;
-        Screened { may_succeed: found & moves.columns, may_fail: found >> MAX_WIDTH }
+        // The first is a bucket's header.
+        let found = C::lanes(found)[1..].iter().fold(0, |all, &lemma| all | lemma) as u32;
+        Screened { may_succeed: found % (1 << MAX_WIDTH), may_fail: found >> MAX_WIDTH }
     }
 
     /// Works out the mover's threats after each move. Returns a move that leaves the opponent no safe one, if any does.
     #[cfg_attr(optimised, inline(always))]
     pub fn find_threats(&self, node: &Node<G::Bits>, moves: &mut Moves<G::Bits>) -> G::Bits {
         if Self::USES_VECTORS {
-            for group in 0..self.groups() {
-                let (threats, winning) = threats_after(self.geometry, node, self.spread(moves.cells, group));
-                if winning.any() {
-                    let column = 8 * group + winning.occupied_lanes().trailing_zeros() as usize;
-                    return moves.cells & self.masks[column % MAX_WIDTH];
+            for group in 0..moves.count.div_ceil(C::GROUP_LANES) {
+                let cell = Vector::new(self.cpu, &Self::of_group(&moves.cell, group));
+                let (threats, winning) = threats_after(self.geometry, node, cell);
+                let winning = Self::occupied_lanes(winning, group);
+                if winning != 0 {
+                    return moves.cell[lowest_lane(winning)];
                 }
-                moves.threats.as_chunks_mut().0[group] = threats.to_array();
+                moves.threats[Self::first_lane(group)..][..C::GROUP_LANES]
+                    .copy_from_slice(&threats.to_array()[..C::GROUP_LANES]);
             }
         } else {
-            for cell in moves.cells.cells() {
-                let (threats, winning) = threats_after(self.geometry, node, cell);
+            for lane in 0..moves.count.min(MAX_WIDTH) {
+                let (threats, winning) = threats_after(self.geometry, node, moves.cell[lane]);
                 if winning.any() {
                     return winning;
                 }
-                moves.threats[column_of(self.geometry, cell)] = threats;
+                moves.threats[lane] = threats;
             }
         }
         G::Bits::ZERO
     }
 
-    /// Ranks the moves, whose discs have been looked up and whose threats have been found. Returns a bit for each column
-    /// after which the follow-up rule may reach `target`.
+    /// A bit for each move after which the follow-up rule may reach `target`. The threats must have been found.
     #[cfg_attr(optimised, inline(always))]
-    pub fn rank(&self, at: &LinedNode<G>, moves: &mut Moves<G::Bits>, target: i32) -> u32 {
+    pub fn find_follow_ups(&self, node: &Node<G::Bits>, moves: &Moves<G::Bits>, target: i32) -> u32 {
+        let mut hopeful = 0;
+        if Self::USES_VECTORS {
+            for group in 0..moves.count.div_ceil(C::GROUP_LANES) {
+                let cell = Vector::new(self.cpu, &Self::of_group(&moves.cell, group));
+                let threats = Vector::new(self.cpu, &Self::of_group(&moves.threats, group));
+                let follow_up = follow_up_after(self.geometry, node, cell, threats);
+                hopeful |= Self::occupied_lanes(cell & follow_up.may_reach(target), group);
+            }
+        } else {
+            for lane in 0..moves.count.min(MAX_WIDTH) {
+                let follow_up = follow_up_after(self.geometry, node, moves.cell[lane], moves.threats[lane]);
+                hopeful |= u32::from(follow_up.may_reach(target).any()) << lane;
+            }
+        }
+        hopeful
+    }
+
+    /// Ranks the moves, whose discs have been looked up and whose threats have been found.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn rank(&self, at: &LinedNode<G>, moves: &mut Moves<G::Bits>, target: i32) {
         let geometry = self.geometry;
         let cpu = self.cpu;
         let ranker = Ranker::new(geometry, self.weights, self.lines, at, target);
         let first_sideways = Facts::<G>::WORDS - Facts::<G>::SIDEWAYS_WORDS;
         let here = &self.discs[first_sideways..];
         let above = &self.above;
-        let mut hopeful = 0;
         if Self::USES_VECTORS {
-            for group in 0..self.groups() {
-                let cell = self.spread(moves.cells, group);
-                let threats = Vector::new(cpu, eight(&moves.threats, group));
-                let follow_up = follow_up_after(geometry, &at.node, cell, threats);
-                hopeful |= (cell & follow_up.may_reach(target)).occupied_lanes() << (8 * group);
-                moves.columns |= cell.occupied_lanes() << (8 * group);
+            for group in 0..moves.count.div_ceil(C::GROUP_LANES) {
+                let cell = Vector::new(cpu, &Self::of_group(&moves.cell, group));
+                let threats = Vector::new(cpu, &Self::of_group(&moves.threats, group));
 
                 // A rank counts the sideways lines through the cell and through the one above.
-                let here = [cpu.words(*eight(&here[0], group)), cpu.words(*eight(&here[1], group))];
-                let above = [cpu.words(*eight(&above[0], group)), cpu.words(*eight(&above[1], group))];
-                let rank = ranker.rank(cell, threats, cpu.words(*eight(&self.column_ranks, group)), [here, above]);
+                let here = [cpu.words(Self::of_group(&here[0], group)), cpu.words(Self::of_group(&here[1], group))];
+                let above = [cpu.words(Self::of_group(&above[0], group)), cpu.words(Self::of_group(&above[1], group))];
+                let centrality = cpu.words(Self::of_group(&self.centralities, group));
+                let rank = ranker.rank(cell, threats, centrality, [here, above]);
 
-                // A column without a move gets zero, which is below every rank.
-                let columns = cpu.words([0, 1, 2, 3, 4, 5, 6, 7]).plus(rank.splat(8 * group as u64));
-                let ranks = C::lanes(sortable(rank, columns) & !cell.either_half().where_empty());
-                for (slot, rank) in moves.ranks.as_chunks_mut::<8>().0[group].iter_mut().zip(ranks) {
+                // A lane without a move gets zero, which is below every rank.
+                let lanes = cpu.words([0, 1, 2, 3, 4, 5, 6, 7]).plus(rank.splat(Self::first_lane(group) as u64));
+                let ranks = C::lanes(sortable(rank, lanes) & !cell.either_half().where_empty());
+                for (slot, rank) in moves.ranks[Self::first_lane(group)..][..C::GROUP_LANES].iter_mut().zip(ranks) {
                     *slot = rank as u32;
                 }
             }
         } else {
-            for cell in moves.cells.cells() {
-                let column = column_of(geometry, cell);
-                let threats = moves.threats[column];
-                let follow_up = follow_up_after(geometry, &at.node, cell, threats);
-                hopeful |= u32::from(follow_up.may_reach(target).any()) << column;
-                moves.columns |= 1 << column;
-                let here = [here[0][column], here[1][column]];
-                let above = [above[0][column], above[1][column]];
-                let rank = ranker.rank(cell, threats, self.column_ranks[column], [here, above]);
-                moves.ranks[column] = sortable(rank, column as u64) as u32;
+            for lane in 0..moves.count.min(MAX_WIDTH) {
+                let cell = moves.cell[lane];
+                let threats = moves.threats[lane];
+                let here = [here[0][lane], here[1][lane]];
+                let above = [above[0][lane], above[1][lane]];
+                let rank = ranker.rank(cell, threats, self.centralities[lane], [here, above]);
+                moves.ranks[lane] = sortable(rank, lane as u64) as u32;
             }
         }
-        hopeful
     }
 
-    /// The one of `cells` that is in `column`, if any is.
+    /// Those of `cells` that are in `column`.
     #[cfg_attr(optimised, inline(always))]
-    pub fn cell_in(&self, cells: G::Bits, column: usize) -> G::Bits {
+    pub fn cells_in(&self, cells: G::Bits, column: usize) -> G::Bits {
         cells & self.masks[column % MAX_WIDTH]
     }
 
     /// Takes the best-ranked move that is left. Most nodes take only one, so the moves are never sorted.
     #[cfg_attr(optimised, inline(always))]
     pub fn take_best(&self, moves: &mut Moves<G::Bits>) -> Option<Move<G::Bits>> {
-        if !moves.cells.any() {
+        if !moves.untried.any() {
             return None;
         }
-        let mut best = 0;
-        for group in 0..self.groups() {
-            best = eight(&moves.ranks, group).iter().fold(best, |best, &rank| best.max(rank));
-        }
-        let column = best as usize % MAX_WIDTH;
-        let cell = self.cell_in(moves.cells, column);
-        moves.remove(column, cell);
-        Some(Move { column, cell, threats: moves.threats[column] })
+        let lanes = if self.geometry.size().width() <= 8 { &moves.ranks[..8] } else { &moves.ranks[..] };
+        let best = lanes.iter().fold(0, |best, &rank| best.max(rank));
+        let next = moves.in_lane(self.geometry, best as usize % MAX_WIDTH);
+        moves.untried = moves.untried ^ next.cell;
+        moves.ranks[next.lane] = 0;
+        Some(next)
     }
 }
 
-/// Packs a rank and its column into a positive number, so that the largest such number names the best move.
+/// The first of `lanes`, which has a bit for each. The remainder changes nothing, but spares a bounds check.
+#[inline(always)]
+pub(super) fn lowest_lane(lanes: u32) -> usize {
+    lanes.trailing_zeros() as usize % MAX_WIDTH
+}
+
+/// Packs a rank and its lane into a positive number, so that the largest such number names the best move.
 ///
 /// ```text
 /// bit  31             4 3      0
-///     [  rank + 2^24   | column ]
+///     [  rank + 2^24   |  lane  ]
 /// ```
 #[inline(always)]
-fn sortable<W: Word>(rank: W, column: W) -> W {
-    (rank.plus(rank.splat(1 << 24)) << MAX_WIDTH.ilog2()) | column
+fn sortable<W: Word>(rank: W, lane: W) -> W {
+    (rank.plus(rank.splat(1 << 24)) << MAX_WIDTH.ilog2()) | lane
 }
 
 /// A safe move.
 #[derive(Clone, Copy)]
 pub(super) struct Move<B> {
+    pub lane: usize,
     pub column: usize,
     pub cell: B,
     /// The mover's threats after it.
     pub threats: B,
 }
 
-/// The moves that a lemma may decide, with a bit for each column.
+/// The moves that a lemma may decide, with a bit for each lane.
 #[derive(Clone, Copy)]
 pub(super) struct Screened {
     /// A lemma for the mover seems to show that the move reaches the target.
@@ -297,26 +308,78 @@ impl Screened {
     pub const NONE: Screened = Screened { may_succeed: 0, may_fail: 0 };
 }
 
-/// The moves of a node that are still to be tried.
+/// The safe moves of a node.
+#[derive(Clone, Copy)]
 pub(super) struct Moves<B> {
-    pub cells: B,
-    /// A bit for each move, tried or not.
-    columns: u32,
+    pub untried: B,
+    count: usize,
+    cell: ByLane<B>,
     /// The mover's threats after each move.
-    pub threats: ByColumn<B>,
-    /// [`sortable`] ranks, and zero where there is no move.
-    ranks: ByColumn<u32>,
+    threats: ByLane<B>,
+    /// [`sortable`] ranks, and zero where there is no untried move.
+    ranks: ByLane<u32>,
 }
 
 impl<B: Bits> Moves<B> {
     #[cfg_attr(optimised, inline(always))]
-    pub fn new(cells: B) -> Self {
-        Moves { cells, columns: 0, threats: [B::ZERO; MAX_WIDTH], ranks: [0; MAX_WIDTH] }
+    pub fn new<G: Geometry<Bits = B>>(geometry: G, cells: B) -> Self {
+        let mut cell = [B::ZERO; MAX_WIDTH];
+        // As many steps as there are columns, so that the loop's end is predictable.
+        let mut rest = cells;
+        for lane in &mut cell[..geometry.size().width().min(MAX_WIDTH)] {
+            *lane = rest.lowest();
+            rest = rest.without_lowest();
+        }
+        Moves {
+            untried: cells,
+            count: cells.count() as usize,
+            cell,
+            threats: [B::ZERO; MAX_WIDTH],
+            ranks: [0; MAX_WIDTH],
+        }
     }
 
     #[inline(always)]
-    pub fn remove(&mut self, column: usize, cell: B) {
-        self.cells = self.cells ^ cell;
-        self.ranks[column % MAX_WIDTH] = 0;
+    pub fn in_lane<G: Geometry<Bits = B>>(&self, geometry: G, lane: usize) -> Move<B> {
+        let cell = self.cell[lane];
+        Move { lane, column: column_of(geometry, cell), cell, threats: self.threats[lane] }
+    }
+
+    /// The untried moves that no lemma seems to refute.
+    #[inline(always)]
+    pub fn open(&self, screened: Screened) -> B {
+        let mut open = self.untried;
+        let mut refuted = screened.may_fail;
+        while refuted != 0 {
+            open = open & !self.cell[lowest_lane(refuted)];
+            refuted &= refuted - 1;
+        }
+        open
+    }
+
+    /// The rank of the move on `cell`, if that is an untried one.
+    fn rank_of(&mut self, cell: B) -> Option<&mut u32> {
+        let lane = self.cell.iter().position(|&listed| listed == cell)?;
+        (self.untried & cell).any().then_some(&mut self.ranks[lane])
+    }
+
+    pub fn remove(&mut self, cell: B) {
+        if let Some(rank) = self.rank_of(cell) {
+            *rank = 0;
+            self.untried = self.untried ^ cell;
+        }
+    }
+
+    pub fn add_to_rank(&mut self, cell: B, change: i32) {
+        if let Some(rank) = self.rank_of(cell) {
+            *rank = rank.wrapping_add_signed(change << MAX_WIDTH.ilog2());
+        }
+    }
+
+    pub fn put_first(&mut self, cell: B) {
+        let above_all = (self.ranks.into_iter().max().unwrap_or(0) | (MAX_WIDTH as u32 - 1)) + 1;
+        if let Some(rank) = self.rank_of(cell) {
+            *rank = above_all | (*rank % MAX_WIDTH as u32);
+        }
     }
 }

@@ -6,12 +6,15 @@
 use std::sync::atomic::AtomicU64;
 
 use super::seqlock::{self, Words};
-use crate::rules::{Geometry, Position};
+use crate::rules::{Bits, BoardSize, Geometry, Position};
 use crate::score::Bounds;
 use crate::sys::prefetch;
 use crate::tactics::Node;
 
 const SPREAD: u64 = 0x9E37_79B9_7F4A_7C15;
+
+/// The bit that marks the key of a virtual position.
+const VIRTUAL: u128 = 1 << 127;
 
 /// An entry's data is its cost, then both bounds. All zeros means that nothing is known.
 const BOUND_BITS: u32 = 7;
@@ -36,9 +39,42 @@ impl Key {
         Key(key.min(geometry.mirror(key)).into())
     }
 
+    /// The key of a [virtual](crate::tactics::Retirement) position, on a board that has room for one.
+    ///
+    /// It is the key of the discs below each column's lowest neutral cell, then each column's number of neutral cells,
+    /// and the top bit. That is all of the position: from there up, neutral cells alternate with those of the owner of
+    /// the cell below, until only neutral ones are left.
+    pub(super) fn of_virtual<G: Geometry>(geometry: G, node: &Node<G::Bits>) -> Key {
+        let size = geometry.size();
+        let below = node.filled & geometry.up_to(node.neutral()) & !node.neutral();
+        let discs = geometry.key(node.mover & below, below);
+        let mut counts = [0; 2];
+        for column in 0..size.width() {
+            let count = u128::from((node.neutral() & geometry.column(column)).count());
+            counts[0] |= count << (column as u32 * count_bits(size));
+            counts[1] = counts[1] << count_bits(size) | count;
+        }
+        let plain = discs.into() | counts[0] << size.bits();
+        let mirrored = geometry.mirror(discs).into() | counts[1] << size.bits();
+        Key(plain.min(mirrored) | VIRTUAL)
+    }
+
+    pub(super) fn has_room_for_virtual(size: BoardSize) -> bool {
+        size.bits() + size.width() as u32 * count_bits(size) < 128
+    }
+
+    pub(super) fn is_virtual(self, size: BoardSize) -> bool {
+        Key::has_room_for_virtual(size) && self.0 & VIRTUAL != 0
+    }
+
     pub(super) fn hash(self) -> u64 {
         (self.0 as u64 ^ ((self.0 >> 64) as u64).wrapping_mul(SPREAD).rotate_left(32)).wrapping_mul(SPREAD)
     }
+}
+
+/// The bits of a column's number of neutral cells, which is below the height.
+fn count_bits(size: BoardSize) -> u32 {
+    (size.height() - 1).ilog2() + 1
 }
 
 /// What is proved about one position.
@@ -158,9 +194,39 @@ fn entries_in(words: &Words) -> [Entry; 3] {
 mod tests {
     use super::*;
     use crate::score::Score;
+    use crate::score::quiet::quiet_position;
+    use crate::tactics::Retirement;
 
     fn entry(key: u128, score: i32, cost: u32) -> Entry {
         Entry { key: Key(key), bounds: Score(score).into(), cost }
+    }
+
+    /// Retires columns and plays moves at random, on narrow boards where many ways lead to like positions.
+    #[test]
+    fn a_virtual_key_is_shared_only_with_the_mirror_image() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for size in ["4x6", "4x7", "4x16"].map(|size| size.parse::<BoardSize>().unwrap()) {
+            assert!(Key::has_room_for_virtual(size));
+            let mut seen = std::collections::HashMap::new();
+            for _ in 0..5000 {
+                let position = quiet_position(size, size.cells() - random.u32(..14), &mut random);
+                let geometry = position.geometry();
+                let node = Node::new(geometry, &position);
+                let cells = geometry.column(random.usize(..4)) & !node.filled;
+                let whole = (cells.count().is_multiple_of(2))
+                    .then(|| Retirement::whole(geometry, &node, cells, random.i32(0..2)));
+                let retirement = Retirement::up_to_threat(geometry, &node, cells).or(whole);
+                let Some(retired) = retirement.and_then(|it| it.virtual_node(geometry, &node)) else { continue };
+                let discs = [retired.mover, retired.opponent, retired.filled];
+                let mirrored = discs.map(|cells| geometry.mirror(cells));
+                let [mover, opponent, filled] = mirrored;
+                let key = Key::of_virtual(geometry, &retired);
+                assert_eq!(key, Key::of_virtual(geometry, &Node { mover, opponent, filled, ..retired }));
+                assert_eq!(*seen.entry(key).or_insert(discs.min(mirrored)), discs.min(mirrored));
+                assert!(key.is_virtual(size) && !Key::of(&position).is_virtual(size));
+            }
+            assert!(seen.len() > 1000);
+        }
     }
 
     /// Two threads fight over two buckets; whatever either reads for a key must be that key's own score.

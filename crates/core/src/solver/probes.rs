@@ -3,6 +3,7 @@
 //! A target far from a draw has a near horizon, and so a small tree. The solver therefore rules out the quick wins of
 //! both sides first, from the outside in. Only then does it ask for the result, and step outwards from a draw.
 
+use super::lemmas::HeightsHash;
 use super::positions::Key;
 use super::search::Search;
 use crate::rules::{Geometry, Position};
@@ -74,8 +75,8 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
         }
         let node = Node::new(self.geometry, position);
         let at = LinedNode::new(self.geometry, self.lines, node);
-        let key = Key::of_node(self.geometry, &node);
-        let heights = self.lemmas.hash_heights(self.geometry, node.filled);
+        let key = Key::of(position);
+        let heights = self.lemmas.after_all(self.geometry, HeightsHash::OF_EMPTY_BOARD, node.filled);
 
         let mut known = Bounds { lower: node.worst(), upper: node.best() };
         let nodes_before = self.nodes;

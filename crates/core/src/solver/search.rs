@@ -9,24 +9,42 @@
 //!   [premises](crate::tactics::LinedNode) that it rests on. Stored as a lemma, it answers for every position that has
 //!   the same column heights and in which those premises are true. `docs/solver.md` works one through.
 //!
+//! Before it goes through the moves of a node that seems lost, it also tries to [retire a column](super::retiring).
+//!
 //! Everything here is inlined into one function for each CPU tier. The bulky steps are inlined only under
 //! `cfg(optimised)`, which keeps the recursing frame small in other builds.
 
+use super::advice::Watch;
 use super::bucket::{Lemma, Query};
 use super::lemmas::{HeightsHash, Lemmas};
-use super::moves::{Columns, Move, Moves, Screened, follow_up_after, threats_after};
+use super::moves::{Columns, Move, Moves, Screened, follow_up_after, lowest_lane, threats_after};
 use super::positions::{Key, Positions};
 use super::team::Team;
 use crate::book::Book;
 use crate::budget::Allowance;
-use crate::rules::{Bits, Geometry, Lanes, MAX_WIDTH};
+use crate::guide::odds::Odds;
+use crate::rules::{Bits, Geometry, Lanes};
 use crate::sys::{Cpu, compiled_for};
 use crate::tactics::{Facts, LineNumbering, LinedNode};
 
 /// Up to this horizon, the children are cheaper to search than to look up. Below it, an answer is not worth storing.
 const LEAF_HORIZON: i32 = 4;
-/// From this horizon on, children are looked up in the books and the table of positions, and threads share them out.
-pub(super) const TEAM_HORIZON: i32 = 24;
+/// The follow-up rule is about the whole rest of the game. It seldom helps if more cells than this lie past the horizon.
+const FOLLOW_UP_SLACK: i32 = 16;
+
+/// The horizons from which the dearer steps repay their cost. Tests lower them, so that small positions reach those steps.
+#[derive(Clone, Copy)]
+pub(super) struct Horizons {
+    /// The search tries to retire a column.
+    pub retiring: i32,
+    /// A *far* horizon: children are looked up in the books and the table of positions, the network gives advice, and
+    /// threads share the moves out.
+    pub far: i32,
+}
+
+impl Horizons {
+    pub const BEST: Horizons = Horizons { retiring: 8, far: 24 };
+}
 
 /// One thread's search.
 pub(super) struct Search<'a, G: Geometry, C> {
@@ -40,6 +58,14 @@ pub(super) struct Search<'a, G: Geometry, C> {
     pub books_end: i32,
     /// What the latest answer rests on: the second result of [`search`](Self::search).
     pub premises: Facts<G>,
+    /// The cell of the latest move that reached its target, as a hint.
+    pub best_move: G::Bits,
+    pub horizons: Horizons,
+    pub odds: Odds,
+    /// How often the odds have been too poor to retire a column.
+    pub tries_passed_up: u32,
+    /// No column is retired in a position with more empty cells.
+    pub retiring_start: i32,
     pub nodes: u64,
     pub team: &'a Team<'a>,
     /// Where the work on the present position must end.
@@ -55,6 +81,8 @@ pub(super) struct Search<'a, G: Geometry, C> {
     pub path: Vec<(Key, i32)>,
     /// An index into `path` that another thread has answered, and its answer.
     pub answered: Option<(usize, i32)>,
+    /// The moves being tried at the nodes above the current one that have a far horizon, from the root down.
+    pub watches: Vec<Watch<G::Bits>>,
 }
 
 impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
@@ -66,6 +94,9 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         on_poll: &'a mut dyn FnMut(Positions),
     ) -> Self {
         let last_ply = team.books.books_for(geometry.size()).map(Book::last_ply).max();
+        // A virtual position is in no book. And a line without a bit cannot be blocked by a neutral cell.
+        let whole_plies = team.books.books_for(geometry.size()).map(Book::plies).max().unwrap_or(0);
+        let retiring_start = if lines.lacks_sideways { 0 } else { (geometry.size().cells() - whole_plies) as i32 };
         Search {
             geometry,
             cpu,
@@ -75,6 +106,11 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
             positions: Positions::default(),
             books_end: last_ply.map_or(i32::MAX, |ply| (geometry.size().cells() - ply) as i32),
             premises: Facts::none(),
+            best_move: G::Bits::ZERO,
+            horizons: team.horizons,
+            odds: Odds::new(team.odds),
+            tries_passed_up: 0,
+            retiring_start,
             nodes: 0,
             team,
             limit: team.share.clone(),
@@ -84,6 +120,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
             on_poll,
             path: Vec::new(),
             answered: None,
+            watches: Vec::new(),
         }
     }
 
@@ -102,7 +139,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
     #[inline(always)]
     pub fn search(&mut self, at: &LinedNode<G>, heights: HeightsHash, target: i32) -> Option<i32> {
         let node = &at.node;
-        debug_assert!(node.is_sound(self.geometry), "an illegal node: {node:?}");
+        debug_assert!(node.is_sound(self.geometry, at.is_real), "an illegal node: {node:?}");
         let score = compiled_for!(self.cpu, self.search_node(at, heights, target))?;
         debug_assert!((node.worst()..=node.best()).contains(&score), "{node:?} cannot score {score}");
         debug_assert!((self.premises & !at.everything(score >= target)).count() == 0, "a false premise at {node:?}");
@@ -138,18 +175,15 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
             let needs_quick_win = node.best() - 1 < target;
             let uses_lemmas = node.horizon(target) > LEAF_HORIZON;
 
-            // Step 3. Start to load what later steps read. The lemmas are seldom in the cache, and steps 4 and 5 run
+            // Step 3. List the moves, and start to load what later steps read. The lemmas are seldom in the cache, and steps 4 and 5 run
             // while they are on their way.
-            if uses_lemmas {
-                self.columns.prefetch_lemmas(heights, safe, &self.lemmas);
-            }
+            let mut moves = Moves::new(geometry, safe);
             if !needs_quick_win {
-                self.columns.look_up_discs(node);
+                self.columns.look_up(&moves, heights, uses_lemmas.then_some(&self.lemmas));
             }
 
             // Step 4. Look for a quick win: a move that leaves the opponent no safe move, and so wins on the third
             // ply. Without one, the score is below the best. Either way, every child that is searched has a safe move.
-            let mut moves = Moves::new(safe);
             let winning = self.columns.find_threats(node, &mut moves);
             if winning.any() {
                 break 'answer self.proved(node.best(), at.quick_win(geometry, lines, winning));
@@ -158,13 +192,15 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
                 break 'answer self.proved(node.best() - 1, at.no_quick_win(geometry, lines, safe));
             }
 
-            // Step 5. Rank the moves. The same pass finds those after which the follow-up rule may reach the target
-            // with no search, so try that on each.
-            let mut hopeful = self.columns.rank(at, &mut moves, target);
+            // Step 5. Rank the moves. Then find those after which the follow-up rule may reach the target with no
+            // search, and try that on each.
+            self.columns.rank(at, &mut moves, target);
+            let may_follow_up = node.empty - node.horizon(target) <= FOLLOW_UP_SLACK;
+            let mut hopeful = if may_follow_up { self.columns.find_follow_ups(node, &moves, target) } else { 0 };
             while hopeful != 0 {
-                let column = lowest_column(hopeful);
-                let cell = self.columns.cell_in(safe, column);
-                if let Some(floor) = self.follow_up(at, cell, moves.threats[column], target) {
+                let Move { cell, threats, .. } = moves.in_lane(geometry, lowest_lane(hopeful));
+                if let Some(floor) = self.follow_up(at, cell, threats, target) {
+                    self.best_move = cell;
                     break 'answer floor;
                 }
                 hopeful &= hopeful - 1;
@@ -175,12 +211,12 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
             let screened = if uses_lemmas { self.columns.screen(at, &moves, target) } else { Screened::NONE };
             let mut promising = screened.may_succeed;
             while promising != 0 {
-                let column = lowest_column(promising);
-                let cell = self.columns.cell_in(safe, column);
-                let true_after_move = at.own | lines.of_disc(cell) | Facts::holding(moves.threats[column]);
+                let Move { column, cell, threats, .. } = moves.in_lane(geometry, lowest_lane(promising));
+                let true_after_move = at.own | lines.of_disc(cell) | Facts::holding(threats);
                 let query = Query::new(true_after_move, node.empty, target);
                 let bucket = self.lemmas.at(self.lemmas.after(heights, column), node.filled | cell);
                 if let Some(lemma) = bucket.find(self.cpu, query) {
+                    self.best_move = cell;
                     break 'answer self.proved(lemma.floor, at.before_move(geometry, lines, cell, lemma.premises));
                 }
                 promising &= promising - 1;
@@ -192,29 +228,38 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
             }
 
             // Step 8. A large subtree repays a slower form of step 9, which also reads the books and the table of
-            // positions, and shares the moves with other threads.
-            if node.horizon(target) >= TEAM_HORIZON {
-                break 'answer self.search_as_team(at, heights, &mut moves, target)?;
+            // positions, asks the network's advice, and shares the moves with other threads.
+            if self.is_far(at, target) {
+                break 'answer self.search_as_team(at, heights, &mut moves, screened, target)?;
             }
 
             // Step 9. Search the moves, best first. A move reaches `target` exactly if the opponent then does not
             // reach `1 - target`. One such move is a proof for the mover; the opponent's needs an answer to them all.
             let mut best = node.worst();
             let mut refutations = Facts::none();
-            while let Some(Move { column, cell, threats }) = self.columns.take_best(&mut moves) {
+            let mut may_retire = self.may_retire(node, target);
+            while let Some(Move { lane, column, cell, threats }) = self.columns.take_best(&mut moves) {
                 let child = at.child(lines, cell, threats);
                 let child_heights = self.lemmas.after(heights, column);
-                let may_fail = screened.may_fail >> column & 1 == 1;
+                let may_fail = screened.may_fail >> lane & 1 == 1;
                 let recalled = if may_fail { self.recall(&child, child_heights, 1 - target) } else { None };
                 let score = -match recalled {
                     Some(score) => score,
                     None => self.search(&child, child_heights, 1 - target)?,
                 };
                 if score >= target {
+                    self.best_move = cell;
                     break 'answer self.proved(score, at.before_move(geometry, lines, cell, self.premises));
                 }
                 best = best.max(score);
                 refutations = refutations | self.premises;
+
+                // Once the best move has failed, the others are likely to. Try to refute them all in a smaller game.
+                if std::mem::take(&mut may_retire)
+                    && let Some(score) = self.refute_by_retiring(at, heights, &mut moves, screened, target)?
+                {
+                    break 'answer score;
+                }
             }
             self.proved(best, refutations | at.restraint(geometry, lines))
         };
@@ -224,6 +269,12 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
             self.learn(at, heights, score, target);
         }
         Some(score)
+    }
+
+    /// Whether a question has a far horizon, and a key for the table of positions.
+    #[inline(always)]
+    pub fn is_far(&self, at: &LinedNode<G>, target: i32) -> bool {
+        at.node.horizon(target) >= self.horizons.far && (at.is_real || Key::has_room_for_virtual(self.geometry.size()))
     }
 
     /// Steps 3 to 6 and 9 of [the node](Self::search_node), when `cell` is the only safe move. They need no vectors.
@@ -293,6 +344,16 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         Some(self.proved(lemma.floor, lemma.premises))
     }
 
+    /// A score on either side of `target`, if a stored lemma gives one.
+    #[inline(always)]
+    pub fn recall_for_either(&mut self, at: &LinedNode<G>, heights: HeightsHash, target: i32) -> Option<i32> {
+        let query = Query::new(at.everything(false), at.node.empty - 1, 1 - target);
+        match self.lemmas.at(heights, at.node.filled).find(self.cpu, query) {
+            Some(lemma) => Some(self.proved(-lemma.floor, lemma.premises)),
+            None => self.recall(at, heights, target),
+        }
+    }
+
     /// Stores the latest answer as a lemma. A lemma is always a lower bound for its player, so an upper bound for the
     /// mover is turned round.
     #[cfg_attr(optimised, inline(always))]
@@ -304,7 +365,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         // Only these boards can have lines without a bit. No premise can say that such a line is blocked, so the lemma
         // asks for all the player's discs in it.
         if G::Bits::IS_WIDE || !G::IS_FOUR {
-            let discs = if is_movers { node.mover } else { node.mover ^ node.filled };
+            let discs = if is_movers { node.mover } else { node.opponent };
             lemma.premises = lemma.premises | Facts::holding(discs & self.lines.unnumbered);
         }
         let empty_on_players_turn = node.empty - i32::from(!is_movers);
@@ -317,10 +378,4 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         self.premises = premises;
         score
     }
-}
-
-/// The first of `columns`, which has a bit for each. The remainder changes nothing, but spares a bounds check.
-#[inline(always)]
-fn lowest_column(columns: u32) -> usize {
-    columns.trailing_zeros() as usize % MAX_WIDTH
 }

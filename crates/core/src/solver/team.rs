@@ -4,14 +4,17 @@
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::advice::{FIRST_LOOK, Watch};
 use super::lemmas::{HeightsHash, LemmaTable};
-use super::moves::{Move, Moves};
+use super::moves::{Move, Moves, Screened};
 use super::positions::{Entry, Key, Positions};
-use super::search::Search;
+use super::search::{Horizons, Search};
 use crate::book::Shelf;
 use crate::budget::{Allowance, StopToken};
+use crate::guide::odds::OddsWeights;
 use crate::guide::ordering::SolverWeights;
-use crate::rules::{Bits, Geometry, Position};
+use crate::heuristic::{Attempt, GuessTable};
+use crate::rules::{Bits, Geometry, Lanes, Position};
 use crate::score::{Bounds, Score};
 use crate::sys::{BusyMarks, Cpu, compiled_for};
 use crate::tactics::LinedNode;
@@ -30,7 +33,11 @@ pub(super) struct Team<'a> {
     pub lemmas: &'a LemmaTable,
     pub positions: Positions<'a>,
     pub books: Shelf<'a>,
+    pub horizons: Horizons,
+    pub guesses: &'a GuessTable,
     pub weights: &'a SolverWeights,
+    /// What each thread's odds start from.
+    pub odds: &'a OddsWeights,
     /// The solver's count when the tables were empty, and the count from which the table of positions is used.
     pub cleared_at: u64,
     pub positions_from: u64,
@@ -81,7 +88,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
             self.answered =
                 questions.find_map(|(index, &(key, target))| Some((index, self.positions.load(key).answer(target)?)));
         }
-        self.answered.is_none().then_some(())
+        if self.answered.is_some() { None } else { self.reconsider() }
     }
 
     /// Stores what the nodes since `nodes_before` have proved.
@@ -91,9 +98,11 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
 
     /// Whether another thread is at work on this question.
     fn is_busy(&self, at: &LinedNode<G>, target: i32) -> bool {
-        self.team
-            .marks
-            .is_some_and(|marks| marks.is_marked(question_name(Key::of_node(self.geometry, &at.node), target)))
+        self.team.marks.is_some_and(|marks| marks.is_marked(question_name(self.key_of(at), target)))
+    }
+
+    fn key_of(&self, at: &LinedNode<G>) -> Key {
+        if at.is_real { Key::of_node(self.geometry, &at.node) } else { Key::of_virtual(self.geometry, &at.node) }
     }
 
     /// Step 9 of the node, for a far horizon: tries its `moves`, first in the books. It keeps the contract of
@@ -104,20 +113,20 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         at: &LinedNode<G>,
         heights: HeightsHash,
         moves: &mut Moves<G::Bits>,
+        screened: Screened,
         target: i32,
     ) -> Option<i32> {
         let geometry = self.geometry;
         let lines = self.lines;
         let mut best = at.node.worst();
         let mut premises = at.restraint(geometry, lines);
-        for cell in moves.cells.cells() {
-            self.positions.prefetch(Key::of_node(geometry, &at.node.child(cell, G::Bits::ZERO)));
-        }
+        let entered_at = self.nodes;
+        let mut next_look = FIRST_LOOK;
 
         // A move that a book has needs no search.
-        if at.node.empty > self.books_end {
-            for cell in moves.cells.cells() {
-                let child = Position::from_bits(geometry.size(), at.node.mover ^ at.node.filled, at.node.filled | cell);
+        if at.is_real && at.node.empty > self.books_end {
+            for cell in moves.untried.cells() {
+                let child = Position::from_bits(geometry.size(), at.node.opponent, at.node.filled | cell);
                 let Some(Score(score)) = self.team.books.stored_score(&child).map(|score| -score) else { continue };
                 // A book gives no premises, so all that is true must serve.
                 premises = at.everything(score >= target);
@@ -126,31 +135,60 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
                     return Some(score);
                 }
                 best = best.max(score);
-                moves.remove(geometry.column_of(cell), cell);
+                moves.remove(cell);
             }
+        }
+
+        let unrefuted = moves.open(screened);
+        for cell in unrefuted.cells() {
+            self.positions.prefetch(self.key_of(&at.child(lines, cell, G::Bits::ZERO)));
+        }
+        if unrefuted.without_lowest().any() {
+            self.consult_network(&at.node, moves);
         }
 
         // Search the rest, best first. Every thread searches the first move, since it usually settles the node. A later
         // one that another thread is in waits until the end, when its answer is likely to be in the table.
         let mut put_off = VecDeque::new();
         let mut is_first = true;
+        let mut may_retire = self.may_retire(&at.node, target);
         loop {
+            let untried = *moves;
             let fresh = self.columns.take_best(moves);
             let Some(next) = fresh.or_else(|| put_off.pop_front()) else { break };
-            let Move { column, cell, threats } = next;
+            let Move { column, cell, threats, .. } = next;
             let child = at.child(lines, cell, threats);
             let may_wait = !std::mem::take(&mut is_first) && fresh.is_some();
             if may_wait && self.is_busy(&child, 1 - target) {
                 put_off.push_back(next);
                 continue;
             }
-            let score = -self.visit(&child, self.lemmas.after(heights, column), 1 - target)?;
+
+            let attempt = Attempt { node: at.node, must_win: target > 0, cell, rivals: moves.untried & unrefuted };
+            self.watches.push(Watch { attempt, entered_at, next_look, better_column: None });
+            let answer = self.visit(&child, self.lemmas.after(heights, column), 1 - target);
+            let watch = self.watches.pop()?;
+            next_look = watch.next_look;
+            let Some(score) = answer.map(|score| -score) else {
+                // Interrupted. If that is because another move looks better, this one goes back among the untried.
+                *moves = untried;
+                moves.put_first(self.columns.cells_in(moves.untried, watch.better_column?));
+                is_first = true;
+                continue;
+            };
             if score >= target {
+                self.best_move = cell;
                 self.premises = at.before_move(geometry, lines, cell, self.premises);
                 return Some(score);
             }
             best = best.max(score);
             premises = premises | self.premises;
+
+            if std::mem::take(&mut may_retire)
+                && let Some(score) = self.refute_by_retiring(at, heights, moves, screened, target)?
+            {
+                return Some(score);
+            }
         }
         self.premises = premises;
         Some(best)
@@ -159,7 +197,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
     /// [`search`](Self::search) for a node that the table of positions keeps: a root, or a child of a node with a far
     /// horizon. There, another thread or the mirror image may have left the answer.
     pub fn visit(&mut self, at: &LinedNode<G>, heights: HeightsHash, target: i32) -> Option<i32> {
-        let key = Key::of_node(self.geometry, &at.node);
+        let key = self.key_of(at);
         if let Some(score) = compiled_for!(self.cpu, self.recall(at, heights, target)) {
             // Lemmas are not in a checkpoint.
             self.keep(key, Bounds::from_answer(score, target), self.nodes);

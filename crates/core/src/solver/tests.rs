@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 
 use super::*;
-use crate::rules::naive::{all_sizes, minimax, sizes_with_endings, wins_within};
+use crate::rules::naive::{all_sizes, alpha_beta, minimax, sizes_with_endings, wins_within};
 use crate::rules::{Bits, Geometry};
 use crate::score::quiet::quiet_position;
 use crate::tactics::FollowUp;
@@ -12,6 +12,19 @@ fn solver(threads: usize, tier: CpuTier) -> Solver {
     solver.set_tier(tier);
     solver.prepare(&Allowance::default());
     solver
+}
+
+/// A solver that takes the dearer steps even in endings, and retires columns at random where it can.
+fn eager_solver(threads: usize, random: &mut fastrand::Rng) -> Solver {
+    let mut solver = solver(threads, CpuTier::default());
+    solver.horizons = Horizons { retiring: 3, far: 9 };
+    make_eager(&mut solver, random);
+    solver
+}
+
+/// The odds learn to be careful, and a change of board resets them, so call this before each position.
+fn make_eager(solver: &mut Solver, random: &mut fastrand::Rng) {
+    solver.odds.as_flattened_mut().as_flattened_mut().fill_with(|| random.i32(0..1 << 20));
 }
 
 /// The sizes that [`LongLines`] serves.
@@ -26,7 +39,7 @@ fn check_follow_up(known: &HashMap<Position, i32>) -> usize {
         let (leader, filled) = position.bits::<u128>();
         let follower = leader ^ filled;
         let empty = position.empty_cells() as i32;
-        let proof = FollowUp::new(geometry, follower, filled, geometry.threats(follower, filled), empty);
+        let proof = FollowUp::new(geometry, [follower, leader], filled, geometry.threats(follower, filled), empty);
         let holds = position.outcome().is_none() && proof.holds() != 0;
         assert!(!holds || proof.floor(empty) <= -score, "{}", position.fen());
         holds
@@ -41,20 +54,16 @@ fn every_position_of_the_small_boards_matches_minimax() {
         minimax(&Position::new(size.parse().unwrap()), &mut known);
         assert!(check_follow_up(&known) > 1000);
         let (positions, scores): (Vec<Position>, Vec<i32>) = known.into_iter().unzip();
-        let mut solved = 0;
-        solver(1, CpuTier::default()).narrow_all(
-            &positions,
-            Question::SCORE,
-            Shelf::default(),
-            &Allowance::default(),
-            &mut |event| {
+        for mut solver in [solver(1, CpuTier::default()), eager_solver(1, &mut fastrand::Rng::with_seed(1))] {
+            let mut solved = 0;
+            solver.narrow_all(&positions, Question::SCORE, Shelf::default(), &Allowance::default(), &mut |event| {
                 if let Event::Solved(bounds) = event {
                     assert_eq!(bounds.exact(), Some(Score(scores[solved])), "{}", positions[solved]);
                     solved += 1;
                 }
-            },
-        );
-        assert_eq!(solved, positions.len());
+            });
+            assert_eq!(solved, positions.len());
+        }
     }
 }
 
@@ -75,6 +84,7 @@ fn endings_of_every_size_match_minimax() {
                 assert_eq!(solver.solve(&position).0, known[&position], "{}", position.fen());
             }
         }
+        assert_eq!(alpha_beta(&position), known[&position], "{}", position.fen());
         let agree = solvers.iter().all(|solver| solver.nodes() == solvers[0].nodes());
         assert!(agree, "the tiers differ on {}", position.fen());
     }
@@ -109,6 +119,62 @@ fn lemmas_hold_for_neighbours_with_the_same_heights() {
         }
     }
     assert!(solved > 5000 && recalled > 1000, "{recalled} of {solved}");
+}
+
+/// The same chains with columns retired, where the premises must also cover what the conceded cells would complete.
+#[test]
+fn lemmas_of_retired_columns_hold_for_neighbours() {
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut solver = eager_solver(1, &mut random);
+    let narrow = ["4x6", "4x7", "5x6", "5x7", "6x5", "6x6", "7x6", "7x7", "5x12", "4x6c3", "6x7c5"].repeat(12);
+    for size in sizes_with_endings().chain(narrow.iter().map(|size| size.parse().unwrap())) {
+        let mut position = quiet_position(size, random.u32(10..15).min(size.cells() - 4), &mut random);
+        solver.use_board(size);
+        for _ in 0..40 {
+            let Some(neighbour) = recoloured(&position, &mut random) else { continue };
+            make_eager(&mut solver, &mut random);
+            assert_eq!(solver.solve(&neighbour).0, alpha_beta(&neighbour), "{}", neighbour.fen());
+            position = neighbour;
+        }
+    }
+}
+
+/// Solves `position` with the shipped and with eager settings, alone and in a team. Returns the first one's nodes.
+fn check_every_way(position: &Position, score: i32, random: &mut fastrand::Rng) -> u64 {
+    let mut solvers = [
+        solver(1, CpuTier::default()),
+        solver(2, CpuTier::default()),
+        eager_solver(1, random),
+        eager_solver(2, random),
+    ];
+    for solver in &mut solvers {
+        assert_eq!(solver.solve(position).0, score, "{}", position.fen());
+    }
+    solvers[0].nodes()
+}
+
+#[test]
+fn positions_with_a_far_horizon_match_plain_alpha_beta() {
+    let mut random = fastrand::Rng::with_seed(8);
+    for size in ["7x6", "6x7", "7x5", "6x6", "5x8", "5x7"].repeat(2) {
+        let position = quiet_position(size.parse().unwrap(), Horizons::BEST.far as u32 + random.u32(..2), &mut random);
+        check_every_way(&position, alpha_beta(&position), &mut random);
+    }
+}
+
+/// These are too deep for a plain search, and take long enough for the adviser to be heard.
+#[test]
+fn middle_games_match_the_solver_without_its_dearer_steps() {
+    let mut random = fastrand::Rng::with_seed(9);
+    let mut plain = solver(1, CpuTier::default());
+    plain.horizons = Horizons { retiring: i32::MAX, far: i32::MAX };
+    let mut costly = 0;
+    for size in ["7x6", "6x7", "7x5", "6x9", "5x12", "9x4", "7x7", "9x7", "6x6c5", "12x9"].repeat(8) {
+        let position = quiet_position(size.parse().unwrap(), random.u32(26..31), &mut random);
+        let nodes = check_every_way(&position, plain.solve(&position).0, &mut random);
+        costly += usize::from(nodes > 10 * advice::FIRST_LOOK);
+    }
+    assert!(costly >= 15, "{costly}");
 }
 
 /// These boards have more lines than a set of premises has bits, and no endings to check.

@@ -101,8 +101,11 @@ pub(crate) use compiled_for;
 /// A token that exists only if the processor has a tier's features. A vector can be made only from this, or from
 /// another vector.
 pub(crate) trait Cpu: Copy + Send + Sync {
-    /// The widest board, in bits, on which eight columns at a time beat one at a time.
+    /// The widest board, in bits, on which a group of moves at a time beats one at a time.
     const VECTOR_BITS: usize;
+
+    /// How many lanes are worth working on together: 4 or 8.
+    const GROUP_LANES: usize;
 
     /// Eight 64-bit lanes.
     type Words: Word;

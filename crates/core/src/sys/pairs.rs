@@ -126,6 +126,7 @@ pub(crate) struct PairedWords([pair::Pair; 4]);
 
 impl Cpu for Pairs {
     const VECTOR_BITS: usize = 64;
+    const GROUP_LANES: usize = 4;
 
     type Words = PairedWords;
 

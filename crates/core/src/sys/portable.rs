@@ -14,6 +14,7 @@ pub(crate) struct PlainWords([u64; 8]);
 
 impl Cpu for Portable {
     const VECTOR_BITS: usize = 0;
+    const GROUP_LANES: usize = 4;
 
     type Words = PlainWords;
 

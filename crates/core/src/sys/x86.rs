@@ -9,7 +9,7 @@ use super::Cpu;
 use crate::rules::{Lanes, Word};
 
 macro_rules! tier {
-    ($tier:ident, $words:ident, $vector_bits:literal, $($feature:tt),+) => {
+    ($tier:ident, $words:ident, $vector_bits:literal, $group_lanes:literal, $($feature:tt),+) => {
         /// Only `detect` makes one.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) struct $tier(());
@@ -28,6 +28,7 @@ macro_rules! tier {
 
         impl Cpu for $tier {
             const VECTOR_BITS: usize = $vector_bits;
+            const GROUP_LANES: usize = $group_lanes;
 
             type Words = $words;
 
@@ -63,12 +64,13 @@ macro_rules! tier {
     };
 }
 
-tier!(Avx2, Avx2Words, 64, "avx2", "bmi1", "bmi2", "lzcnt", "popcnt");
+tier!(Avx2, Avx2Words, 128, 4, "avx2", "bmi1", "bmi2", "lzcnt", "popcnt");
 // VPOPCNTDQ also leaves out the first processors with AVX-512, which lower their clock to run it.
 tier!(
     Avx512,
     Avx512Words,
     128,
+    8,
     "avx2",
     "bmi1",
     "bmi2",

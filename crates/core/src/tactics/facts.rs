@@ -12,6 +12,9 @@
 //! ```
 //!
 //! So "are these premises true here?" is one subset test.
+//!
+//! A column's spare bit stands for something that is always true: the player may *use* the column. Among premises, it
+//! records that the proof begins a pair of cells there, or makes a threat there. That is a hint for the search alone.
 
 use std::any::Any;
 use std::cell::Cell;
@@ -69,6 +72,22 @@ impl<G: Geometry> Facts<G> {
         G::Bits::narrow(u128::from(self.word(1)) << 64 | u128::from(self.word(0))) & geometry.board()
     }
 
+    /// The spare bits of the columns that a proof with these premises uses.
+    #[inline(always)]
+    pub fn used_columns(self, geometry: G) -> G::Bits {
+        G::Bits::narrow(u128::from(self.word(1)) << 64 | u128::from(self.word(0))) & geometry.spare_row()
+    }
+
+    /// The size of a set of sideways lines.
+    #[inline(always)]
+    pub fn count_sideways(self) -> i32 {
+        let mut count = 0;
+        for index in 0..Self::SIDEWAYS_WORDS {
+            count += self.sideways_word(index).count_ones() as i32;
+        }
+        count
+    }
+
     #[inline(always)]
     pub fn count(self) -> i32 {
         let mut count = 0;
@@ -116,6 +135,8 @@ pub(crate) struct LineNumbering<G: Geometry> {
     geometry: G,
     /// What a disc establishes, by the index of its cell. The extra entry lets every index have one above it.
     of_cell: [Facts<G>; 129],
+    /// The same for discs on that cell and on every second one above it.
+    of_every_other: [Facts<G>; 129],
     /// The same for the discs in each byte of a set of cells.
     of_byte: Vec<[Facts<G>; 256]>,
     /// Every line that has a bit.
@@ -124,6 +145,8 @@ pub(crate) struct LineNumbering<G: Geometry> {
     pub sideways: Facts<G>,
     /// The cells of the lines that have no bit, on the few boards that have more lines than bits.
     pub unnumbered: G::Bits,
+    /// Whether some of those are sideways, as happens only with short lines on large boards.
+    pub lacks_sideways: bool,
 }
 
 impl<G: Geometry> LineNumbering<G> {
@@ -147,9 +170,11 @@ impl<G: Geometry> LineNumbering<G> {
         let mut all = Facts::none();
         let mut sideways = Facts::none();
         let mut unnumbered = G::Bits::ZERO;
+        let mut lacks_sideways = false;
         for line in Self::lines_in_order(geometry) {
             let Some(bit) = free_bits.next() else {
                 unnumbered = unnumbered | line;
+                lacks_sideways |= !is_vertical(line);
                 continue;
             };
             let blocked = Facts::from_fn(|index| u64::from(index == bit / 64) << (bit % 64));
@@ -162,8 +187,14 @@ impl<G: Geometry> LineNumbering<G> {
             }
         }
 
+        let mut of_every_other = of_cell;
+        let two_below_a_cell = geometry.board() & (geometry.board() >> 1) & (geometry.board() >> 2);
+        for index in (0..127).rev().filter(|&index| two_below_a_cell.into() >> index & 1 == 1) {
+            of_every_other[index] = of_cell[index] | of_every_other[index + 2];
+        }
+
         let of_byte = of_cell.chunks(8).take(Self::bytes(geometry)).map(Self::byte_table).collect();
-        LineNumbering { geometry, of_cell, of_byte, all, sideways, unnumbered }
+        LineNumbering { geometry, of_cell, of_every_other, of_byte, all, sideways, unnumbered, lacks_sideways }
     }
 
     /// The cells of each line. Vertical lines come last, from the bottom up, so that those which go without a bit are
@@ -209,17 +240,30 @@ impl<G: Geometry> LineNumbering<G> {
         }
     }
 
+    /// Whether the sideways lines go on into a second word. On most boards they do not.
+    #[inline(always)]
+    pub fn has_two_sideways_words(&self) -> bool {
+        Facts::<G>::SIDEWAYS_WORDS > 1 && self.sideways.word(Facts::<G>::WORDS - 1) != 0
+    }
+
     /// What a disc on `cell` establishes: it holds the cell, and blocks every line through it.
     #[cfg_attr(optimised, inline(always))]
     pub fn of_disc(&self, cell: G::Bits) -> Facts<G> {
         self.of_cell[cell.lowest_index() as usize % 128]
     }
 
-    /// The same for the lowest of `cells`, and for the cell on top of it.
+    /// The same for `cell`, and for the cell on top of it.
     #[inline(always)]
-    pub fn of_disc_and_above(&self, cells: G::Bits) -> [Facts<G>; 2] {
-        let index = cells.lowest_index() as usize % 128;
+    pub fn of_disc_and_above(&self, cell: G::Bits) -> [Facts<G>; 2] {
+        let index = cell.lowest_index() as usize % 128;
         [self.of_cell[index], self.of_cell[index + 1]]
+    }
+
+    /// What discs on every second cell of a column establish: from `cell` up, and from the one above it.
+    #[inline(always)]
+    pub fn of_every_other(&self, cell: G::Bits) -> [Facts<G>; 2] {
+        let index = cell.lowest_index() as usize % 128;
+        [self.of_every_other[index], self.of_every_other[index + 1]]
     }
 
     /// What discs on all of `cells` establish. Among lines, that is those which go through any of them.

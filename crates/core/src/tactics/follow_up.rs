@@ -46,7 +46,13 @@ pub(crate) struct FollowUp<L> {
 impl<L: Lanes> FollowUp<L> {
     /// `threats` are the follower's, and `empty` counts the cells that are not `filled`.
     #[inline(always)]
-    pub fn new<G: Geometry<Bits = L::Bits>>(geometry: G, follower: L, filled: L, threats: L, empty: i32) -> Self {
+    pub fn new<G: Geometry<Bits = L::Bits>>(
+        geometry: G,
+        [follower, leader]: [L; 2],
+        filled: L,
+        threats: L,
+        empty: i32,
+    ) -> Self {
         let open = filled.splat(geometry.board()) ^ filled;
         let unplayable = open & !geometry.playable(filled);
 
@@ -66,12 +72,12 @@ impl<L: Lanes> FollowUp<L> {
         // playable is a left-over one, and not sure.
         let region = open & geometry.up_to(threats & unplayable & upper);
         let sure = region & unplayable & upper;
-        let leader_gets = (filled ^ follower) | (region ^ sure);
+        let leader_gets = leader | (region ^ sure);
         let follower_gets = follower | sure;
 
         // 3. Find each player's lines. The follower is sure of no vertical one, since each sure cell is on top of a
-        // lower cell.
-        let mut leader_lines = geometry.line_starts(leader_gets, 1);
+        // lower cell. The leader's count only if they are not yet whole, as they may be in a retired column.
+        let mut leader_lines = geometry.line_starts(leader_gets, 1) & (open >> (geometry.connect() as u32 - 1));
         let mut follower_lines = filled.splat(L::Bits::ZERO);
         for step in geometry.fitting_sideways_steps() {
             let own = geometry.line_starts(follower_gets, step);

@@ -4,8 +4,12 @@ mod facts;
 mod follow_up;
 mod node;
 mod premises;
+mod retirement;
+#[cfg(test)]
+mod retirement_tests;
 
 pub(crate) use facts::{Facts, LineNumbering, SPARE_BITS};
 pub(crate) use follow_up::FollowUp;
 pub(crate) use node::Node;
 pub(crate) use premises::LinedNode;
+pub(crate) use retirement::Retirement;

@@ -1,9 +1,12 @@
 use crate::rules::{Bits, Geometry, Position};
 
 /// A position in which the mover cannot win at once, and has a move that does not lose at once.
+///
+/// In a [virtual](super::Retirement) one, some filled cells belong to neither player.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Node<B> {
     pub mover: B,
+    pub opponent: B,
     pub filled: B,
     pub own_threats: B,
     pub their_threats: B,
@@ -14,15 +17,17 @@ impl<B: Bits> Node<B> {
     /// `position` must have no [obvious score](Position::obvious_score).
     pub fn new<G: Geometry<Bits = B>>(geometry: G, position: &Position) -> Node<B> {
         let (mover, filled) = position.bits();
-        let [own_threats, their_threats] = [mover, mover ^ filled].map(|discs| geometry.threats(discs, filled));
-        Node { mover, filled, own_threats, their_threats, empty: position.empty_cells() as i32 }
+        let opponent = mover ^ filled;
+        let [own_threats, their_threats] = [mover, opponent].map(|discs| geometry.threats(discs, filled));
+        Node { mover, opponent, filled, own_threats, their_threats, empty: position.empty_cells() as i32 }
     }
 
     /// `threats` are the mover's after the move.
     #[inline(always)]
     pub fn child(&self, cell: B, threats: B) -> Node<B> {
         Node {
-            mover: self.mover ^ self.filled,
+            mover: self.opponent,
+            opponent: self.mover | cell,
             filled: self.filled | cell,
             own_threats: self.their_threats & !cell,
             their_threats: threats,
@@ -30,18 +35,31 @@ impl<B: Bits> Node<B> {
         }
     }
 
-    /// Whether this is a position of the kind that the type promises, with the right threats and count.
-    pub fn is_sound<G: Geometry<Bits = B>>(&self, geometry: G) -> bool {
-        let Node { mover, filled, own_threats, their_threats, empty } = *self;
+    /// The filled cells that belong to neither player.
+    #[inline(always)]
+    pub fn neutral(&self) -> B {
+        self.filled ^ self.mover ^ self.opponent
+    }
+
+    /// Whether this is a position of the kind that the type promises, with the right threats and count. One that
+    /// `is_real` must also be one that a game can reach.
+    pub fn is_sound<G: Geometry<Bits = B>>(&self, geometry: G, is_real: bool) -> bool {
+        let Node { mover, opponent, filled, own_threats, their_threats, empty } = *self;
         let playable = geometry.playable(filled);
-        let theirs = mover ^ filled;
         let is_stacked = filled & geometry.board() == filled && !(filled.plus(geometry.bottom()) & filled).any();
-        let is_in_turn = mover & filled == mover && mover.count() == filled.count() / 2;
+        let is_in_turn = !self.neutral().any() && mover.count() == filled.count() / 2;
+        let has_line = |discs: B| {
+            let is_sideways = geometry.fitting_sideways_steps().any(|step| geometry.line_starts(discs, step).any());
+            is_sideways || (is_real && geometry.lines(discs).any())
+        };
         is_stacked
-            && is_in_turn
+            && (mover | opponent) & filled == mover ^ opponent
+            && (is_in_turn || !is_real)
             && empty == (geometry.size().cells() - filled.count()) as i32
-            && !(geometry.lines(mover) | geometry.lines(theirs)).any()
-            && (own_threats, their_threats) == (geometry.threats(mover, filled), geometry.threats(theirs, filled))
+            && !has_line(mover)
+            && !has_line(opponent)
+            && own_threats == geometry.threats(mover, filled)
+            && their_threats == geometry.threats(opponent, filled)
             && !(own_threats & playable).any()
             && geometry.safe_moves(filled, their_threats).any()
     }

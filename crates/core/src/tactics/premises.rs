@@ -22,6 +22,7 @@
 //! | The follow-up rule holds after a move | Mover | [`following_up`](LinedNode::following_up) |
 //! | A move reaches the target | Mover | [`before_move`](LinedNode::before_move), of the child's |
 //! | Every safe move fails | Opponent | [`restraint`](LinedNode::restraint), and those of every child |
+//! | The node fails even with a column retired | Opponent | [`Retirement::premises`](super::Retirement::premises) |
 //! | A book or the table of positions says so | Either | [`everything`](LinedNode::everything) |
 //!
 //! Most rules pick out the lines that could matter from the heights alone, which are the same wherever the lemma is
@@ -38,6 +39,8 @@ pub(crate) struct LinedNode<G: Geometry> {
     pub own: Facts<G>,
     /// The same for the opponent.
     pub theirs: Facts<G>,
+    /// Whether no column has been [retired](super::Retirement) on the way here.
+    pub is_real: bool,
     /// How many discs, of either colour, each line has. A line's counter is its bit in each of these sets: the ones,
     /// the twos and the fours. It starts so that a full line comes round to zero. Lines of four need only two bits:
     ///
@@ -56,9 +59,10 @@ impl<G: Geometry> LinedNode<G> {
         let start = (1 << Self::TALLY_BITS) - geometry.connect();
         let empty_board = [1, 2, 4].map(|bit| if start & bit != 0 { lines.all } else { Facts::none() });
         let tally = node.filled.cells().fold(empty_board, |tally, cell| Self::count(tally, lines.of_disc(cell)));
-        let own = lines.of_discs(node.mover);
-        let theirs = lines.of_discs(node.mover ^ node.filled);
-        LinedNode { node, own, theirs, tally }
+        let may_use_any_column = Facts::holding(geometry.spare_row());
+        let own = lines.of_discs(node.mover) | may_use_any_column;
+        let theirs = lines.of_discs(node.opponent) | may_use_any_column;
+        LinedNode { node, own, theirs, is_real: true, tally }
     }
 
     /// The node after a disc on `cell`. `threats` are the mover's after the move.
@@ -69,8 +73,26 @@ impl<G: Geometry> LinedNode<G> {
             node: self.node.child(cell, threats),
             own: self.theirs,
             theirs: self.own | disc,
+            is_real: self.is_real,
             tally: Self::count(self.tally, disc),
         }
+    }
+
+    /// The virtual `node` that comes of filling `cells`, which makes more facts true of the mover and of the opponent.
+    #[inline(always)]
+    pub(super) fn filled_with(
+        &self,
+        lines: &LineNumbering<G>,
+        cells: G::Bits,
+        node: Node<G::Bits>,
+        own: Facts<G>,
+        theirs: Facts<G>,
+    ) -> Self {
+        let mut tally = self.tally;
+        for cell in cells.cells() {
+            tally = Self::count(tally, lines.of_disc(cell));
+        }
+        LinedNode { node, own: self.own | own, theirs: self.theirs | theirs, is_real: false, tally }
     }
 
     /// Adds one, with carries, to the counter of each line through a `disc`.
@@ -220,6 +242,9 @@ impl<G: Geometry> LinedNode<G> {
         }
 
         let supplied = lines.of_disc(cell) | Facts::holding(new_threats);
-        (premises & !supplied) | Facts::holding(threatened_lines & mover)
+        // Adding the board carries any cell of a column into its spare bit.
+        let used_columns =
+            ((cell & !geometry.upper_rows()) | new_threats).plus(geometry.board()) & geometry.spare_row();
+        (premises & !supplied) | Facts::holding((threatened_lines & mover) | used_columns)
     }
 }
