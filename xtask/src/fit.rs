@@ -83,7 +83,7 @@ fn weights_file(network: &Network) -> Vec<u8> {
 mod tests {
     use std::sync::LazyLock;
 
-    use fourline_core::internals::{HIDDEN, layer};
+    use fourline_core::internals::{HIDDEN, UNIT_SCALE, features_of, layer};
 
     use super::*;
     use crate::gradient::{self, PerWeight, add_gradient};
@@ -121,21 +121,70 @@ mod tests {
         assert!(fitted < 0.95 * blind, "{fitted} {blind}");
     }
 
-    /// The move's loss alone depends on the query's weights, and smoothly.
-    #[test]
-    fn slopes_match_small_changes_of_the_weights() {
-        for (index, sample) in UNSEEN.iter().enumerate().step_by(50) {
-            let row = layer::QUERY + index / 50 % HIDDEN;
-            let unit = index % HIDDEN;
+    /// The loss whose slopes [`add_gradient`] finds. What the doubt should be is fixed by the shipped network.
+    fn whole_loss(network: &Network, sample: &Sample) -> f32 {
+        let features = features_of(&sample.position);
+        let evaluation = network.evaluate(&features);
+        let value = evaluation.value() / 100.0;
+        let on_value = value.max(0.0) + (-value.abs()).exp().ln_1p() - sample.points * value;
+        let on_move = add_gradient(network, sample, &mut PerWeight::zeros())[1];
+        let miss = gradient::miss(sample, NETWORK.evaluate(&features).value() / 100.0);
+        let on_doubt = (evaluation.doubt() / 100.0 - miss).powi(2) / 2.0;
+        on_value + gradient::MOVE_SHARE * on_move + gradient::DOUBT_SHARE * on_doubt
+    }
+
+    /// How far the slopes of some weights are from what small changes show, as a share of their size. `pick` lists the
+    /// slopes, and `change` moves the weight with that index a step up or down and returns the length of the step.
+    fn error_of_slopes(pick: impl Fn(&PerWeight) -> &[f32], change: impl Fn(&mut Network, usize, i8) -> f32) -> f32 {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut error = 0.0;
+        let mut size = 0.0;
+        for sample in UNSEEN.iter().step_by(10) {
             let mut slopes = PerWeight::zeros();
             add_gradient(&NETWORK, sample, &mut slopes);
-            let [less, more] = [-0.01, 0.01].map(|change| {
-                let mut network = NETWORK.clone();
-                network.layers[row][unit] += change;
-                add_gradient(&network, sample, &mut PerWeight::zeros())[1]
-            });
-            assert!((gradient::MOVE_SHARE * (more - less) / 0.02 - slopes.layers[row][unit]).abs() < 1e-4);
+            let slopes = pick(&slopes);
+            let felt: Vec<usize> = (0..slopes.len()).filter(|&index| slopes[index] != 0.0).collect();
+            // A weight at random would show a slope that is wrongly zero.
+            for index in random.choice(felt).into_iter().chain([random.usize(..slopes.len())]) {
+                let [(less, step), (more, _)] = [-1, 1].map(|sign| {
+                    let mut network = NETWORK.clone();
+                    let step = change(&mut network, index, sign);
+                    (whole_loss(&network, sample), step)
+                });
+                error += ((more - less) / (2.0 * step) - slopes[index]).abs();
+                size += slopes[index].abs();
+            }
         }
+        error / size
+    }
+
+    #[test]
+    fn slopes_match_small_changes_in_every_layer() {
+        use layer::*;
+        for rows in [MIX, QUERY, MIX_BIAS, QUERY_BIAS, VALUE, DOUBT, ROWS].windows(2).map(|pair| pair[0]..pair[1]) {
+            let error = error_of_slopes(
+                |slopes| slopes.layers[rows.clone()].as_flattened(),
+                |network, index, sign| {
+                    network.layers[rows.clone()].as_flattened_mut()[index] += 0.01 * f32::from(sign);
+                    0.01
+                },
+            );
+            assert!(error < 0.05, "rows {rows:?}: {error}");
+        }
+    }
+
+    /// These are bytes, so the steps are coarse, and some cross the point where a unit turns off.
+    #[test]
+    fn slopes_match_small_changes_of_the_features() {
+        let error = error_of_slopes(
+            |slopes| slopes.features.as_flattened(),
+            |network, index, sign| {
+                let weight = &mut network.features.as_flattened_mut()[index];
+                *weight = weight.saturating_add(sign);
+                1.0 / UNIT_SCALE
+            },
+        );
+        assert!(error < 0.1, "{error}");
     }
 
     #[test]

@@ -10,7 +10,7 @@ use crate::fit::Sample;
 
 /// What the move and the doubt count for, beside the value.
 pub const MOVE_SHARE: f32 = 0.1;
-const DOUBT_SHARE: f32 = 0.01;
+pub const DOUBT_SHARE: f32 = 0.01;
 /// In log-odds. A search that ends further off than this has simply found the value wrong.
 const LARGEST_MISS: f32 = 4.0;
 
@@ -33,6 +33,13 @@ impl PerWeight {
 
 pub fn sigmoid(x: f32) -> f32 {
     1.0 / (1.0 + (-x).exp())
+}
+
+/// How far the sample's search ended from the network's `value`, which is what the doubt should foretell.
+#[inline(always)]
+pub fn miss(sample: &Sample, value: f32) -> f32 {
+    let within_reason = |log_odds: f32| log_odds.clamp(-2.0 * LARGEST_MISS, 2.0 * LARGEST_MISS);
+    (within_reason(f32::from(sample.guess) / 100.0) - within_reason(value)).abs().min(LARGEST_MISS)
 }
 
 /// Adds the sample's gradient to `slopes`. Returns the squared error of the points, and the move's cross-entropy.
@@ -64,9 +71,7 @@ pub fn add_gradient(network: &Network, sample: &Sample, slopes: &mut PerWeight) 
 
     let value = evaluation.value() / 100.0;
     let by_value = sigmoid(value) - sample.points;
-    let within_reason = |log_odds: f32| log_odds.clamp(-2.0 * LARGEST_MISS, 2.0 * LARGEST_MISS);
-    let miss = (within_reason(f32::from(sample.guess) / 100.0) - within_reason(value)).abs().min(LARGEST_MISS);
-    let by_doubt = DOUBT_SHARE * (evaluation.doubt() / 100.0 - miss);
+    let by_doubt = DOUBT_SHARE * (evaluation.doubt() / 100.0 - miss(sample, value));
     let mut by_hidden = [0.0; HIDDEN];
     for (row, slope) in [(layer::VALUE + phase, by_value), (layer::DOUBT + phase, by_doubt)] {
         add_times(&mut slopes.layers[row], slope, hidden);
