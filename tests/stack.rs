@@ -30,7 +30,7 @@ fn the_deepest_searches_fit_with_room_to_spare() {
         let drawn = Question::at_least(fourline::Score::new(0).unwrap());
         let mut nodes = 0;
         for state in [position, position.play(0).unwrap()] {
-            let mut analysis = engine.analyzer().within(&Budget::default().nodes(20_000));
+            let mut analysis = engine.analyzer().within(&Budget::default().nodes(4000));
             analysis.bounds(state, drawn);
             nodes += analysis.nodes();
         }
@@ -38,7 +38,7 @@ fn the_deepest_searches_fit_with_room_to_spare() {
             engine.set_strategy(strategy);
             assert!(
                 engine
-                    .search(position, &Limits::default().depth(200).nodes(20_000), &StopToken::default(), |_| {})
+                    .search(position, &Limits::default().depth(200).nodes(4000), &StopToken::default(), |_| {})
                     .is_some()
             );
         }

@@ -105,6 +105,21 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         if at.is_real { Key::of_node(self.geometry, &at.node) } else { Key::of_virtual(self.geometry, &at.node) }
     }
 
+    /// Removes the moves that the books have, which need no search, and returns the best of their scores.
+    fn take_moves_in_books(&self, at: &LinedNode<G>, moves: &mut Moves<G::Bits>) -> Option<i32> {
+        if !at.is_real || at.node.empty <= self.books_end {
+            return None;
+        }
+        let cells = moves.untried.cells();
+        let score_after = |cell: G::Bits| {
+            let child = Position::from_bits(self.geometry.size(), at.node.opponent, at.node.filled | cell);
+            let Score(score) = self.team.books.stored_score(&child)?;
+            moves.remove(cell);
+            Some(-score)
+        };
+        cells.filter_map(score_after).max()
+    }
+
     /// Step 9 of the node, for a far horizon: tries its `moves`, first in the books. It keeps the contract of
     /// [`search`](Self::search).
     #[inline(never)]
@@ -118,25 +133,19 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
     ) -> Option<i32> {
         let geometry = self.geometry;
         let lines = self.lines;
-        let mut best = at.node.worst();
-        let mut premises = at.restraint(geometry, lines);
         let entered_at = self.nodes;
         let mut next_look = FIRST_LOOK;
+        let mut best = at.node.worst();
+        let mut premises = at.restraint(geometry, lines);
 
-        // A move that a book has needs no search.
-        if at.is_real && at.node.empty > self.books_end {
-            for cell in moves.untried.cells() {
-                let child = Position::from_bits(geometry.size(), at.node.opponent, at.node.filled | cell);
-                let Some(Score(score)) = self.team.books.stored_score(&child).map(|score| -score) else { continue };
-                // A book gives no premises, so all that is true must serve.
-                premises = at.everything(score >= target);
-                if score >= target {
-                    self.premises = premises;
-                    return Some(score);
-                }
-                best = best.max(score);
-                moves.remove(cell);
+        if let Some(score) = self.take_moves_in_books(at, moves) {
+            // A book gives no premises, so all that is true must serve.
+            premises = at.everything(score >= target);
+            if score >= target {
+                self.premises = premises;
+                return Some(score);
             }
+            best = best.max(score);
         }
 
         let unrefuted = moves.open(screened);

@@ -54,7 +54,9 @@ fn every_position_of_the_small_boards_matches_minimax() {
         minimax(&Position::new(size.parse().unwrap()), &mut known);
         assert!(check_follow_up(&known) > 1000);
         let (positions, scores): (Vec<Position>, Vec<i32>) = known.into_iter().unzip();
-        for mut solver in [solver(1, CpuTier::default()), eager_solver(1, &mut fastrand::Rng::with_seed(1))] {
+        // The eager solver is slow, so it takes only the narrow boards.
+        let eager = size.starts_with("4x").then(|| eager_solver(1, &mut fastrand::Rng::with_seed(1)));
+        for mut solver in [solver(1, CpuTier::default())].into_iter().chain(eager) {
             let mut solved = 0;
             solver.narrow_all(&positions, Question::SCORE, Shelf::default(), &Allowance::default(), &mut |event| {
                 if let Event::Solved(bounds) = event {

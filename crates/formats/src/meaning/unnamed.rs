@@ -64,9 +64,10 @@ impl Shapes {
         let verdict = self.verdicts.get(&row.fields.len()).map_or(&Verdict::ByRow, |(verdict, _)| verdict);
         let is_two_moves =
             doubt == Some(Doubt::TwoMoves) && self.has_lists_of_moves && row.filled_length() == start + 2;
+        let is_next_one_field = || extent(row, 1, options).range.len() == 1;
         let (range, doubt) = match verdict {
             Verdict::AnyOf(ranges) => (range, Some(any_of(row, ranges))),
-            _ if self.may_be_numbered && range.len() == 1 && doubt.is_none() => {
+            _ if self.may_be_numbered && range.len() == 1 && doubt.is_none() && is_next_one_field() => {
                 (range, Some(any_of(row, &after_number(row, options))))
             }
             _ if self.may_be_numbered => (range, Some(any_of(row, &[0..ROW_END, 1..ROW_END]))),
