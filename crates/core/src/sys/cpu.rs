@@ -14,6 +14,8 @@ pub struct CpuTier(pub(crate) CpuToken);
 /// The [`Cpu`] of one tier, chosen at run time. [`with_cpu`] unwraps it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum CpuToken {
+    /// A WebAssembly module with vectors runs nowhere without them, so it is spared this copy of the searches.
+    #[cfg(not(target_feature = "simd128"))]
     Portable,
     #[cfg(pairs)]
     Pairs,
@@ -27,6 +29,7 @@ impl CpuTier {
     /// The tiers that this processor can run, slowest first.
     pub fn available() -> impl Iterator<Item = CpuTier> {
         let tiers = [
+            #[cfg(not(target_feature = "simd128"))]
             Some(CpuToken::Portable),
             #[cfg(pairs)]
             Some(CpuToken::Pairs),
@@ -42,7 +45,7 @@ impl CpuTier {
 /// The fastest tier that this processor has.
 impl Default for CpuTier {
     fn default() -> CpuTier {
-        CpuTier::available().last().unwrap_or(CpuTier(CpuToken::Portable))
+        CpuTier::available().last().expect("every target has the portable tier or that of pairs")
     }
 }
 
@@ -50,6 +53,7 @@ impl Default for CpuTier {
 impl fmt::Display for CpuTier {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self.0 {
+            #[cfg(not(target_feature = "simd128"))]
             CpuToken::Portable => "portable",
             #[cfg(pairs)]
             CpuToken::Pairs => super::pairs::NAME,
@@ -65,6 +69,7 @@ impl fmt::Display for CpuTier {
 macro_rules! with_cpu {
     ($tier:expr, |$cpu:ident| $body:expr) => {
         match $tier.0 {
+            #[cfg(not(target_feature = "simd128"))]
             $crate::sys::CpuToken::Portable => {
                 let $cpu = $crate::sys::Portable;
                 $body

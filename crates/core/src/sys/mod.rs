@@ -7,6 +7,7 @@ mod memory;
 mod pages;
 #[cfg(pairs)]
 pub(crate) mod pairs;
+#[cfg(not(target_feature = "simd128"))]
 mod portable;
 mod threads;
 mod vector;
@@ -19,6 +20,7 @@ pub(crate) use entropy::entropy;
 pub(crate) use marks::BusyMarks;
 pub use memory::{MAX_MEGABYTES, MemoryError};
 pub(crate) use memory::{TableMemory, prefetch, table_bytes};
+#[cfg(not(target_feature = "simd128"))]
 pub(crate) use portable::Portable;
 pub(crate) use threads::with_helpers;
 pub use threads::{available_cores, map_in_parallel};
