@@ -20,7 +20,7 @@ def main() -> None:
     with Engine(arguments.fourline) as engine:
         engine.ask("setoption name Notation value letter\nisready", "readyok")
         played = [
-            moves + "," + engine.ask(f"newgame\nposition startpos moves {moves}\ngo {arguments.go}", "bestmove")
+            moves + " " + engine.ask(f"newgame\nposition startpos moves {moves}\ngo {arguments.go}", "bestmove")
             for moves, _ in cases
         ]
     judge = [*shlex.split(arguments.fourline), "solve", "--weak"]
