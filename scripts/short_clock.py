@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Count the 7x6 positions in which a short `go`, from empty tables, proves its move. Needs the Python package.
 
-Then search for the worst cases: change single moves of the guessed positions, and keep those that take longest to prove.
+Then search for the worst cases: change single moves of the guessed positions, keep those that take longest to prove,
+and count again in all that were tried.
 """
 
 import argparse
@@ -34,6 +35,8 @@ def guessed(command: str, name: str, sample: list[str], limits: str) -> list[str
     for moves, (column, is_proven) in zip(sample, answers(command, sample, limits), strict=True):
         position = Position(moves)
         is_kept = -judge.result(position.play(column)) == judge.result(position)
+        if not is_kept:
+            print(f"{moves} loses its result by {column + 1}")
         thrown_away += not is_kept
         if not is_proven:
             guesses.append(moves)
@@ -45,12 +48,14 @@ def guessed(command: str, name: str, sample: list[str], limits: str) -> list[str
 
 
 def seconds_to_prove(moves: str) -> float:
-    position, judge, start = Position(moves), Analyzer(threads=1, hash=HASH), time.perf_counter()
+    position, judge = Position(moves), Analyzer(threads=1, hash=HASH)
+    start = time.perf_counter()
     judge.result(position)
     return time.perf_counter() - start
 
 
 def hardest_near(guesses: list[str], tries: int) -> list[str]:
+    """The guesses and the changed positions that were tried, hardest first."""
     chance, costs = random.Random(1), {moves: seconds_to_prove(moves) for moves in guesses}
     for _ in range(tries):
         moves = chance.choice(sorted(costs, key=costs.__getitem__)[-KEPT:])
@@ -59,7 +64,7 @@ def hardest_near(guesses: list[str], tries: int) -> list[str]:
         # The change may overfill a column, or end the game early.
         with contextlib.suppress(ValueError):
             costs[changed] = costs.get(changed) or seconds_to_prove(changed)
-    return sorted(costs, key=costs.__getitem__, reverse=True)[:KEPT]
+    return sorted(costs, key=costs.__getitem__, reverse=True)
 
 
 def main() -> None:
@@ -69,11 +74,18 @@ def main() -> None:
     parser.add_argument("--random", type=int, default=80_000, metavar="N", help="positions from random games")
     parser.add_argument("--close", type=int, default=20_000, metavar="N", help="positions from close games")
     parser.add_argument("--tries", type=int, default=1000, metavar="N", help="changed positions, for the worst cases")
+    parser.add_argument("--seed", type=int, default=1, help="seeds the games")
     arguments = parser.parse_args()
 
-    guesses = guessed(arguments.fourline, "random", positions(arguments.random), arguments.go)
-    guesses += guessed(arguments.fourline, "close", positions(arguments.close, is_close=True), arguments.go)
-    for moves in hardest_near(guesses, arguments.tries) if guesses else []:
+    guesses = []
+    for name, count in [("random", arguments.random), ("close", arguments.close)]:
+        sample = positions(count, is_close=name == "close", seed=arguments.seed)
+        guesses += guessed(arguments.fourline, name, sample, arguments.go)
+    if not guesses:
+        return
+    hardest = [moves for moves in hardest_near(guesses, arguments.tries) if not Position(moves).is_over]
+    guessed(arguments.fourline, "near the worst", hardest, arguments.go)
+    for moves in hardest[:KEPT]:
         times = (10 << doublings for doublings in range(20))
         enough = next(ms for ms in times if answers(arguments.fourline, [moves], f"movetime {ms}")[0][1])
         print(f"{moves} needs movetime {enough}")

@@ -63,6 +63,26 @@ fn a_version_1_book_opens_and_what_it_lacks_is_searched() {
 }
 
 #[test]
+fn a_version_3_book_opens_and_keeps_its_results() {
+    let folder = Folder::new();
+    folder.copy("samples/book-v3.book", "v3.book");
+    let info = folder.run("book info v3.book", "").ok();
+    assert!(info.starts_with("version 3\nboard 5x4\nplies 2\ndeeper positions 177\ndeeper results 180\n"), "{info}");
+    assert!(folder.run("book verify v3.book --all", "").ok().contains(" 370 positions"));
+
+    let around =
+        [3, 5, 6].map(|plies| folder.run(&format!("book positions --board 5x4 --plies {plies}"), "").ok()).concat();
+    for flags in ["", "--weak", "-a"] {
+        let solve = |book: &str| folder.run(&format!("solve --board 5x4 {flags} {book}"), &around).ok();
+        assert_eq!(solve("--book v3.book"), solve("--no-book"));
+    }
+    for command in ["build --board 5x4 --plies 3 --out v3.book", "fill v3.book --ply 6", "extend v3.book"] {
+        assert!(folder.run(&format!("book {command}"), "").ok().contains("deeper results 180\n"), "{command}");
+    }
+    assert!(folder.run("book fill v3.book --ply 5 --quick 0", "").ok().starts_with("version 2\n"));
+}
+
+#[test]
 fn a_version_2_book_opens_and_is_what_fill_makes() {
     let folder = Folder::new();
     folder.copy("samples/book-v2.book", "v2.book");

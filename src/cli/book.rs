@@ -163,8 +163,12 @@ fn describe(book: &Book) -> Result<()> {
     let size = book.size();
     let plies = book.plies();
     let deeper = book.deeper_positions().len();
+    let results = match book.deeper_results().len() {
+        0 => String::new(),
+        count => format!("deeper results {count}\n"),
+    };
     let bytes = book.as_bytes().len();
     Ok(print(format_args!(
-        "version {version}\nboard {size}\nplies {plies}\ndeeper positions {deeper}\nbytes {bytes}\nempty board score {start}"
+        "version {version}\nboard {size}\nplies {plies}\ndeeper positions {deeper}\n{results}bytes {bytes}\nempty board score {start}"
     ))?)
 }

@@ -37,12 +37,13 @@ impl From<io::Error> for NoReply {
 pub(super) struct Interpreter<'a, 'b> {
     setup: &'a mut Setup,
     inbox: &'a Inbox<'b>,
-    last_search_end: Instant,
+    /// When the latest search ended, or the latest `isready` was answered.
+    free_since: Instant,
 }
 
 impl<'a, 'b> Interpreter<'a, 'b> {
     pub fn new(setup: &'a mut Setup, inbox: &'a Inbox<'b>) -> Self {
-        Interpreter { setup, inbox, last_search_end: Instant::now() }
+        Interpreter { setup, inbox, free_since: Instant::now() }
     }
 
     pub fn run(&mut self) -> io::Result<()> {
@@ -67,10 +68,11 @@ impl<'a, 'b> Interpreter<'a, 'b> {
             Command::Handshake(dialect) => self.handshake(dialect),
             Command::IsReady => {
                 self.setup.engine.prepare(self.state().map_or(self.setup.rules, |state| state.rules()));
+                self.free_since = Instant::now();
                 "readyok".to_owned()
             }
-            // A search that waited behind another has its time counted from the end of that one.
-            Command::Go(go) => self.go(&go, read_at.max(self.last_search_end), &stop)?,
+            // A search that waited behind another, or for the tables' memory, has its time counted from the end of that.
+            Command::Go(go) => self.go(&go, read_at.max(self.free_since), &stop)?,
             Command::Solve => self.exactly(&stop, Self::solve)?,
             Command::Analyze => self.exactly(&stop, Self::analyze)?,
             Command::Why(word) => {
@@ -218,7 +220,7 @@ impl<'a, 'b> Interpreter<'a, 'b> {
             }
             io::Result::Ok(choice)
         })??;
-        self.last_search_end = Instant::now();
+        self.free_since = Instant::now();
         Ok(format!("bestmove {}", choice.as_deref().unwrap_or("0000")))
     }
 
@@ -265,7 +267,7 @@ impl<'a, 'b> Interpreter<'a, 'b> {
     ) -> Result<String, NoReply> {
         let state = self.state()?;
         let reply = self.inbox.during(|| work(self, &state, stop))?;
-        self.last_search_end = Instant::now();
+        self.free_since = Instant::now();
         Ok(reply.unwrap_or_else(|| "info string stopped before there was an answer".to_owned()))
     }
 

@@ -179,7 +179,7 @@ test("simd128 searches the same tree as the other tiers", async (t) => {
       engine.onmessage = ({ data }) => data.includes(" wdl ") && resolve(data);
     });
   });
-  assert.match(report, / nodes 12594 /);
+  assert.match(report, / nodes 10464 /);
 });
 
 for (const [file, contents, message] of [

@@ -1,5 +1,6 @@
-//! What only a contributor runs: `cargo xtask fit`, `tune` and `odds`.
+//! What only a contributor runs: `cargo xtask fit`, `tune`, `odds` and `results`.
 
+mod costly;
 mod fit;
 mod gradient;
 mod learner;
@@ -8,16 +9,19 @@ mod self_play;
 mod tune;
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Parser;
+use fourline_core::Book;
 use indicatif::ProgressBar;
 
+use crate::costly::{Plan, with_costly_results};
 use crate::fit::{Course, fit_evaluation};
 use crate::odds::learn_odds;
 use crate::tune::tune_ordering;
 
-/// Makes the weights that guide Fourline's searches, and prints them
+/// Makes the weights that guide Fourline's searches, or the embedded book's results, and prints them
 #[derive(Parser)]
 enum Task {
     /// Train the evaluation on games that it plays against itself
@@ -53,6 +57,21 @@ enum Task {
         #[arg(long, default_value_t = 1)]
         seed: u32,
     },
+    /// Print the embedded book with the results of its costly positions chosen anew
+    Results {
+        /// Keeps the survey, so that a second run goes on from it
+        #[arg(long, value_name = "FILE")]
+        survey: PathBuf,
+        /// The ply whose positions are all solved
+        #[arg(long, default_value_t = 17, value_parser = clap::value_parser!(u32).range(12..=19))]
+        ply: u32,
+        /// The nodes that the engine has for a move
+        #[arg(long, default_value_t = 30_000)]
+        nodes: u64,
+        /// The most that the book may take
+        #[arg(long, default_value_t = 7_990_000)]
+        bytes: usize,
+    },
 }
 
 fn main() -> Result<()> {
@@ -67,6 +86,16 @@ fn main() -> Result<()> {
         }
         Task::Odds { positions, seed } => {
             with_progress(positions, |bar| learn_odds(positions, seed, |done| bar.set_position(done as u64)))?.into()
+        }
+        Task::Results { survey, ply, nodes, bytes } => {
+            let plan = Plan { ply, file: &survey, nodes, bytes };
+            let book = with_progress(0, |bar| {
+                with_costly_results(&Book::embedded(), &plan, |done, total| {
+                    bar.set_length(total as u64);
+                    bar.set_position(done as u64);
+                })
+            });
+            book?.as_bytes().to_vec()
         }
     };
     Ok(std::io::stdout().write_all(&contents)?)

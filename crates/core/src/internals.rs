@@ -1,6 +1,8 @@
-//! What `xtask` needs to train and tune the weights. It is no part of the public API, and changes freely.
+//! What `xtask` needs to train and tune the weights, and to choose the book's results. It is no part of the public API, and changes freely.
 
+use crate::book::Book;
 use crate::budget::Allowance;
+use crate::engine::Engine;
 pub use crate::guide::evaluation::{
     HIDDEN, LAYER_SCALE, NETWORK, Network, Row, UNIT_SCALE, UNITS, add_row, add_times, dot, layer,
 };
@@ -9,9 +11,9 @@ pub use crate::guide::odds::{ODDS_WEIGHTS, OddsWeights};
 pub use crate::guide::ordering::{SOLVER_WEIGHTS, SolverWeights, TRAITS};
 use crate::heuristic::{Deepening, GuessTable};
 pub use crate::rules::Geometry;
-use crate::rules::{Bits, Position, Runtime};
+use crate::rules::{Bits, BoardSize, Position, Runtime};
 pub use crate::score::quiet::quiet_position;
-use crate::score::{Bounds, Question, Score};
+use crate::score::{Bounds, Question, Score, Wdl};
 use crate::solver::Solver;
 use crate::sys::{CpuTier, MemoryError, compiled_for, with_cpu};
 pub use crate::sys::{available_cores, map_in_parallel};
@@ -26,6 +28,41 @@ pub fn with_best_features<T>(work: impl FnOnce() -> T) -> T {
 /// Whether the game is decided within two plies. The two functions below are only for other positions.
 pub fn is_decided(position: &Position) -> bool {
     position.obvious_score().is_some()
+}
+
+/// The score, if the game is decided within two plies.
+pub fn obvious_score(position: &Position) -> Option<Score> {
+    position.obvious_score()
+}
+
+/// The mover's discs, and all discs. This and the next two are for boards of up to 64 bits.
+pub fn discs_of(position: &Position) -> (u64, u64) {
+    position.bits()
+}
+
+/// The reverse of [`discs_of`], unless the mover would have a line.
+pub fn position_of_discs(size: BoardSize, mover: u64, filled: u64) -> Option<Position> {
+    Position::from_key(size, Position::new(size).geometry().key(u128::from(mover), filled.into()))
+}
+
+/// The cells of each line.
+pub fn lines_of(size: BoardSize) -> Vec<u64> {
+    let geometry = Runtime::<u64>::new(size);
+    let along =
+        |step| geometry.line_starts(geometry.board(), step).cells().map(move |start| geometry.line_cells(start, step));
+    geometry.steps().into_iter().flat_map(along).collect()
+}
+
+/// `book` with `results` in place of those that it has.
+pub fn with_results(book: &Book, results: impl IntoIterator<Item = (Position, Wdl)>) -> Book {
+    book.with_results(results)
+}
+
+/// An engine that reads `book` and not the embedded one.
+pub fn engine_with_only(book: &Book, megabytes: usize) -> Result<Engine, MemoryError> {
+    let mut engine = Engine::new(megabytes)?;
+    engine.analyzer().use_only(book.clone());
+    Ok(engine)
 }
 
 /// The moves that do not lose at once.

@@ -63,8 +63,8 @@ impl BookFile {
 }
 
 /// A book that has all of another, and the same extent, has nothing more.
-fn extent(book: &Book) -> (u32, usize) {
-    (book.plies(), book.deeper_positions().len())
+fn extent(book: &Book) -> (u32, usize, usize) {
+    (book.plies(), book.deeper_positions().len(), book.deeper_results().len())
 }
 
 fn refusal(path: &Path) -> String {

@@ -80,10 +80,13 @@ impl Analyzer {
         self.solver.nodes()
     }
 
-    /// Makes the table ready for `rules` now, so that no timed call waits for its memory.
+    /// Makes the table and the books ready for `rules` now, so that no timed call waits for their memory.
     pub fn prepare(&mut self, rules: Rules) {
         self.solver.prepare(&Allowance::default());
-        rules.size().inspect(|&size| self.solver.forget_other_boards(size));
+        if let Some(size) = rules.size() {
+            self.solver.forget_other_boards(size);
+            shelf([&self.book, &self.embedded], self.uses_books).books_for(size).for_each(Book::prepare);
+        }
     }
 
     /// Forgets everything that was proved. A checkpoint is written for the last time, and its lock is freed.
@@ -156,6 +159,12 @@ impl Analyzer {
     /// What is known of the score with no search.
     pub(crate) fn known_bounds(&self, position: &Position) -> Bounds {
         shelf([&self.book, &self.embedded], self.uses_books).bounds(position)
+    }
+
+    /// Whether a book has any position with more discs.
+    pub(crate) fn books_go_past(&self, position: &Position) -> bool {
+        let shelf = shelf([&self.book, &self.embedded], self.uses_books);
+        shelf.books_for(position.size()).any(|book| book.last_ply() > position.plies())
     }
 
     /// Both at once, so that books can be read while the solver works.

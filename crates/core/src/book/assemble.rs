@@ -80,7 +80,7 @@ pub(crate) fn assemble(
     assembly.fill(&Position::new(size));
     match assembly.missing.first() {
         Some(first) => Err(format!("{} positions have no score; the first is {}", assembly.missing.len(), first.fen())),
-        None => Ok(Book::trusted(layout.write(&assembly.ranked, &[]).into())),
+        None => Ok(Book::trusted(layout.write(&assembly.ranked, &[], false).into())),
     }
 }
 
@@ -94,6 +94,12 @@ pub(crate) fn check_consistency(book: &Book) -> Result<(), String> {
         let (position, score) = entry.map_err(|error| error.to_string())?;
         if book.score(&position) != Some(score) {
             return Err("the deeper positions are out of order".to_owned());
+        }
+    }
+    for entry in book.deeper_results() {
+        let (position, result) = entry.map_err(|error| error.to_string())?;
+        if book.stored_bounds(&position) != result.into() {
+            return Err("the deeper results are out of order, or repeat a score".to_owned());
         }
     }
     Ok(())

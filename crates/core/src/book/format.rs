@@ -7,7 +7,9 @@ use super::ranking::Ranking;
 use crate::rules::{BoardSize, Position};
 use crate::score::Score;
 
-const VERSION: u16 = 2;
+/// The first version that can hold results, and the one in which a book without them is written.
+pub(super) const VERSION: u16 = 3;
+const VERSION_WITHOUT_RESULTS: u16 = 2;
 pub(super) const HEADER_BYTES: usize = 24;
 const CHECKSUM_BYTES: usize = 4;
 /// The most ranks in the complete part of a book, and the most entries or bytes in the deeper part. Their bits can then be counted in a `usize`.
@@ -47,7 +49,7 @@ pub(super) struct Layout {
     pub size: BoardSize,
     pub plies: u32,
     pub version: u16,
-    /// The deeper part's entries in version 1, and its bytes in version 2.
+    /// The deeper part's entries in version 1, and its bytes in later ones.
     deeper_length: usize,
     pub ranking: Ranking,
     /// The first rank of each ply, then the total.
@@ -105,9 +107,9 @@ impl Layout {
     }
 
     /// `ranked` comes from [`ranked_part`](Self::ranked_part) or [`set_ranked_score`](Self::set_ranked_score).
-    pub fn write(&self, ranked: &[u8], layers: &[u8]) -> Vec<u8> {
+    pub fn write(&self, ranked: &[u8], layers: &[u8], has_results: bool) -> Vec<u8> {
         let mut bytes = MAGIC.to_vec();
-        bytes.extend(VERSION.to_le_bytes());
+        bytes.extend(if has_results { VERSION } else { VERSION_WITHOUT_RESULTS }.to_le_bytes());
         bytes.extend([self.size.width() as u8, self.size.height() as u8]);
         bytes.extend([self.plies as u16, self.size.connect() as u16].map(u16::to_le_bytes).as_flattened());
         bytes.extend((layers.len() as u32).to_le_bytes());

@@ -1,4 +1,4 @@
-//! Some of one ply's positions, with their scores: a sorted set of ranks in the Elias-Fano code, read in place.
+//! Some of one ply's positions, with their scores or results: a sorted set of ranks in the Elias-Fano code, read in place.
 //!
 //! A rank's low bits are stored with its score. Its high bits choose a group, and the groups' sizes are stored in unary.
 
@@ -12,9 +12,21 @@ const HEADER_BYTES: usize = 7;
 /// The index has the number of entries before each run of this many groups.
 const RUN: usize = 256;
 
+/// Added to the bits of a score in the header of a layer of results.
+const RESULTS_MARK: u8 = 128;
+
+/// What a layer says of its positions.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Contents {
+    Scores,
+    /// Each "score" is -1, 0 or 1, for a loss, a draw or a win. That takes fewer bits, and far less work to find.
+    Results,
+}
+
 /// Where a layer's parts are in the bytes of all layers.
 #[derive(Clone, Copy)]
 pub(super) struct Layer {
+    pub contents: Contents,
     pub ply: u32,
     pub count: usize,
     lowest_score: i32,
@@ -25,33 +37,44 @@ pub(super) struct Layer {
 }
 
 impl Layer {
-    fn new(ply: u32, count: usize, lowest_score: i32, score_bits: usize, start: usize, ranking: &Ranking) -> Layer {
+    /// The layer that has this `header`, at `start`.
+    fn new(header: [u8; HEADER_BYTES], start: usize, ranking: &Ranking) -> Layer {
+        let [ply, lowest_score, marked_bits, count @ ..] = header;
+        let ply = u32::from(ply);
+        let count = u32::from_le_bytes(count) as usize;
         let low_bits = (ranking.count(ply) / count as u128).max(2).ilog2() as usize;
-        let groups = (ranking.count(ply) >> low_bits) as usize + 1;
-        Layer { ply, count, lowest_score, score_bits, low_bits, groups, index_at: start + HEADER_BYTES }
+        Layer {
+            contents: if marked_bits < RESULTS_MARK { Contents::Scores } else { Contents::Results },
+            ply,
+            count,
+            lowest_score: (lowest_score as i8).into(),
+            score_bits: (marked_bits % RESULTS_MARK).into(),
+            low_bits,
+            groups: (ranking.count(ply) >> low_bits) as usize + 1,
+            index_at: start + HEADER_BYTES,
+        }
     }
 
     /// `None` unless the layer at `start` has a possible header for a board of `cells`, and ends within `bytes`.
     pub fn read(bytes: &[u8], start: usize, cells: u32, ranking: &Ranking) -> Option<Layer> {
-        let &[ply, lowest_score, score_bits, ref count @ ..] = bytes.get(start..)?.first_chunk::<HEADER_BYTES>()?;
-        let ply = u32::from(ply);
-        let count = u32::from_le_bytes(*count) as usize;
-        let is_possible = ply <= cells && (1..=7).contains(&score_bits) && count > 0 && count / 2 < bytes.len();
-        let layer =
-            is_possible.then(|| Layer::new(ply, count, (lowest_score as i8).into(), score_bits.into(), start, ranking));
-        layer.filter(|layer| layer.end() <= bytes.len())
+        let header @ [ply, _, _, count @ ..] = *bytes.get(start..)?.first_chunk::<HEADER_BYTES>()?;
+        let count = u32::from_le_bytes(count) as usize;
+        let is_possible = u32::from(ply) <= cells && count > 0 && count / 2 < bytes.len();
+        let layer = is_possible.then(|| Layer::new(header, start, ranking))?;
+        ((1..=7).contains(&layer.score_bits) && layer.end() <= bytes.len()).then_some(layer)
     }
 
     /// Appends a layer. `entries` are sorted, distinct and not empty.
-    pub fn write(bytes: &mut Vec<u8>, ply: u32, entries: &[(u128, Score)], ranking: &Ranking) {
+    pub fn write(bytes: &mut Vec<u8>, contents: Contents, ply: u32, entries: &[(u128, Score)], ranking: &Ranking) {
         let scores = entries.iter().map(|(_, score)| score.0);
         let lowest = scores.clone().min().unwrap_or(0);
         let highest = scores.max().unwrap_or(0);
-        let start = bytes.len();
-        let score_bits = (highest - lowest).max(1).ilog2() + 1;
-        bytes.extend([ply as u8, lowest as u8, score_bits as u8]);
-        bytes.extend((entries.len() as u32).to_le_bytes());
-        let layer = Layer::new(ply, entries.len(), lowest, score_bits as usize, start, ranking);
+        let score_bits = (highest - lowest).max(1).ilog2() as u8 + 1;
+        let mark = if contents == Contents::Results { RESULTS_MARK } else { 0 };
+        let mut header = [ply as u8, lowest as u8, score_bits + mark, 0, 0, 0, 0];
+        header[3..].copy_from_slice(&(entries.len() as u32).to_le_bytes());
+        let layer = Layer::new(header, bytes.len(), ranking);
+        bytes.extend(header);
         let group = |rank: u128| (rank >> layer.low_bits) as usize;
         for first in (0..layer.groups).step_by(RUN) {
             bytes.extend((entries.partition_point(|&(rank, _)| group(rank) < first) as u32).to_le_bytes());

@@ -1,6 +1,7 @@
 //! Opening books: exact scores worked out in advance. `docs/book.md` gives the file format.
 
 pub(crate) mod assemble;
+mod deeper;
 mod format;
 mod layer;
 mod ranking;
@@ -9,23 +10,25 @@ mod shelf;
 mod tests;
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::io::Read;
 use std::path::Path;
 
+use deeper::Deeper;
 pub use format::BookError;
-use format::{HEADER_BYTES, Layout};
-use layer::Layer;
+use format::{HEADER_BYTES, Layout, VERSION};
+use layer::{Contents, Layer};
 pub(crate) use shelf::Shelf;
 
 use fourline_files::open_input;
 
 use crate::rules::{BoardSize, Position};
-use crate::score::Score;
+use crate::score::{Bounds, Score, Wdl};
 
 #[cfg(feature = "book")]
 static EMBEDDED: &[u8] = include_bytes!("7x6.book");
 
-/// The exact score of every position of one board up to some ply, and of selected deeper ones.
+/// The exact score of every position of one board up to some ply, and the score or the result of selected deeper ones.
 ///
 /// ```
 /// let book = fourline::Book::embedded();
@@ -46,7 +49,7 @@ impl Book {
     pub fn embedded() -> Book {
         #[cfg(not(feature = "book"))]
         let bytes =
-            Layout::new(BoardSize::STANDARD, 0).map(|layout| layout.write(&[0], &[])).unwrap_or_default().into();
+            Layout::new(BoardSize::STANDARD, 0).map(|layout| layout.write(&[0], &[], false)).unwrap_or_default().into();
         #[cfg(feature = "book")]
         let bytes = EMBEDDED.into();
         Book::trusted(bytes)
@@ -60,19 +63,25 @@ impl Book {
     fn new(bytes: Cow<'static, [u8]>, layout: Layout) -> Result<Book, BookError> {
         let migrate = || {
             let entries = layout.keyed_entries(&bytes).ok_or(NOT_A_POSITION)?;
-            Ok::<_, BookError>(layers_of(&layout, ranked(&layout, entries)))
+            Ok::<_, BookError>(Deeper::new(&layout).with_scores(entries).layers())
         };
         let migrated = (layout.version == 1).then(migrate).transpose()?;
         let mut book = Book { bytes, layout, migrated, layers: Vec::new() };
         let mut start = 0;
         while start < book.layer_bytes().len() {
             let layer = Layer::read(book.layer_bytes(), start, book.size().cells(), &book.layout.ranking);
-            let layer = layer.filter(|layer| layer.ply > book.last_ply());
+            let layer = layer.filter(|layer| book.may_follow(layer));
             let layer = layer.ok_or(BookError::Damaged("a layer of deeper positions is impossible"))?;
             start = layer.end();
             book.layers.push(layer);
         }
         Ok(book)
+    }
+
+    /// Layers go by their plies, and one of results follows that of the same ply's scores.
+    fn may_follow(&self, layer: &Layer) -> bool {
+        let last = self.layers.last().map_or((self.plies(), Contents::Results), |last| (last.ply, last.contents));
+        (layer.ply, layer.contents) > last && (layer.contents == Contents::Scores || self.version() >= VERSION)
     }
 
     fn layer_bytes(&self) -> &[u8] {
@@ -136,8 +145,34 @@ impl Book {
         if position.plies() <= self.plies() {
             return self.layout.ranked_score(&self.bytes, position);
         }
-        let layer = self.layers.iter().find(|layer| layer.ply == position.plies())?;
-        layer.score(self.layer_bytes(), self.layout.ranking.rank(position))
+        let layer = self.layers_of(Contents::Scores).find(|layer| layer.ply == position.plies())?;
+        layer.score(self.layer_bytes(), self.rank(position))
+    }
+
+    /// The result, if the book has that or the score.
+    pub fn wdl(&self, position: &Position) -> Option<Wdl> {
+        if position.size() != self.size() {
+            return None;
+        }
+        position.obvious_score().map(Score::wdl).or_else(|| self.stored_bounds(position).wdl())
+    }
+
+    /// What the book says of the score. `position` must be on the book's board.
+    pub(crate) fn stored_bounds(&self, position: &Position) -> Bounds {
+        if position.plies() <= self.plies() {
+            return self.stored_score(position).map_or(Bounds::ANY, Bounds::from);
+        }
+        let rank = LazyCell::new(|| self.rank(position));
+        let read = |layer: &Layer| {
+            let score = layer.score(self.layer_bytes(), *rank)?;
+            Some(if layer.contents == Contents::Scores { score.into() } else { score.wdl().into() })
+        };
+        self.layers.iter().filter(|layer| layer.ply == position.plies()).find_map(read).unwrap_or(Bounds::ANY)
+    }
+
+    /// Makes the system load the book's pages now, so that a timed search does not wait for them.
+    pub(crate) fn prepare(&self) {
+        std::hint::black_box(self.bytes.iter().step_by(4096).fold(0, |all, byte| all | byte));
     }
 
     /// The contents of the book's file.
@@ -150,31 +185,27 @@ impl Book {
         self.layout.version
     }
 
-    /// The positions past [`plies`](Self::plies) that the book has, one of each mirror pair, with their scores.
+    /// The positions past [`plies`](Self::plies) whose scores the book has, one of each mirror pair.
     pub fn deeper_positions(&self) -> impl ExactSizeIterator<Item = Result<(Position, Score), BookError>> {
-        let mut entries = self.layers.iter().flat_map(|layer| {
+        self.entries(Contents::Scores)
+    }
+
+    /// The positions of which the book has only the result, one of each mirror pair.
+    pub fn deeper_results(&self) -> impl ExactSizeIterator<Item = Result<(Position, Wdl), BookError>> {
+        self.entries(Contents::Results).map(|entry| entry.map(|(position, score)| (position, score.wdl())))
+    }
+
+    fn layers_of(&self, contents: Contents) -> impl Iterator<Item = &Layer> {
+        self.layers.iter().filter(move |layer| layer.contents == contents)
+    }
+
+    fn entries(&self, contents: Contents) -> impl ExactSizeIterator<Item = Result<(Position, Score), BookError>> {
+        let mut entries = self.layers_of(contents).flat_map(|layer| {
             let position = |(rank, score)| Some((self.layout.ranking.position(layer.ply, rank)?, score));
             layer.entries(self.layer_bytes()).map(position)
         });
-        let count: usize = self.layers.iter().map(|layer| layer.count).sum();
+        let count: usize = self.layers_of(contents).map(|layer| layer.count).sum();
         (0..count).map(move |_| entries.next().flatten().ok_or(NOT_A_POSITION))
-    }
-
-    /// This book with `entries`, and no others, as its deeper positions.
-    #[cfg(test)]
-    pub(crate) fn with_deeper(&self, entries: impl IntoIterator<Item = (Position, Score)>) -> Book {
-        self.with_layers(&layers_of(&self.layout, ranked(&self.layout, entries)))
-    }
-
-    /// This book with `entries` beside the deeper positions that it has.
-    pub(crate) fn with_more(&self, entries: impl IntoIterator<Item = (Position, Score)>) -> Book {
-        let mut by_ply = ranked(&self.layout, entries);
-        self.layers.iter().for_each(|layer| by_ply[layer.ply as usize].extend(layer.entries(self.layer_bytes())));
-        self.with_layers(&layers_of(&self.layout, by_ply))
-    }
-
-    fn with_layers(&self, layers: &[u8]) -> Book {
-        Book::trusted(self.layout.write(self.layout.ranked_part(&self.bytes), layers).into())
     }
 
     /// The place of a position among those of its ply, where those with the same column heights are together.
@@ -184,30 +215,6 @@ impl Book {
 }
 
 const NOT_A_POSITION: BookError = BookError::Damaged("a deeper entry is not a position with a score");
-
-/// Ranks and scores for each ply.
-type ByPly = Vec<Vec<(u128, Score)>>;
-
-/// Leaves out what the complete part has, and what takes no search.
-fn ranked(layout: &Layout, entries: impl IntoIterator<Item = (Position, Score)>) -> ByPly {
-    let mut by_ply = vec![Vec::new(); layout.size.cells() as usize + 1];
-    for (position, score) in entries {
-        if position.plies() > layout.plies && position.obvious_score().is_none() {
-            by_ply[position.plies() as usize].push((layout.ranking.rank(&position), score));
-        }
-    }
-    by_ply
-}
-
-fn layers_of(layout: &Layout, mut by_ply: ByPly) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    for (ply, entries) in (0..).zip(&mut by_ply).filter(|(_, entries)| !entries.is_empty()) {
-        entries.sort();
-        entries.dedup_by_key(|(rank, _)| *rank);
-        Layer::write(&mut bytes, ply, entries, &layout.ranking);
-    }
-    bytes
-}
 
 impl std::fmt::Debug for Book {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

@@ -17,12 +17,13 @@ impl<'a> Shelf<'a> {
         }
     }
 
-    /// What takes no search: the score, or what follows from the scores of the positions one move earlier.
+    /// What takes no search: the score or the result, and what follows from those of the positions one move earlier.
     ///
     /// No move is better than the position that it is played in, and if all other moves there are worse, it is as good.
     pub fn bounds(self, position: &Position) -> Bounds {
-        if let Some(score) = self.score(position) {
-            return score.into();
+        let stored = position.obvious_score().map_or_else(|| self.stored_bounds(position), Bounds::from);
+        if stored.exact().is_some() {
+            return stored;
         }
         let lower = self.floor(position);
         let is_only_best_move = |parent: Position| {
@@ -32,11 +33,11 @@ impl<'a> Shelf<'a> {
                     .all(|(_, other)| self.score(&other).map_or_else(|| self.floor(&other), |score| score.0) > lower)
         };
         let is_exact = lower > Bounds::ANY.lower && position.parents().any(is_only_best_move);
-        if is_exact { Score(lower).into() } else { Bounds { lower, ..Bounds::ANY } }
+        if is_exact { Score(lower).into() } else { stored.intersect(Bounds { lower, ..Bounds::ANY }) }
     }
 
     fn floor(self, position: &Position) -> i32 {
-        let floors = position.parents().filter_map(|parent| Some(-self.stored_score(&parent)?.0));
+        let floors = position.parents().map(|parent| -self.stored_bounds(&parent).upper);
         floors.max().unwrap_or(Bounds::ANY.lower)
     }
 
@@ -46,6 +47,10 @@ impl<'a> Shelf<'a> {
 
     pub fn stored_score(self, position: &Position) -> Option<Score> {
         self.books_for(position.size()).find_map(|book| book.stored_score(position))
+    }
+
+    pub fn stored_bounds(self, position: &Position) -> Bounds {
+        self.books_for(position.size()).fold(Bounds::ANY, |known, book| known.intersect(book.stored_bounds(position)))
     }
 
     pub fn books_for(self, size: BoardSize) -> impl Iterator<Item = &'a Book> {

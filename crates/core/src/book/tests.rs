@@ -2,8 +2,10 @@ use std::collections::{HashMap, HashSet};
 
 use super::assemble::{assemble, check_consistency, for_each_leaf};
 use super::*;
+use crate::budget::Allowance;
 use crate::rules::Geometry;
 use crate::rules::naive::{minimax, sizes_with_endings};
+use crate::score::Question;
 use crate::score::quiet::quiet_position;
 use crate::solver::Solver;
 
@@ -64,6 +66,39 @@ fn a_book_finds_its_deeper_entries_and_no_others() {
 }
 
 #[test]
+fn results_stand_beside_scores_and_give_way_to_them() {
+    let (book, known) = small_book(3);
+    let one_in = |count: u32, position: &Position| {
+        crc32fast::hash(&position.canonical_key().to_le_bytes()).is_multiple_of(count)
+    };
+    let entries = |count: u32| {
+        known
+            .iter()
+            .filter(move |(position, _)| one_in(count, position))
+            .map(|(&position, &score)| (position, Score(score)))
+    };
+    let with_results = book.with_results(entries(2).map(|(position, score)| (position, score.wdl())));
+    let both = Book::from_bytes(with_results.with_more(entries(3)).as_bytes()).unwrap();
+    check_consistency(&both).unwrap();
+    for (position, &score) in &known {
+        let has_score = position.plies() <= 3 || position.obvious_score().is_some() || one_in(3, position);
+        assert_eq!(both.score(position), has_score.then_some(Score(score)));
+        assert_eq!(both.wdl(position), (has_score || one_in(2, position)).then_some(Score(score).wdl()));
+        let bounds = Shelf([Some(&both), None]).bounds(position);
+        assert!((bounds.lower..=bounds.upper).contains(&score), "{}", position.fen());
+    }
+    assert_eq!([both.version(), both.with_results([]).version()], [3, 2]);
+    assert_eq!(with_results.union(&book.with_more(entries(3))).unwrap().as_bytes(), both.as_bytes());
+
+    let (position, result) = with_results.deeper_results().flatten().find(|(_, result)| *result != Wdl::Draw).unwrap();
+    let wrong = book.with_results([(position, -result)]);
+    assert!(wrong.union(&with_results).is_err_and(|error| error.to_string().contains("conflict")));
+    let mut analyzer = crate::Analyzer::new(1).unwrap();
+    let verdict = wrong.verify(usize::MAX, &mut analyzer.within(&crate::Budget::default()));
+    assert!(verdict.is_err_and(|error| error.to_string().contains("the result")));
+}
+
+#[test]
 fn deeper_entries_work_on_the_largest_boards() {
     let mut random = fastrand::Rng::with_seed(9);
     for size in ["16x7", "4x31"].map(|size| size.parse().unwrap()) {
@@ -83,7 +118,8 @@ fn no_bytes_in_the_layers_cause_a_panic() {
         .filter(|(position, _)| position.plies() < 7)
         .map(|(&position, &score)| (position, Score(score)))
         .collect();
-    let bytes = book.with_deeper(entries.clone()).as_bytes().to_vec();
+    let results = entries.iter().map(|(position, score)| (*position, score.wdl()));
+    let bytes = book.with_deeper(entries.iter().copied().step_by(2)).with_results(results).as_bytes().to_vec();
     let mut random = fastrand::Rng::with_seed(2);
     let mut opened = 0;
     for _ in 0..300 {
@@ -93,8 +129,8 @@ fn no_bytes_in_the_layers_cause_a_panic() {
         changed.extend(crc32fast::hash(&changed).to_le_bytes());
         if let Ok(book) = Book::from_bytes(changed) {
             opened += usize::from(
-                entries.iter().filter_map(|(position, _)| book.score(position)).count()
-                    > book.deeper_positions().flatten().count(),
+                entries.iter().filter_map(|(position, _)| book.wdl(position)).count()
+                    > book.deeper_positions().flatten().count() + book.deeper_results().flatten().count(),
             );
         }
     }
@@ -136,6 +172,9 @@ fn the_embedded_book_is_whole_and_agrees_with_the_solver() {
             let is_quick = score.0 != 0 && score.plies_to_end(position) <= Some(8);
             assert!(book.score(&position).map_or(is_quick && empty < 32, |stored| stored == score), "{position}");
         }
+    }
+    for (position, result) in book.deeper_results().step_by(5000).map(Result::unwrap) {
+        assert_eq!(solver.narrow(&position, Question::WDL, &Allowance::default()).wdl(), Some(result), "{position}");
     }
 }
 

@@ -3,10 +3,11 @@
 use super::{BuildError, leaves};
 use crate::book::Book;
 use crate::rules::Position;
-use crate::score::Score;
+use crate::score::{Score, Wdl};
 
 impl Book {
-    /// A book with every score of this one and of `other`. It is refused if they differ in their board or in a score.
+    /// A book with every score and result of this one and of `other`. It is refused if they differ in one of those, or
+    /// in their board.
     pub fn union(&self, other: &Book) -> Result<Book, BuildError> {
         if self.size() != other.size() {
             return Err(BuildError::Refused(format!("the boards differ: {} and {}", self.size(), other.size())));
@@ -27,7 +28,17 @@ impl Book {
                 missing.push((position, score));
             }
         }
-        Ok(if missing.is_empty() { deep.clone() } else { deep.with_more(missing) })
+        let scored = if missing.is_empty() { deep.clone() } else { deep.with_more(missing) };
+
+        let results: Result<Vec<_>, _> = self.deeper_results().chain(other.deeper_results()).collect();
+        let results = results.map_err(|error| BuildError::Refused(error.to_string()))?;
+        let conflicts = |(position, result): &&(Position, Wdl)| {
+            books.iter().any(|book| book.wdl(position).is_some_and(|stored| stored != *result))
+        };
+        if let Some((position, _)) = results.iter().find(conflicts) {
+            return Err(BuildError::Refused(format!("the results of {position} conflict")));
+        }
+        Ok(if results.is_empty() { scored } else { scored.with_results(results) })
     }
 }
 

@@ -2,11 +2,11 @@
 
 use super::{BuildError, leaves};
 use crate::analysis::{Analysis, Analyzer};
-use crate::book::Book;
 use crate::book::assemble::check_consistency;
+use crate::book::{Book, BookError};
 use crate::budget::Budget;
 use crate::rules::Position;
-use crate::score::{Question, Score};
+use crate::score::{Question, Score, Wdl};
 
 type ScoredPosition = (Position, Score);
 
@@ -20,18 +20,28 @@ impl Book {
     /// Checks that nothing is missing and that each score is the best of its moves', then solves a random `sample` of
     /// the positions again. Returns how many of those were solved in full within the budget.
     ///
-    /// With a `sample` of `usize::MAX` it solves every position whose score does not follow from the others'.
+    /// With a `sample` of `usize::MAX` it solves every position whose score or result does not follow from the others'.
     pub fn verify(&self, sample: usize, analysis: &mut Analysis) -> Result<usize, BuildError> {
         check_consistency(self).map_err(BuildError::Refused)?;
         let leaves = leaves(self.size(), self.plies())?.into_iter().filter_map(|leaf| Some((leaf, self.score(&leaf)?)));
-        let entries: Result<_, _> = leaves.map(Ok).chain(self.deeper_positions()).collect();
-        let mut entries: Vec<ScoredPosition> = entries.map_err(|error| BuildError::Refused(error.to_string()))?;
-        // The whole list keeps its order, in which neighbours share their search.
-        if sample < entries.len() {
-            log::warn!("only a sample is solved again: {sample} of {} positions", entries.len());
-            entries = fastrand::choose_multiple(entries, sample);
+        let refuse = |error: BookError| BuildError::Refused(error.to_string());
+        let scores: Result<_, _> = leaves.map(Ok).chain(self.deeper_positions()).collect();
+        let mut scores: Vec<ScoredPosition> = scores.map_err(refuse)?;
+        let as_score = |(position, result): (Position, Wdl)| (position, Score(result.value()));
+        let results: Result<_, _> = self.deeper_results().map(|entry| entry.map(as_score)).collect();
+        let mut results: Vec<ScoredPosition> = results.map_err(refuse)?;
+
+        // The whole lists keep their order, in which neighbours share their search.
+        let total = scores.len() + results.len();
+        if sample < total {
+            log::warn!("only a sample is solved again: {sample} of {total} positions");
+            let of_results = (sample as u64 * results.len() as u64 / total as u64) as usize;
+            scores = fastrand::choose_multiple(scores, sample - of_results);
+            results = fastrand::choose_multiple(results, of_results);
         }
-        Ok(entries.len() - solve_again(&entries, analysis)?.len())
+        let open_scores = solve_again(&scores, Question::SCORE, analysis)?;
+        let open_results = solve_again(&results, Question::WDL, analysis)?;
+        Ok(sample.min(total) - open_scores.len() - open_results.len())
     }
 }
 
@@ -51,18 +61,24 @@ pub(super) fn spot_check(entries: Vec<ScoredPosition>) -> Result<usize, BuildErr
     open.sort_by_key(|entry| !could_be_result(entry));
     while let Some(left) = SPOT_CHECK_NODES.checked_sub(analyzer.nodes()).filter(|&left| left > 0 && !open.is_empty()) {
         let budget = Budget::default().nodes(left).nodes_per_position(nodes);
-        open = solve_again(&open, &mut analyzer.within(&budget)).map_err(refuse)?;
+        open = solve_again(&open, Question::SCORE, &mut analyzer.within(&budget)).map_err(refuse)?;
         nodes = nodes.saturating_mul(8);
     }
     let unconfirmed = open.iter().take_while(|entry| could_be_result(entry)).count();
     let wanted =
         if are_all_results { CONFIRMED_RESULTS.saturating_sub(results - unconfirmed).min(unconfirmed) } else { 0 };
-    solve_again(&open[..wanted], &mut analyzer.within(&Budget::default())).map_err(refuse)?;
+    solve_again(&open[..wanted], Question::SCORE, &mut analyzer.within(&Budget::default())).map_err(refuse)?;
     Ok(total - open.len() + wanted)
 }
 
-/// Fails at the first score that is wrong. Returns the entries that the budget left open.
-fn solve_again(entries: &[ScoredPosition], analysis: &mut Analysis) -> Result<Vec<ScoredPosition>, BuildError> {
+/// Fails at the first answer to `question` that is wrong, where the answer for a result is -1, 0 or 1. Returns the
+/// entries that the budget left open.
+fn solve_again(
+    entries: &[ScoredPosition],
+    question: Question,
+    analysis: &mut Analysis,
+) -> Result<Vec<ScoredPosition>, BuildError> {
+    let as_answer = |score: Score| score.0.clamp(question.lower, question.upper);
     let mut open = Vec::new();
     let mut done = 0;
     while done < entries.len() {
@@ -72,17 +88,18 @@ fn solve_again(entries: &[ScoredPosition], analysis: &mut Analysis) -> Result<Ve
         let mut wrong = None;
         analysis.as_part(done, entries.len(), |analysis| {
             analysis.without_books(|analysis| {
-                analysis.batch(&positions, Question::SCORE, |index, proved| {
-                    if !(proved.lower()..=proved.upper()).contains(&group[index].1) {
+                analysis.batch(&positions, question, |index, proved| {
+                    if !(as_answer(proved.lower())..=as_answer(proved.upper())).contains(&group[index].1.0) {
                         wrong.get_or_insert(group[index]);
-                    } else if proved.exact().is_none() {
+                    } else if !proved.answers(question) {
                         open.push(group[index]);
                     }
                 });
             })
         });
         if let Some((position, score)) = wrong {
-            return Err(BuildError::Refused(format!("the score {score} of {position} is wrong")));
+            let what = if question == Question::WDL { "result" } else { "score" };
+            return Err(BuildError::Refused(format!("the {what} {score} of {position} is wrong")));
         }
         done += group.len();
     }

@@ -13,7 +13,11 @@ use crate::score::{Bounds, Question, Score};
 
 /// After each ply of the heuristic search, the solver gets this many times as many nodes.
 const SOLVER_SHARE: u64 = 16;
-const SMALLEST_SLICE: u64 = 1_000;
+const SMALLEST_SLICE: u64 = 16_000;
+/// The solver waits until the heuristic search has had this many nodes, since work on the wrong move is mostly lost.
+const HEAD_START: u64 = 300;
+/// A move that the solver has not settled leaves the next one a slice this many times smaller.
+const RIVALS_DISCOUNT: u64 = 16;
 /// A move that may lose is preferred to a proven draw when it looks at least this good.
 const WORTH_THE_RISK: i32 = 150;
 /// Moves that are only shown, after the result is proved, are searched this deep if the limits allow.
@@ -85,10 +89,15 @@ impl Choice<'_, '_> {
         self.candidates.iter().map(|candidate| candidate.bounds.lower.signum()).max().unwrap_or(-1)
     }
 
+    /// The best result that is no longer worth playing for: one that is secured, or worse than the books promise.
+    fn to_beat(&self) -> i32 {
+        self.secured().max(self.floor.signum() - 1)
+    }
+
     /// The moves that might do better than that.
     fn open(&self) -> Vec<usize> {
-        let secured = self.secured();
-        (0..self.candidates.len()).filter(|&index| self.candidates[index].bounds.upper.signum() > secured).collect()
+        let to_beat = self.to_beat();
+        (0..self.candidates.len()).filter(|&index| self.candidates[index].bounds.upper.signum() > to_beat).collect()
     }
 
     fn is_result_proved(&self) -> bool {
@@ -123,8 +132,9 @@ impl Choice<'_, '_> {
             allowance.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()).as_secs_f64());
         let by_time = seconds.map_or(1e8, |seconds| seconds * NODES_PER_SECOND) + 20.0 * self.nodes() as f64;
         let nodes = by_time.min(allowance.nodes.unwrap_or(u64::MAX) as f64);
-        // Where a book knows of the position, it also answers much of what lies below.
-        let reach = if self.floor > Bounds::ANY.lower { 3000.0 } else { 30.0 };
+        // Where a book knows of the position or of deeper ones, it also answers much of what lies below.
+        let has_help = self.floor > Bounds::ANY.lower || self.engine.analyzer.books_go_past(self.position);
+        let reach = if has_help { 3000.0 } else { 30.0 };
         1.6_f64.powi(self.position.empty_cells() as i32) <= reach * nodes
     }
 
@@ -148,13 +158,13 @@ impl Choice<'_, '_> {
             } else {
                 slice.saturating_mul(2)
             };
-            if in_reach || !deepened {
+            if (in_reach && self.deepening.nodes >= HEAD_START) || !deepened {
                 // The likeliest move gets most of the slice, but a hard proof must not hide an easy one.
                 let mut share = slice;
                 for index in self.open() {
-                    let question = Question { lower: self.secured(), upper: 1 };
+                    let question = Question { lower: self.to_beat(), upper: 1 };
                     if !self.ask(index, question, &allowance.less(self.nodes()).capped(share)) {
-                        share /= 4;
+                        share /= RIVALS_DISCOUNT;
                     }
                 }
             }
@@ -193,7 +203,8 @@ impl Choice<'_, '_> {
         let Candidate { column, bounds, .. } = self.candidates[best];
         let looks_good =
             self.deepening.moves.iter().any(|root| root.column == column && root.guess.0 >= WORTH_THE_RISK);
-        if bounds.lower.signum() == self.secured() || looks_good { Some(best) } else { self.safest() }
+        let risks_nothing = bounds.lower.signum() == self.secured() || self.secured() < self.floor.signum();
+        if risks_nothing || looks_good { Some(best) } else { self.safest() }
     }
 
     /// The fastest win or the slowest loss, as far as time allows.

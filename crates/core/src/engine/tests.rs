@@ -168,3 +168,39 @@ fn a_few_nodes_prove_a_move_between_the_books_two_last_plies() {
         assert!(matches!(lines[0].value, Value::Proven(_)), "{position}");
     }
 }
+
+#[test]
+fn the_costliest_positions_past_the_book_are_proved_on_few_nodes() {
+    let mut engine = Engine::new(4).unwrap();
+    let mut solver = Solver::new(16).unwrap();
+    for moves in ["7766255661751", "2356367211776"] {
+        let position: Position = moves.parse().unwrap();
+        engine.clear();
+        let (choice, lines) = choose(&mut engine, &position.into(), &Limits::default().nodes(20_000));
+        assert!(matches!(lines[0].value, Value::Proven(_)), "{moves}");
+        let reached = -solver.solve(&position.play(choice.unwrap()).unwrap());
+        assert_eq!(reached.wdl(), solver.solve(&position).wdl(), "{moves}");
+    }
+}
+
+#[test]
+fn a_win_that_the_book_promises_is_never_given_up_for_a_known_draw() {
+    let size: BoardSize = "6x5".parse().unwrap();
+    let mut random = fastrand::Rng::with_seed(13);
+    let mut solver = Solver::new(4).unwrap();
+    let empty_book = crate::book::assemble::assemble(size, 0, &|_| Some(crate::Score(0))).unwrap();
+    let mut tried = 0;
+    while tried < 10 {
+        let position = quiet_position(size, 22, &mut random);
+        let score = solver.solve(&position);
+        let Some((drawing, drawn)) = position.children().find(|(_, child)| solver.solve(child).0 == 0) else {
+            continue;
+        };
+        if score.0 > 0 {
+            let mut engine = Engine::new(1).unwrap();
+            engine.set_book(Some(empty_book.with_deeper([(position, score), (drawn, crate::Score(0))])));
+            assert_ne!(engine.best_move(&position, &Limits::default().nodes(1)), Some(drawing), "{position}");
+            tried += 1;
+        }
+    }
+}

@@ -92,6 +92,16 @@ impl From<Score> for Bounds {
     }
 }
 
+impl From<Wdl> for Bounds {
+    fn from(result: Wdl) -> Bounds {
+        match result {
+            Wdl::Loss => Bounds { upper: -1, ..Bounds::ANY },
+            Wdl::Draw => Score(0).into(),
+            Wdl::Win => Bounds { lower: 1, ..Bounds::ANY },
+        }
+    }
+}
+
 /// The same bounds for the other side.
 impl Neg for Bounds {
     type Output = Bounds;

@@ -14,6 +14,8 @@ use crate::tactics::{LinedNode, Node};
 /// A win is *quick* if it scores more than this, or comes within so many plies. Ruling one out costs little.
 const QUICK_SCORE: i32 = 9;
 const QUICK_PLIES: i32 = 13;
+/// Where only the result is wanted, a win must come this many moves sooner to be worth a look of its own.
+const SOONER_FOR_RESULT: i32 = 3;
 /// Up to this score, going outwards from a draw is the shorter way.
 const CLOSE_SCORE: i32 = 4;
 
@@ -26,7 +28,9 @@ fn quick_step(width: usize) -> i32 {
 fn next_target(known: Bounds, question: Question, empty: i32, step: i32) -> i32 {
     let Bounds { lower, upper } = known;
     let open = question.within(known);
-    let quick = ((empty - QUICK_PLIES) / 2).clamp(CLOSE_SCORE, QUICK_SCORE);
+    let wants_result = question.lower >= Question::WDL.lower && question.upper <= Question::WDL.upper;
+    let sooner = if wants_result { SOONER_FOR_RESULT } else { 0 };
+    let quick = ((empty - QUICK_PLIES) / 2).clamp(CLOSE_SCORE, QUICK_SCORE) + sooner;
     let may_win_quickly = upper > quick;
     let may_lose_quickly = lower < -quick;
     // The side that might win sooner goes first, unless the question leaves no loss open.

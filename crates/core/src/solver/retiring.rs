@@ -11,8 +11,8 @@ use crate::rules::{Bits, Geometry, Lanes};
 use crate::sys::{Cpu, compiled_for};
 use crate::tactics::{LinedNode, Node, Retirement};
 
-/// Above this target, each point more asks for a ply more of horizon before a column is retired.
-const SLOW_WIN: i32 = 4;
+/// A target further than this from that of a win or of a draw asks for a quick win, or for holding out a few moves.
+const SLOW_WIN: i32 = 3;
 /// The log-odds, in tenths, that make a try worth its cost if one move is open, and how much less each other move asks.
 const LEAST_ODDS: i64 = -5;
 const LESS_FOR_EACH_MOVE: i64 = 3;
@@ -36,9 +36,11 @@ impl<G: Geometry> Choice<G> {
 impl<G: Geometry, C: Cpu> Search<'_, G, C> {
     #[inline(always)]
     pub fn may_retire(&self, node: &Node<G::Bits>, target: i32) -> bool {
-        // A player who need only hold out for a few moves gains little from conceding a whole column.
-        let extra_plies = (target - SLOW_WIN).max(0);
-        node.horizon(target) >= self.horizons.retiring.saturating_add(extra_plies) && node.empty <= self.retiring_start
+        // The sooner the game must end, the less a whole column matters, and the less its retiring saves.
+        let points = (target - 1).max(-target);
+        let steps = if points == 0 { 0 } else { 2 + (points - SLOW_WIN).max(0) };
+        let least_horizon = self.horizons.retiring + steps * self.horizons.retiring_step;
+        node.horizon(target) >= least_horizon && node.empty <= self.retiring_start
     }
 
     /// A score below `target`, if retiring a column refutes the untried `moves`. The latest premises must be those of a

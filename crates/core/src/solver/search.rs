@@ -35,15 +35,17 @@ const FOLLOW_UP_SLACK: i32 = 16;
 /// The horizons from which the dearer steps repay their cost. Tests lower them, so that small positions reach those steps.
 #[derive(Clone, Copy)]
 pub(super) struct Horizons {
-    /// The search tries to retire a column.
+    /// The search tries to retire a column, where it asks for a result.
     pub retiring: i32,
+    /// Where it asks how soon the game ends, that horizon is further by some steps of this many plies.
+    pub retiring_step: i32,
     /// A *far* horizon: children are looked up in the books and the table of positions, the network gives advice, and
     /// threads share the moves out.
     pub far: i32,
 }
 
 impl Horizons {
-    pub const BEST: Horizons = Horizons { retiring: 8, far: 24 };
+    pub const BEST: Horizons = Horizons { retiring: 8, retiring_step: 3, far: 24 };
 }
 
 /// One thread's search.
@@ -175,8 +177,8 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
             let needs_quick_win = node.best() - 1 < target;
             let uses_lemmas = node.horizon(target) > LEAF_HORIZON;
 
-            // Step 3. List the moves, and start to load what later steps read. The lemmas are seldom in the cache, and steps 4 and 5 run
-            // while they are on their way.
+            // Step 3. List the moves, and start to load what later steps read. The lemmas are seldom in the cache,
+            // and steps 4 and 5 run while they are on their way.
             let mut moves = Moves::new(geometry, safe);
             if !needs_quick_win {
                 self.columns.look_up(&moves, heights, uses_lemmas.then_some(&self.lemmas));

@@ -15,7 +15,7 @@ use crate::guide::odds::OddsWeights;
 use crate::guide::ordering::SolverWeights;
 use crate::heuristic::{Attempt, GuessTable};
 use crate::rules::{Bits, Geometry, Lanes, Position};
-use crate::score::{Bounds, Score};
+use crate::score::Bounds;
 use crate::sys::{BusyMarks, Cpu, compiled_for};
 use crate::tactics::LinedNode;
 
@@ -105,17 +105,17 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         if at.is_real { Key::of_node(self.geometry, &at.node) } else { Key::of_virtual(self.geometry, &at.node) }
     }
 
-    /// Removes the moves that the books have, which need no search, and returns the best of their scores.
-    fn take_moves_in_books(&self, at: &LinedNode<G>, moves: &mut Moves<G::Bits>) -> Option<i32> {
+    /// Removes the moves that the books put on one side of `target`, and returns the best of their bounds.
+    fn take_moves_in_books(&self, at: &LinedNode<G>, moves: &mut Moves<G::Bits>, target: i32) -> Option<i32> {
         if !at.is_real || at.node.empty <= self.books_end {
             return None;
         }
         let cells = moves.untried.cells();
         let score_after = |cell: G::Bits| {
             let child = Position::from_bits(self.geometry.size(), at.node.opponent, at.node.filled | cell);
-            let Score(score) = self.team.books.stored_score(&child)?;
+            let score = (-self.team.books.stored_bounds(&child)).answer(target)?;
             moves.remove(cell);
-            Some(-score)
+            Some(score)
         };
         cells.filter_map(score_after).max()
     }
@@ -138,7 +138,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         let mut best = at.node.worst();
         let mut premises = at.restraint(geometry, lines);
 
-        if let Some(score) = self.take_moves_in_books(at, moves) {
+        if let Some(score) = self.take_moves_in_books(at, moves, target) {
             // A book gives no premises, so all that is true must serve.
             premises = at.everything(score >= target);
             if score >= target {
