@@ -111,14 +111,14 @@ fn a_bad_book_is_refused_with_the_cause() {
     folder.copy("samples/book-v1.book", "v1.book");
     let good = bytes(&folder, "v1.book");
     let changed = |index: usize| {
-        good.iter().enumerate().map(|(at, byte)| if at == index { byte ^ 2 } else { *byte }).collect::<Vec<_>>()
+        good.iter().enumerate().map(|(at, byte)| if at == index { byte ^ 4 } else { *byte }).collect::<Vec<_>>()
     };
     for (contents, cause) in [
         (good.clone(), "for the 6x4 board, not 7x6"),
         (good[..good.len() - 1].to_vec(), "truncated"),
         ([&good[..], b"\n"].concat(), "longer than its header says"),
         (changed(40), "checksum"),
-        (changed(12), "format version 3"),
+        (changed(12), "format version 5"),
         (b"4453 -2\n".to_vec(), "not a Fourline book"),
     ] {
         folder.write("bad.book", contents);
