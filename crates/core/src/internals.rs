@@ -1,4 +1,5 @@
-//! What `xtask` needs to train and tune the weights, and to choose the book's results. It is no part of the public API, and changes freely.
+//! What `xtask` needs to train and tune the weights, and to choose the book's results. It is no part of the public
+//! API, and changes freely.
 
 use crate::book::Book;
 use crate::budget::Allowance;
@@ -25,7 +26,7 @@ pub fn with_best_features<T>(work: impl FnOnce() -> T) -> T {
     with_cpu!(CpuTier::default(), |cpu| compiled_for!(cpu, work()))
 }
 
-/// Whether the game is decided within two plies. The two functions below are only for other positions.
+/// Whether the game is decided within two plies. [`safe_columns`] and [`features_of`] are only for other positions.
 pub fn is_decided(position: &Position) -> bool {
     position.obvious_score().is_some()
 }
@@ -33,6 +34,11 @@ pub fn is_decided(position: &Position) -> bool {
 /// The score, if the game is decided within two plies.
 pub fn obvious_score(position: &Position) -> Option<Score> {
     position.obvious_score()
+}
+
+/// The positions that one move leads to.
+pub fn children(position: &Position) -> impl Iterator<Item = Position> + use<> {
+    position.children().map(|(_, child)| child)
 }
 
 /// The mover's discs, and all discs. This and the next two are for boards of up to 64 bits.
@@ -47,10 +53,7 @@ pub fn position_of_discs(size: BoardSize, mover: u64, filled: u64) -> Option<Pos
 
 /// The cells of each line.
 pub fn lines_of(size: BoardSize) -> Vec<u64> {
-    let geometry = Runtime::<u64>::new(size);
-    let along =
-        |step| geometry.line_starts(geometry.board(), step).cells().map(move |start| geometry.line_cells(start, step));
-    geometry.steps().into_iter().flat_map(along).collect()
+    Runtime::<u64>::new(size).all_lines()
 }
 
 /// `book` with `results` in place of those that it has.

@@ -16,10 +16,10 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use fourline_core::internals::{NETWORK, features_of, is_decided, safe_columns, with_results};
+use fourline_core::internals::{NETWORK, children, features_of, is_decided, safe_columns, with_results};
 use fourline_core::{Book, Position, Wdl};
 
-use reach::{chances_by_ply, children};
+use reach::chances_by_ply;
 use risk::Risk;
 use survey::Survey;
 

@@ -1,6 +1,7 @@
 //! How often each position comes up.
 
-use fourline_core::{BoardSize, Position};
+use fourline_core::BoardSize;
+use fourline_core::internals::children;
 
 use super::slots::Slots;
 
@@ -20,8 +21,4 @@ pub fn chances_by_ply(size: BoardSize, last: u32) -> Vec<Vec<f32>> {
         slots = next_slots;
     }
     by_ply
-}
-
-pub fn children(position: &Position) -> impl Iterator<Item = Position> {
-    position.legal_moves().filter_map(|column| position.play(column).ok())
 }

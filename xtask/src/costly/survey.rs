@@ -5,10 +5,11 @@ use std::io::{Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use fourline_core::internals::{TrialSolver, available_cores, discs_of, lines_of, map_in_parallel, obvious_score};
+use fourline_core::internals::{
+    TrialSolver, available_cores, children, discs_of, lines_of, map_in_parallel, obvious_score,
+};
 use fourline_core::{BoardSize, Position, Question, Wdl};
 
-use super::reach::children;
 use super::slots::Slots;
 
 const TABLE_MEGABYTES: usize = 128;

@@ -7,9 +7,9 @@ use super::ranking::Ranking;
 use crate::rules::{BoardSize, Position};
 use crate::score::Score;
 
-/// The first version that can hold results, and the one in which a book without them is written.
-pub(super) const VERSION: u16 = 3;
-const VERSION_WITHOUT_RESULTS: u16 = 2;
+const VERSION: u16 = 3;
+/// The last version that cannot hold results. A book that has none is written in it.
+pub(super) const VERSION_WITHOUT_RESULTS: u16 = 2;
 pub(super) const HEADER_BYTES: usize = 24;
 const CHECKSUM_BYTES: usize = 4;
 /// The most ranks in the complete part of a book, and the most entries or bytes in the deeper part. Their bits can then be counted in a `usize`.

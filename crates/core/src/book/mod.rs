@@ -16,7 +16,7 @@ use std::path::Path;
 
 use deeper::Deeper;
 pub use format::BookError;
-use format::{HEADER_BYTES, Layout, VERSION};
+use format::{HEADER_BYTES, Layout, VERSION_WITHOUT_RESULTS};
 use layer::{Contents, Layer};
 pub(crate) use shelf::Shelf;
 
@@ -81,7 +81,8 @@ impl Book {
     /// Layers go by their plies, and one of results follows that of the same ply's scores.
     fn may_follow(&self, layer: &Layer) -> bool {
         let last = self.layers.last().map_or((self.plies(), Contents::Results), |last| (last.ply, last.contents));
-        (layer.ply, layer.contents) > last && (layer.contents == Contents::Scores || self.version() >= VERSION)
+        (layer.ply, layer.contents) > last
+            && (layer.contents == Contents::Scores || self.version() > VERSION_WITHOUT_RESULTS)
     }
 
     fn layer_bytes(&self) -> &[u8] {

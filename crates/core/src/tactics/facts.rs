@@ -200,10 +200,7 @@ impl<G: Geometry> LineNumbering<G> {
     /// The cells of each line. Vertical lines come last, from the bottom up, so that those which go without a bit are
     /// the ones that have discs in them least often.
     fn lines_in_order(geometry: G) -> Vec<G::Bits> {
-        let along = |step| {
-            geometry.line_starts(geometry.board(), step).cells().map(move |start| geometry.line_cells(start, step))
-        };
-        let mut lines: Vec<G::Bits> = geometry.steps().into_iter().flat_map(along).collect();
+        let mut lines = geometry.all_lines();
         let lowest_bits_row = |line: G::Bits| line.lowest_index() % (geometry.height() + 1);
         lines.sort_by_key(|&line| (is_vertical(line), lowest_bits_row(line)));
         lines

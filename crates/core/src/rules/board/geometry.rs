@@ -199,6 +199,12 @@ pub trait Geometry: Copy + Send + Sync + 'static {
         (blocks | (playable & blocks.where_empty())) & blocks.without_lowest().where_empty() & !(threats >> 1)
     }
 
+    /// The cells of each line of the board, in the order of the [steps](Self::steps).
+    fn all_lines(self) -> Vec<Self::Bits> {
+        let along = |step| self.line_starts(self.board(), step).cells().map(move |start| self.line_cells(start, step));
+        self.steps().into_iter().flat_map(along).collect()
+    }
+
     /// The cells of every line in `discs`.
     fn lines(self, discs: Self::Bits) -> Self::Bits {
         self.steps()
