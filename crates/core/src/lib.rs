@@ -28,8 +28,8 @@ mod sys;
 mod tactics;
 
 pub use analysis::{
-    Analysis, Analyzer, Grade, Grades, MoveReview, OpeningChoice, Openings, OpeningsError, Progress, Review, Split,
-    SplitError,
+    Analysis, Analyzer, Grade, Grades, MoveReview, OpeningChoice, Openings, OpeningsError, Oversight, Progress, Review,
+    Share, Split, SplitError,
 };
 pub use book::{Book, BookError};
 pub use book_builder::{BookBuilder, BuildError};
@@ -37,7 +37,7 @@ pub use budget::{Budget, StopToken};
 #[cfg(all(target_family = "wasm", target_os = "unknown"))]
 pub use clock::set_clock;
 pub use engine::{Engine, Limits, Line, SearchReport, Strategy, Value};
-pub use explanation::{Explanation, Reason, ReasonKind};
+pub use explanation::{Basis, Explanation, Hint, Mark, MarkKind, Passage, Picture, Plan, Reason, ReasonKind};
 pub use heuristic::classic;
 pub use rules::{
     ArrayReader, BoardSize, Cell, First, Game, MoveError, Notation, Outcome, ParseError, ParseErrorKind, Player,
@@ -53,5 +53,6 @@ pub use sys::{CpuTier, MemoryError};
 pub use {
     engine::{DEFAULT_MEGABYTES, DEFAULT_OVERHEAD},
     rules::{LINE_LENGTHS, MAX_WIDTH, text},
+    solver::proving,
     sys::MAX_MEGABYTES,
 };

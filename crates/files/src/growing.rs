@@ -38,7 +38,8 @@ impl GrowingFile {
         }
     }
 
-    fn file(&self) -> &File {
+    /// For reading. Where it stands is not known.
+    pub fn file(&self) -> &File {
         match &self.sink {
             Sink::File { locked: Locked(file), .. } | Sink::Stream(file) => file,
         }
@@ -66,11 +67,11 @@ impl GrowingFile {
     }
 
     /// Removes the last `bytes`, which are the start of an entry that was never finished.
-    pub fn drop_end(&mut self, bytes: usize) -> Result<(), FileError> {
+    pub fn drop_end(&mut self, bytes: u64) -> Result<(), FileError> {
         if bytes == 0 {
             return Ok(());
         }
-        let shortened = self.length().and_then(|length| self.file().set_len(length.saturating_sub(bytes as u64)));
+        let shortened = self.length().and_then(|length| self.file().set_len(length.saturating_sub(bytes)));
         shortened.map_err(|error| Cause::Io(error).at(&self.path))
     }
 
@@ -107,7 +108,7 @@ impl Sink {
     }
 
     fn open_stream(path: &Path, kind: Kind) -> Result<Sink, Cause> {
-        if kind == Kind::BookJournal {
+        if matches!(kind, Kind::BookJournal | Kind::Certificate) {
             return Err(Cause::Stream(kind));
         }
         // Games are read back, if a file is behind the stream.

@@ -9,8 +9,11 @@ use super::Cause;
 
 pub const BOOK_MAGIC: &[u8; 12] = b"FOURLINEBOOK";
 pub const CHECKPOINT_MAGIC: &[u8; 12] = b"FOURLINECKPT";
+pub const CERTIFICATE_MAGIC: &[u8; 12] = b"FOURLINECERT";
 /// Each later line of a book's journal has a checksum. Those before it were written by a release that had none.
 pub const JOURNAL_MARK: &str = "# fourline book journal 2";
+
+pub const FAILURES_HEADER: &str = "position,answered,right,theme,depth,score,rules";
 
 /// How much of a file is looked at.
 const HEAD_BYTES: u64 = 64 << 10;
@@ -20,10 +23,18 @@ pub enum Kind {
     Book,
     BookJournal,
     Checkpoint,
+    Certificate,
     Record,
     Pgn,
     SavedGame,
     ManualPage,
+    Dataset,
+    /// The positions that a player failed in an exam.
+    Failures,
+    /// An exam's page.
+    ReportCard,
+    /// What `train` and `learn` remember.
+    Progress,
     Log,
     /// An engine's standard error, which may be any text.
     EngineErrors,
@@ -31,7 +42,7 @@ pub enum Kind {
 
 impl Kind {
     pub(super) fn is_replaced(self) -> bool {
-        matches!(self, Kind::Book | Kind::Checkpoint | Kind::SavedGame | Kind::ManualPage)
+        !matches!(self, Kind::BookJournal | Kind::Record | Kind::Pgn | Kind::Log | Kind::EngineErrors)
     }
 
     pub(super) fn is_shared(self) -> bool {
@@ -59,9 +70,10 @@ impl Kind {
         match self {
             Kind::Book => BOOK_MAGIC.starts_with(head),
             Kind::Checkpoint => CHECKPOINT_MAGIC.starts_with(head),
+            Kind::Certificate => CERTIFICATE_MAGIC.starts_with(head),
             Kind::Record | Kind::SavedGame => first_content(text).starts_with('{'),
             Kind::Pgn => text.trim().is_empty() || may_begin_pgn(first_content(text)),
-            Kind::ManualPage => false,
+            Kind::ManualPage | Kind::Dataset | Kind::Failures | Kind::ReportCard | Kind::Progress => false,
             Kind::BookJournal | Kind::EngineErrors => is_plain_text,
             // A log that a script or another program began has only its name to show what it is.
             Kind::Log => is_plain_text && is_named_like_a_log(path),
@@ -77,8 +89,12 @@ fn recognise(head: &[u8], text: &str) -> Option<Kind> {
         Some(Kind::Book)
     } else if head.starts_with(CHECKPOINT_MAGIC) {
         Some(Kind::Checkpoint)
+    } else if head.starts_with(CERTIFICATE_MAGIC) {
+        Some(Kind::Certificate)
     } else if text.lines().any(|line| line == JOURNAL_MARK) {
         Some(Kind::BookJournal)
+    } else if is_json && has_fields(&["fourline_training"]) {
+        Some(Kind::Progress)
     } else if is_json && (has_fields(&["p1", "p2", "moves"]) || has_fields(&["version", "match"])) {
         Some(Kind::Record)
     } else if is_json && has_fields(&["moves", "side", "strategy"]) {
@@ -87,6 +103,12 @@ fn recognise(head: &[u8], text: &str) -> Option<Kind> {
         Some(Kind::Pgn)
     } else if first_line.starts_with('.') && text.lines().any(|line| line.starts_with(".TH fourline")) {
         Some(Kind::ManualPage)
+    } else if first_line.starts_with("position,score,move1,") && first_line.ends_with(",result,ply,rules") {
+        Some(Kind::Dataset)
+    } else if first_line == FAILURES_HEADER {
+        Some(Kind::Failures)
+    } else if first_line.starts_with("<!DOCTYPE html>") && first_line.contains(r#"content="Fourline exam""#) {
+        Some(Kind::ReportCard)
     } else if text.lines().any(is_log_line) {
         Some(Kind::Log)
     } else {
@@ -132,10 +154,15 @@ impl fmt::Display for Kind {
             Kind::Book => "a Fourline book",
             Kind::BookJournal => "a book's journal",
             Kind::Checkpoint => "a Fourline checkpoint",
+            Kind::Certificate => "a Fourline certificate",
             Kind::Record => "a match record",
             Kind::Pgn => "a PGN file",
             Kind::SavedGame => "a saved game",
             Kind::ManualPage => "a manual page of Fourline's",
+            Kind::Dataset => "a dataset of Fourline's",
+            Kind::Failures => "a table of an exam's failures",
+            Kind::ReportCard => "a page of an exam's report",
+            Kind::Progress => "a file of training progress",
             Kind::Log => "a log",
             Kind::EngineErrors => "a log of standard error",
         })

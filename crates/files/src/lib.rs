@@ -22,7 +22,7 @@ mod shared;
 
 pub use error::{Cause, FileError};
 pub use growing::GrowingFile;
-pub use kind::{BOOK_MAGIC, CHECKPOINT_MAGIC, JOURNAL_MARK, Kind};
+pub use kind::{BOOK_MAGIC, CERTIFICATE_MAGIC, CHECKPOINT_MAGIC, FAILURES_HEADER, JOURNAL_MARK, Kind};
 pub use line_reader::{LineFault, LineReader};
 pub use replaced::{DRAFT_EXTENSION, ReplacedFile};
 pub use run::{begin_run, end_run, note_input, open_input, reading_back, remove_new_empty_files};

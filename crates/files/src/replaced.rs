@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::lock::{ATTEMPTS, Locked, Reservation, Sharing};
 use super::paths::{Target, folder_of, still_names, target_of};
 use super::run::Claim;
-use super::{Cause, FileError, Kind};
+use super::{Cause, FileError, GrowingFile, Kind};
 
 /// Ends the name of a file that is not finished.
 pub const DRAFT_EXTENSION: &str = "part";
@@ -15,6 +15,7 @@ pub const DRAFT_EXTENSION: &str = "part";
 pub struct ReplacedFile {
     path: PathBuf,
     target: PathBuf,
+    kind: Kind,
     hold: Hold,
     _claim: Claim,
 }
@@ -62,7 +63,7 @@ impl ReplacedFile {
             if let Some(file) = hold.file() {
                 kind.check(file, path)?;
             }
-            Ok(ReplacedFile { path: path.to_owned(), target, hold, _claim: claim })
+            Ok(ReplacedFile { path: path.to_owned(), target, kind, hold, _claim: claim })
         };
         open().map_err(|cause| cause.at(path))
     }
@@ -97,12 +98,35 @@ impl ReplacedFile {
             .suffix(&format!(".{DRAFT_EXTENSION}"))
             .make_in(folder_of(&self.target), Locked::create_draft)?;
         let Locked(draft_file) = draft.as_file();
-        if let Some(old) = self.hold.file() {
-            copy_access(old, draft_file)?;
-        }
+        self.copy_access_to(draft_file)?;
         let written = write(self.contents()?, draft_file)?;
         draft_file.sync_all()?;
+        self.hold = Hold::Existing(self.swap(|target| Ok(draft.persist(target)?))?);
+        Ok(written)
+    }
 
+    /// Opens a draft that outlasts a kill, for a file that takes long to write. It has the file's name, and `.part`.
+    pub fn open_lasting_draft(&self) -> Result<GrowingFile, FileError> {
+        let beside = if self.path.is_symlink() { &self.target } else { &self.path };
+        GrowingFile::open(&beside.with_added_extension(DRAFT_EXTENSION), self.kind)
+    }
+
+    /// Puts a finished [lasting draft](Self::open_lasting_draft) in the file's place.
+    pub fn replace_by(mut self, draft: GrowingFile) -> Result<(), FileError> {
+        let mut replace = || {
+            self.copy_access_to(draft.file())?;
+            draft.file().sync_all()?;
+            self.swap(|target| std::fs::rename(draft.target().unwrap_or(draft.path()), target))
+        };
+        replace().map_err(|cause| cause.at(&self.path))
+    }
+
+    fn copy_access_to(&self, draft: &File) -> Result<(), Cause> {
+        self.hold.file().map_or(Ok(()), |old| copy_access(old, draft))
+    }
+
+    /// Lets `rename` move a draft to the file's place.
+    fn swap<T>(&mut self, rename: impl FnOnce(&Path) -> io::Result<T>) -> Result<T, Cause> {
         // Programs that take no lock may have put something there, which is not ours to replace.
         let is_ours = match self.hold.file() {
             // Windows lets nothing take an open file's place, and a handle's identity may not outlast a renaming.
@@ -117,16 +141,11 @@ impl ReplacedFile {
         if must_release {
             self.hold = Hold::Released;
         }
-        match draft.persist(&self.target) {
-            Ok(locked) => self.hold = Hold::Existing(locked),
-            Err(failure) => {
-                if must_release {
-                    self.hold = Hold::take(&self.target)?;
-                }
-                return Err(failure.error.into());
-            }
+        let renamed = rename(&self.target);
+        if renamed.is_err() && must_release {
+            self.hold = Hold::take(&self.target)?;
         }
-        Ok(written)
+        Ok(renamed?)
     }
 }
 

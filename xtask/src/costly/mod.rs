@@ -9,6 +9,7 @@ mod reach;
 mod risk;
 mod slots;
 mod survey;
+mod survey_file;
 #[cfg(test)]
 mod tests;
 

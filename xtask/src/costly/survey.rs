@@ -1,16 +1,16 @@
 //! The result of every position of one ply, with the work that it took.
 
 use std::cmp::Reverse;
-use std::io::{Read, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use fourline_core::internals::{
     TrialSolver, available_cores, children, discs_of, lines_of, map_in_parallel, obvious_score,
 };
 use fourline_core::{BoardSize, Position, Question, Wdl};
 
 use super::slots::Slots;
+use super::survey_file::SurveyFile;
 
 const TABLE_MEGABYTES: usize = 128;
 /// The shapes that one thread takes at a time, and that are solved between two writes.
@@ -60,11 +60,8 @@ impl Survey {
     /// Solves every position of `ply`. The findings go to `path` as they come, and a later call goes on from them.
     pub fn solve(size: BoardSize, ply: u32, path: &Path, mut progress: impl FnMut(usize, usize)) -> Result<Survey> {
         let slots = Slots::new(size, ply);
-        let mut file = std::fs::File::options().read(true).append(true).create(true).open(path)?;
-        file.try_lock().with_context(|| format!("{} is in use", path.display()))?;
+        let mut file = SurveyFile::open(path, size, ply)?;
         let mut bytes = Vec::with_capacity(slots.count());
-        file.read_to_end(&mut bytes)?;
-        ensure!(bytes.len() <= slots.count(), "{} is no survey of ply {ply}", path.display());
 
         let solvers = (0..available_cores()).map(|_| TrialSolver::new(TABLE_MEGABYTES));
         let mut solvers = solvers.collect::<Result<Vec<_>, _>>()?;
@@ -72,15 +69,17 @@ impl Survey {
             progress(bytes.len(), slots.count());
             let first = bytes.len() / slots.per_shape();
             let shapes: Vec<usize> = (first..slots.shapes()).take(SHAPES_PER_STAGE).collect();
+            if let Some(stage) = file.read_stage(shapes.len() * slots.per_shape())? {
+                bytes.extend(stage);
+                continue;
+            }
             let runs: Vec<&[usize]> = shapes.chunks(SHAPES_PER_RUN).collect();
             let solve_run = |solver: &mut TrialSolver, run: usize| -> Vec<Finding> {
                 runs[run].iter().flat_map(|&shape| solve_shape(&slots, shape, solver)).collect()
             };
             let found = map_in_parallel(&mut solvers, runs.len(), solve_run, |_| true).context("a thread stopped")?;
-            // A kill may have left part of a shape.
-            let stage: Vec<u8> =
-                found.iter().flatten().skip(bytes.len() % slots.per_shape()).map(|finding| finding.0).collect();
-            file.write_all(&stage)?;
+            let stage: Vec<u8> = found.iter().flatten().map(|finding| finding.0).collect();
+            file.add_stage(&stage)?;
             bytes.extend(stage);
         }
         Ok(Survey { slots, findings: bytes.into_iter().map(Finding).collect() })

@@ -30,6 +30,23 @@ fn a_survey_that_was_cut_short_goes_on_and_backs_up_to_the_right_results() {
 }
 
 #[test]
+fn a_file_that_is_not_this_survey_is_refused_and_kept() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    Survey::solve(size(), 4, file.path(), |_, _| {}).unwrap();
+    let sound = std::fs::read(file.path()).unwrap();
+    let mut damaged = sound.clone();
+    damaged[sound.len() / 2] ^= 1;
+    for (bytes, ply, cause) in
+        [(&sound[..], 5, "is no survey"), (b"notes", 4, "is no survey"), (&damaged, 4, "damaged")]
+    {
+        std::fs::write(file.path(), bytes).unwrap();
+        let error = Survey::solve(size(), ply, file.path(), |_, _| {}).err().unwrap();
+        assert!(error.to_string().contains(cause), "{error}");
+        assert_eq!(std::fs::read(file.path()).unwrap(), bytes);
+    }
+}
+
+#[test]
 fn the_chances_of_a_ply_add_up_until_games_end() {
     let totals: Vec<f32> = chances_by_ply(size(), 8).iter().map(|chances| chances.iter().sum()).collect();
     assert!(totals[..8].iter().all(|total| (total - 1.0).abs() < 1e-3), "{totals:?}");

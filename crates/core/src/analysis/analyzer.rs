@@ -1,6 +1,9 @@
 //! The owner of the books and the solver, and its answers that need no limit.
 
+use std::io;
 use std::path::Path;
+
+use fourline_files::open_input;
 
 use super::Analysis;
 use crate::book::{Book, Shelf};
@@ -8,7 +11,7 @@ use crate::budget::{Allowance, Budget};
 use crate::rules::{BoardSize, Position, Rules, State};
 use crate::score::{Bounds, Question, Score, Wdl};
 use crate::solver::Solver;
-use crate::solver::checkpoint::CheckpointError;
+use crate::solver::checkpoint::{self, CheckpointError};
 use crate::sys::{CpuTier, MemoryError};
 
 /// Gives exact answers about either game: from a book where one has the position, and from the solver otherwise. It
@@ -101,6 +104,24 @@ impl Analyzer {
     /// A file that is refused is left as it is, and the analyzer is cleared.
     pub fn set_checkpoint(&mut self, path: impl AsRef<Path>, size: BoardSize) -> Result<(), CheckpointError> {
         self.solver.set_checkpoint(path.as_ref(), size)
+    }
+
+    /// Takes on trust the results in another run's checkpoint for this board, until [`clear`](Self::clear). The file is
+    /// only read, and its entries do not go into this analyzer's own checkpoint. They share a table that takes a further
+    /// eighth of the memory, and which keeps the costliest.
+    pub fn start_from(&mut self, path: impl AsRef<Path>, size: BoardSize) -> Result<(), CheckpointError> {
+        let file = open_input(path.as_ref())?;
+        let table = self.solver.borrowed(size).map_err(io::Error::other)?;
+        let mut is_contradicted = false;
+        checkpoint::read(&file, size, |entry| {
+            let bounds = table.load(entry.key).intersect(entry.bounds);
+            if bounds.lower <= bounds.upper { table.store(entry) } else { is_contradicted = true }
+        })?;
+        if is_contradicted {
+            self.clear();
+            return Err(CheckpointError::Damaged("it contradicts itself, or one that was read before it"));
+        }
+        Ok(())
     }
 
     /// Writes the checkpoint now, if there is one. Call it when the work is done.

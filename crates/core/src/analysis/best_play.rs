@@ -14,9 +14,22 @@ impl Analysis<'_> {
 
     /// Best play by both sides: to the end of the game, or as far as the budget proves it.
     pub fn best_line(&mut self, state: impl Into<State>) -> Vec<usize> {
-        let state = state.into();
-        let score = self.bounds(state, Question::SCORE).exact();
-        score.map_or(Vec::new(), |score| self.line_that_scores(&state, score))
+        self.best_line_through(state, &[])
+    }
+
+    /// The same, beginning with as many of `moves` as are best play. With those of an explanation, the two agree.
+    pub fn best_line_through(&mut self, state: impl Into<State>, moves: &[usize]) -> Vec<usize> {
+        let mut state = state.into();
+        let Some(mut score) = self.bounds(state, Question::SCORE).exact() else { return Vec::new() };
+        let mut line = Vec::new();
+        for &choice in moves {
+            let Some(child) = state.play(choice).ok().filter(|child| self.reaches(&state, child, score)) else { break };
+            line.push(choice);
+            state = child;
+            score = -score;
+        }
+        line.extend(self.line_that_scores(&state, score));
+        line
     }
 
     pub(super) fn moves_that_score(&mut self, state: &State, score: Score) -> Vec<usize> {

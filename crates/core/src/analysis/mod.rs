@@ -7,14 +7,16 @@ mod openings;
 mod progress;
 mod proofs;
 mod review;
+mod share;
 mod split;
 #[cfg(test)]
 mod tests;
 
 pub use analyzer::Analyzer;
-pub use grade::{Grade, Grades};
+pub use grade::{Grade, Grades, Oversight};
 pub use openings::{OpeningChoice, Openings, OpeningsError};
 pub use progress::Progress;
 pub use proofs::Analysis;
 pub use review::{MoveReview, Review};
+pub use share::Share;
 pub use split::{Split, SplitError};

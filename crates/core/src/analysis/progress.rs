@@ -20,6 +20,8 @@ pub struct Progress {
     state: Option<State>,
     bounds: Option<Bounds>,
     moves: Vec<Option<Bounds>>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    proof_steps: Option<u64>,
 }
 
 impl Progress {
@@ -56,6 +58,11 @@ impl Progress {
     /// What is proved so far about each of its moves, for the side that makes it; `None` where it cannot be played.
     pub fn move_bounds(&self) -> &[Option<Bounds>] {
         &self.moves
+    }
+
+    /// How many steps a certificate has, once the position is solved and they are being written.
+    pub fn proof_steps(&self) -> Option<u64> {
+        self.proof_steps
     }
 
     /// How many of those moves need no more work for the next step towards answering `question`.
@@ -111,6 +118,11 @@ impl<'a> Watcher<'a> {
         }
         let by_moves = progress.moves.iter().flatten().copied().reduce(Bounds::best);
         progress.bounds = sharpened(sharpened(progress.bounds, known(state)), by_moves.unwrap_or(Bounds::ANY));
+    }
+
+    /// The next reports are about a certificate with so many steps, or about none.
+    pub fn count_proof_steps(&mut self, steps: Option<u64>) {
+        self.progress.proof_steps = steps;
     }
 
     pub fn report(&mut self, nodes: u64) {

@@ -11,6 +11,8 @@ use crate::clock::Instant;
 use crate::rules::{Position, State};
 use crate::score::{Bounds, Question, Score};
 use crate::solver::Event;
+use crate::solver::proving::{Draft, ProofError};
+use crate::sys::CpuTier;
 
 /// States are taken up in groups of this many, so that a long batch starts at once and needs little memory.
 const GROUP: usize = 1 << 14;
@@ -154,6 +156,29 @@ impl<'a> Analysis<'a> {
         self.analyzer.nodes() - self.nodes_before
     }
 
+    /// Solves `position` with no book, and adds the steps and the conclusion that prove the answer to `question`, which
+    /// asks for the score or the result.
+    #[doc(hidden)]
+    pub fn write_proof(&mut self, position: &Position, question: Question, draft: Draft) -> Result<Bounds, ProofError> {
+        // The second pass needs the solver's choices, and a book has none to tell.
+        let bounds = self.without_books(|analysis| analysis.bounds(position, question));
+        if !bounds.answers(question) {
+            return Err(ProofError::Stopped);
+        }
+        // A kill among the steps must not lose the end of the solve. As in a search, a failure does not end the work.
+        self.analyzer.save_checkpoint().unwrap_or_else(|error| log::warn!("{error}"));
+        let allowance = self.allowance.less(self.nodes());
+        let written =
+            self.analyzer.solver.write_proof(position, bounds, question, draft, &allowance, &mut |nodes, steps| {
+                if let Some(watcher) = self.watcher.as_mut().filter(|watcher| watcher.is_due()) {
+                    watcher.count_proof_steps(Some(steps));
+                    watcher.report(nodes - self.nodes_before);
+                }
+            });
+        self.watcher.iter_mut().for_each(|watcher| watcher.count_proof_steps(None));
+        written.map(|()| bounds)
+    }
+
     pub(crate) fn new(analyzer: &'a mut Analyzer, allowance: Allowance) -> Analysis<'a> {
         let nodes_before = analyzer.nodes();
         let uses_books = analyzer.uses_books;
@@ -187,6 +212,10 @@ impl<'a> Analysis<'a> {
         let result = work(self);
         self.watcher.iter_mut().for_each(|watcher| watcher.part_of = None);
         result
+    }
+
+    pub(crate) fn cpu_tier(&self) -> CpuTier {
+        self.analyzer.cpu_tier()
     }
 
     pub(crate) fn threads(&self) -> usize {

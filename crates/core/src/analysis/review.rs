@@ -2,15 +2,12 @@
 
 use std::ops::Deref;
 
-use super::{Analysis, Grade, Grades};
+use super::{Analysis, Grade, Grades, Oversight};
 use crate::rules::{Game, Player, State};
-use crate::score::{Bounds, Question, Score, Wdl};
+use crate::score::{Bounds, Question, Wdl};
 
 /// Once a position is out of reach, the earlier ones get only this many nodes: enough for a quick win.
 const NODES_OUT_OF_REACH: u64 = 20_000;
-
-/// A loss that comes this many moves sooner than it had to is a mistake.
-const MUCH_SOONER: i32 = 3;
 
 /// One move of a game, with what is proved about it and about the alternatives, for the side that made it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,21 +53,24 @@ impl MoveReview {
 
     /// How good the move was.
     pub fn grade(&self) -> Grade {
-        let win_now = Score::winning_now(self.before.empty_cells());
-        let loss_next = -Score::winning_now(self.before.empty_cells() - 1);
-        let least_lost = self.best.lower - self.played.upper;
-        let is_needless_loss = self.played.upper < 0 && (least_lost >= MUCH_SOONER || self.played.upper == loss_next.0);
-        if self.thrown_away().is_some() {
-            Grade::Blunder
-        } else if self.played.lower >= self.best.upper {
-            Grade::Best
-        } else if least_lost <= 0 || self.results().is_none() {
-            Grade::Unknown
-        } else if is_needless_loss || self.best.lower == win_now.0 {
-            Grade::Mistake
-        } else {
-            Grade::Slower
+        Grade::of(self.played, self.best, self.before.empty_cells())
+    }
+
+    /// Whether every other move loses at once.
+    pub fn is_forced(&self) -> bool {
+        self.before.safe_moves().all(|safe| safe == self.choice)
+    }
+
+    /// What the move overlooked, if another would not have. It is found even where the grade is unknown.
+    pub fn oversight(&self) -> Option<Oversight> {
+        let mover = self.player();
+        let can_win = |player| self.before.winning_moves(player).next().is_some();
+        if can_win(mover) {
+            return self.before.winning_moves(mover).all(|win| win != self.choice).then_some(Oversight::MissedWin);
         }
+        let safe_moves: Vec<usize> = self.before.safe_moves().collect();
+        let fault = if can_win(mover.opponent()) { Oversight::MissedBlock } else { Oversight::WinAbove };
+        (!safe_moves.is_empty() && !safe_moves.contains(&self.choice)).then_some(fault)
     }
 
     /// The results before and after the move, if both are proved.

@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 
 use fourline_files::{DRAFT_EXTENSION, open_input};
 
+use super::Analyzer;
 use crate::budget::Allowance;
 use crate::heuristic::{Deepening, GuessTable};
 use crate::rules::Position;
 use crate::score::{Bounds, Question};
 use crate::solver::checkpoint::{self, CheckpointError};
+use crate::solver::{Entry, Key};
 use crate::sys::{CpuTier, MemoryError};
 
 const MAX_POSITIONS: usize = 20_000;
@@ -55,6 +57,7 @@ pub enum SplitError {
 /// ```
 pub struct Split {
     root: Position,
+    plies: u32,
     /// Every position within reach, one of each mirror pair, parents before children.
     spots: Vec<Spot>,
     by_key: HashMap<u128, usize>,
@@ -62,7 +65,7 @@ pub struct Split {
     bounds: Vec<Bounds>,
     /// What is stated about each spot itself, without what follows from its children.
     statements: Vec<Statement>,
-    /// The checkpoints that were merged.
+    /// The files that were merged.
     files: Vec<PathBuf>,
     guesses: GuessTable,
 }
@@ -94,6 +97,14 @@ enum Bound {
     AtMost(i32),
 }
 
+/// One argument for the bounds of a spot.
+struct Basis {
+    /// The bounds that it passes through, each with the index of its spot.
+    bounds: HashSet<(usize, Bound)>,
+    /// The numbers of the files that it ends in.
+    files: BTreeSet<usize>,
+}
+
 struct Spot {
     position: Position,
     /// Empty for a job, and where the score is obvious.
@@ -109,6 +120,7 @@ impl Split {
         let guesses = GuessTable::new(1 << 16)?;
         let mut split = Split {
             root: *position,
+            plies,
             spots: Vec::new(),
             by_key: HashMap::new(),
             bounds: Vec::new(),
@@ -133,6 +145,16 @@ impl Split {
         Ok(split)
     }
 
+    /// The position that is split.
+    pub fn position(&self) -> Position {
+        self.root
+    }
+
+    /// How many plies further on the jobs are.
+    pub fn plies(&self) -> u32 {
+        self.plies
+    }
+
     fn index_of(&mut self, position: &Position) -> usize {
         *self.by_key.entry(position.canonical_key()).or_insert_with(|| {
             self.spots.push(Spot { position: *position, children: Vec::new() });
@@ -146,17 +168,31 @@ impl Split {
         if path.extension().is_some_and(|extension| extension == DRAFT_EXTENSION) {
             return Ok(());
         }
-        let this_file = self.files.len();
-        let mut statements = self.statements.clone();
+        let mut results = Vec::new();
         checkpoint::read(&open_input(path)?, self.root.size(), |entry| {
-            if let Some(&index) = self.by_key.get(&entry.key.0) {
-                statements[index].add(entry.bounds, this_file);
-            }
+            results.extend(self.by_key.get(&entry.key.0).map(|&index| (index, entry.bounds)));
         })?;
+        self.take_in(results, path)
+    }
+
+    /// Takes in the bounds of one position, as the file at `path` states them.
+    #[doc(hidden)]
+    pub fn merge_bounds(&mut self, position: &Position, bounds: Bounds, path: &Path) -> Result<(), CheckpointError> {
+        checkpoint::check_rules(checkpoint::rules_bytes(position.size()), self.root.size())?;
+        let index = self.by_key.get(&position.canonical_key());
+        self.take_in(Vec::from_iter(index.map(|&index| (index, bounds))), path)
+    }
+
+    /// `results` are the bounds of spots.
+    fn take_in(&mut self, results: Vec<(usize, Bounds)>, path: &Path) -> Result<(), CheckpointError> {
+        let mut statements = self.statements.clone();
+        for (index, bounds) in results {
+            statements[index].add(bounds, self.files.len());
+        }
         let bounds = self.passed_up(&statements);
         // The last is where a contradiction begins: its parents only inherit it.
         if let Some(index) = bounds.iter().rposition(|bounds| bounds.lower > bounds.upper) {
-            let blamed = self.files_behind(index, &statements, &bounds);
+            let blamed = self.basis(index, bounds[index], &statements, &bounds).files;
             let others: Vec<PathBuf> = blamed.into_iter().filter_map(|file| self.files.get(file).cloned()).collect();
             if others.is_empty() {
                 return Err(CheckpointError::Damaged("its results contradict each other, or the rules"));
@@ -169,9 +205,39 @@ impl Split {
         Ok(())
     }
 
-    /// The numbers of the files that the two bounds of a spot rest on, directly or through its children.
-    fn files_behind(&self, index: usize, statements: &[Statement], bounds: &[Bounds]) -> BTreeSet<usize> {
-        let mut open = vec![(index, Bound::AtLeast(bounds[index].lower)), (index, Bound::AtMost(bounds[index].upper))];
+    /// The files that the answer to `question` rests on, as far as there is one yet.
+    pub fn rests_on(&self, question: Question) -> Vec<&Path> {
+        let files = self.basis_of_answer(question).files;
+        files.into_iter().map(|file| self.files[file].as_path()).collect()
+    }
+
+    /// Lets `analyzer` take on trust the bounds that the answer rests on. It is told of no other good move, so a proof
+    /// that it writes leads to the files that [`rests_on`](Self::rests_on) lists.
+    #[doc(hidden)]
+    pub fn lend_to(&self, analyzer: &mut Analyzer, question: Question) -> Result<(), MemoryError> {
+        let table = analyzer.solver.borrowed(self.root.size())?;
+        for (index, bound) in self.basis_of_answer(question).bounds {
+            let bounds = match bound {
+                Bound::AtLeast(lower) => Bounds { lower, ..Bounds::ANY },
+                Bound::AtMost(upper) => Bounds { upper, ..Bounds::ANY },
+            };
+            // The highest cost, so that no checkpoint's entry takes its place.
+            table.store(Entry { key: Key::of(&self.spots[index].position), bounds, cost: 63 });
+        }
+        Ok(())
+    }
+
+    fn basis_of_answer(&self, question: Question) -> Basis {
+        let needed = self.bounds().wdl().filter(|_| question != Question::SCORE).map_or(self.bounds(), Bounds::from);
+        self.basis(0, needed, &self.statements, &self.bounds)
+    }
+
+    /// What shows a spot to be within `needed`, directly or through its children.
+    fn basis(&self, index: usize, needed: Bounds, statements: &[Statement], bounds: &[Bounds]) -> Basis {
+        let mut open = vec![(index, Bound::AtLeast(needed.lower)), (index, Bound::AtMost(needed.upper))];
+        open.retain(|&(_, bound)| {
+            bound != Bound::AtLeast(Bounds::ANY.lower) && bound != Bound::AtMost(Bounds::ANY.upper)
+        });
         let mut seen = HashSet::new();
         let mut files = BTreeSet::new();
         while let Some((index, bound)) = open.pop() {
@@ -191,7 +257,7 @@ impl Split {
                 Bound::AtMost(score) => open.extend(children.map(|child| (child, Bound::AtLeast(-score)))),
             }
         }
-        files
+        Basis { bounds: seen, files }
     }
 
     fn passed_up(&self, statements: &[Statement]) -> Vec<Bounds> {

@@ -22,11 +22,13 @@ pub(crate) use shelf::Shelf;
 
 use fourline_files::open_input;
 
-use crate::rules::{BoardSize, Position};
+use crate::rules::{BoardSize, Position, State};
 use crate::score::{Bounds, Score, Wdl};
 
 #[cfg(feature = "book")]
 static EMBEDDED: &[u8] = include_bytes!("7x6.book");
+/// No position in that book has more discs. A test checks it.
+const EMBEDDED_LAST_PLY: u32 = 18;
 
 /// The exact score of every position of one board up to some ply, and the score or the result of selected deeper ones.
 ///
@@ -53,6 +55,13 @@ impl Book {
         #[cfg(feature = "book")]
         let bytes = EMBEDDED.into();
         Book::trusted(bytes)
+    }
+
+    /// Whether the [embedded](Self::embedded) book can say anything about `state`, or about what follows it. A program that
+    /// leaves the `book` feature out, and fetches that book itself, need not wait for it otherwise.
+    pub fn embedded_may_help(state: &State) -> bool {
+        // A position's parents give it a bound.
+        state.rules().size() == Some(BoardSize::STANDARD) && state.plies() <= EMBEDDED_LAST_PLY + 1
     }
 
     /// For the crate's own books. A test checks the embedded one, so that start-up need not read all of it.

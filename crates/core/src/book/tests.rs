@@ -192,3 +192,9 @@ fn the_embedded_book_has_tromps_counts_at_ply_8() {
     for_each_leaf(book.size(), 8, count).unwrap();
     assert_eq!(counts, [16635, 6449, 44473]);
 }
+
+#[test]
+#[cfg(feature = "book")]
+fn a_build_without_the_embedded_book_knows_its_reach() {
+    assert_eq!(Book::embedded().last_ply(), super::EMBEDDED_LAST_PLY);
+}

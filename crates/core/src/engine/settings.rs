@@ -6,6 +6,7 @@ use std::time::Duration;
 /// The way in which the engine chooses its moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "lowercase"))]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub enum Strategy {
     /// The book, proofs and search, as strong as the level allows.

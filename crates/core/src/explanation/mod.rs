@@ -1,18 +1,30 @@
 //! Why a position is won, drawn or lost, and why a move is good or bad.
 
 mod diagram;
+mod hint;
+mod passage;
 mod patterns;
+mod plan;
 mod search;
+mod statement;
+mod steps;
+mod summary;
 #[cfg(test)]
 mod tests;
-mod words;
+#[cfg(test)]
+mod wording_tests;
+
+pub use hint::Hint;
+pub use passage::{Mark, MarkKind, Passage, Picture};
+pub use plan::Plan;
 
 use crate::rules::{Cell, Player, State};
-use crate::score::Bounds;
+use crate::score::{Bounds, Wdl};
 
 /// What a [`Reason`] says. "The player" is [`Reason::player`], and "the cells" are [`Reason::cells`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub enum ReasonKind {
     /// The player has completed the line on the cells.
@@ -93,6 +105,12 @@ impl Reason {
         Reason { kind, player, line: Vec::new(), moves: Vec::new(), cells: cells.into(), answers: Vec::new() }
     }
 
+    /// The reason that holds in `state` itself, if one does: the game ends within two plies, nobody has room for a line,
+    /// or the side that has just moved need only answer each move. It takes no search.
+    pub fn at(state: &State) -> Option<Reason> {
+        patterns::ending(state).or_else(|| patterns::trap(state)).or_else(|| patterns::following_up(state))
+    }
+
     /// What it says.
     pub fn kind(&self) -> ReasonKind {
         self.kind
@@ -125,6 +143,28 @@ impl Reason {
     }
 }
 
+/// What the words of an [`Explanation`] rest on. Except under `Unproven`, the result itself is proved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub enum Basis {
+    /// A reason that covers every defence.
+    Proof,
+    /// A [`Plan`], which is counted in trial games.
+    Plan,
+    /// Only the solver's search.
+    Search,
+    /// The budget ended before the result was proved.
+    Unproven,
+}
+
+impl Basis {
+    /// The name in JSON and Python, such as `plan`.
+    pub fn name(self) -> &'static str {
+        ["proof", "plan", "search", "unproven"][self as usize]
+    }
+}
+
 /// The simplest true reasons for the value of a position, or of a move in it.
 ///
 /// ```
@@ -146,6 +186,8 @@ pub struct Explanation {
     choice: Option<usize>,
     bounds: Bounds,
     reasons: Vec<Reason>,
+    plan: Option<Plan>,
+    better: Option<Box<Explanation>>,
 }
 
 impl Explanation {
@@ -169,18 +211,64 @@ impl Explanation {
         &self.reasons
     }
 
+    /// The winner's plan, where the last reason covers only one defence of many.
+    pub fn plan(&self) -> Option<&Plan> {
+        self.plan.as_ref()
+    }
+
+    /// If the move is a [mistake or a blunder](crate::Grade), the explanation of a best one.
+    pub fn better(&self) -> Option<&Explanation> {
+        self.better.as_deref()
+    }
+
+    /// The same explanation with no word of a better move, for someone who is still looking for it.
+    #[must_use]
+    pub fn without_better(self) -> Explanation {
+        Explanation { better: None, ..self }
+    }
+
+    /// Whether the words give a proof or a plan.
+    pub fn basis(&self) -> Basis {
+        let reason = self.deciding();
+        let is_draw = self.bounds.wdl() == Some(Wdl::Draw);
+        let leaves_out_a_defence = |(before, _): (State, usize)| {
+            let side = before.side_to_move();
+            let has_choice = before.safe_moves().count() > 1;
+            has_choice && (is_draw || side != reason.player)
+        };
+        let mut best_play = self.played(&reason.line).skip(usize::from(self.choice.is_some()));
+        match reason.kind {
+            ReasonKind::Unproven => Basis::Unproven,
+            _ if self.plan.is_some() => Basis::Plan,
+            ReasonKind::OnlySearch => Basis::Search,
+            _ if best_play.any(leaves_out_a_defence) => Basis::Search,
+            _ => Basis::Proof,
+        }
+    }
+
     /// The cells that the deciding reason's line and moves fill, in order.
     pub fn played_cells(&self) -> Vec<Cell> {
         let reason = self.deciding();
-        self.steps(reason.line.iter().chain(&reason.moves)).map(|(before, choice)| before.cell_of(choice)).collect()
+        self.played(reason.line.iter().chain(&reason.moves)).map(|(before, choice)| before.cell_of(choice)).collect()
     }
 
     fn deciding(&self) -> &Reason {
         &self.reasons[self.reasons.len() - 1]
     }
 
+    /// The reason of this kind about the next move, if there is one.
+    fn remark(&self, kind: ReasonKind) -> Option<&Reason> {
+        self.reasons[..self.reasons.len() - 1].iter().find(|reason| reason.kind == kind)
+    }
+
+    /// The moves from after the explained one to where the deciding reason holds.
+    fn way(&self) -> Vec<usize> {
+        let reason = self.deciding();
+        reason.line.iter().chain(&reason.moves).skip(usize::from(self.choice.is_some())).copied().collect()
+    }
+
     /// Each of `moves` with the state before it.
-    fn steps<'a>(&self, moves: impl IntoIterator<Item = &'a usize>) -> impl Iterator<Item = (State, usize)> {
+    fn played<'a>(&self, moves: impl IntoIterator<Item = &'a usize>) -> impl Iterator<Item = (State, usize)> {
         moves
             .into_iter()
             .scan(self.state, |state, &choice| Some((std::mem::replace(state, state.play(choice).ok()?), choice)))

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::patterns::{ending, following_up, forced, open_threats, threat_above, trap};
-use super::{Explanation, Reason, ReasonKind};
-use crate::analysis::Analysis;
-use crate::rules::{MoveError, Player, State};
+use super::{Basis, Explanation, Reason, ReasonKind};
+use crate::analysis::{Analysis, Grade};
+use crate::rules::{MoveError, Outcome, Player, State};
 use crate::score::{Bounds, Question, Score, Wdl};
 
 /// Equally good lines are compared for this many plies, so many at a time, and within so many nodes. Then one is followed.
@@ -31,12 +31,34 @@ impl Analysis<'_> {
             reasons.push(Reason::new(ReasonKind::ForcedBlock, mover, [cell]));
         }
         reasons.push(deciding);
-        Explanation { state, choice: None, bounds, reasons }
+        self.with_plan(Explanation { state, choice: None, bounds, reasons, plan: None, better: None }, &state)
     }
 
-    /// Why a move has its value.
+    /// Why a move has its value. A mistake comes with the explanation of a best move.
     pub fn explain_move(&mut self, state: impl Into<State>, choice: usize) -> Result<Explanation, MoveError> {
         let state = state.into();
+        let own = self.move_reasons(state, choice)?;
+        let best = self.result_then_score(&state);
+        let is_mistake = matches!(Grade::of(own.bounds, best, state.empty_cells()), Grade::Mistake | Grade::Blunder);
+        let mut better = None;
+        if is_mistake && let Some((right, after)) = self.move_that_scores(&state, best.lower()) {
+            let reasons = self.move_reasons(state, right)?;
+            // Of a move that only holds out longer, the winner's plan is not the point.
+            better = Some(Box::new(if best.lower > 0 { self.with_plan(reasons, &after) } else { reasons }));
+        }
+        let is_just_slow = better.is_some() && own.bounds.lower > 0;
+        let own = if is_just_slow { own } else { self.with_plan(own, &state.play(choice)?) };
+        Ok(Explanation { better, ..own })
+    }
+
+    /// Adds the plan of whoever wins from `start`, unless the reasons are a proof already.
+    fn with_plan(&mut self, explanation: Explanation, start: &State) -> Explanation {
+        let outcome = explanation.bounds.wdl().map(|result| result.outcome(explanation.state.side_to_move()));
+        let winner = outcome.and_then(Outcome::winner).filter(|_| explanation.basis() == Basis::Search);
+        Explanation { plan: winner.and_then(|winner| self.plan(start, winner)), ..explanation }
+    }
+
+    fn move_reasons(&mut self, state: State, choice: usize) -> Result<Explanation, MoveError> {
         let after = state.play(choice)?;
         let mover = state.side_to_move();
         let cell = state.cell_of(choice);
@@ -52,7 +74,7 @@ impl Analysis<'_> {
             let above = || Some((ReasonKind::WinAbove, threat_above(&state, cell, mover.opponent())?));
             if let Some((kind, cell)) = missed.or_else(above) {
                 reasons.push(about_move(kind, cell));
-                return Ok(Explanation { state, choice: Some(choice), bounds, reasons });
+                return Ok(Explanation { state, choice: Some(choice), bounds, reasons, plan: None, better: None });
             }
             if wins.is_empty() && !threats.is_empty() {
                 reasons.push(about_move(ReasonKind::ForcedBlock, cell));
@@ -67,7 +89,7 @@ impl Analysis<'_> {
         let mut deciding = self.deciding_reason(&after, -bounds, is_worse.then_some(mover.opponent()));
         deciding.line.insert(0, choice);
         reasons.push(deciding);
-        Ok(Explanation { state, choice: Some(choice), bounds, reasons })
+        Ok(Explanation { state, choice: Some(choice), bounds, reasons, plan: None, better: None })
     }
 
     /// So that a budget that is too small for the score may still give the result.

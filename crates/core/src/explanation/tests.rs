@@ -87,7 +87,12 @@ fn check(explanation: &Explanation, analyzer: &mut Analyzer) {
         };
         assert!(is_true, "{start}: {explanation:#}\n{reason:?}");
     }
-    assert!(explanation.to_string().ends_with('.'));
+    wording_tests::check_words(explanation);
+    wording_tests::check_plan(explanation, analyzer);
+    if let Some(better) = explanation.better() {
+        assert_eq!(better.bounds.exact(), Some(analyzer.score(start)));
+        check(better, analyzer);
+    }
 }
 
 fn check_all_moves(state: State, analyzer: &mut Analyzer, kinds: &mut HashMap<ReasonKind, usize>) {
@@ -131,7 +136,7 @@ fn every_position_of_tic_tac_toe_is_explained() {
     let state = State::parse(Rules::TIC_TAC_TOE, "a1 b2 c3 a3").unwrap();
     assert_eq!(
         analyzer.within(&Budget::default()).explain(state).to_string(),
-        "X wins in 2 moves. X must block O on c1. After c1, X has a fork on b1 and c2, and O can block only one."
+        "X wins in 2 moves. X must block O on c1. After c1, X threatens b1 and c2, and O can block only one."
     );
 }
 
@@ -144,7 +149,7 @@ fn what_is_not_proved_is_not_explained() {
     assert_eq!(analysis.explain_move(state, 4).unwrap().reasons[0].kind, ReasonKind::Unproven);
     assert!(analysis.explain_move(state, 9).is_err());
     let from_book = analysis.explain(State::parse(Rules::STANDARD, "").unwrap()).to_string();
-    assert!(from_book.starts_with("X wins in 21 moves. Only search shows why. Best play goes d1 d2"), "{from_book}");
+    assert!(from_book.starts_with("X wins in 21 moves, starting with d1. "), "{from_book}");
 }
 
 #[test]
@@ -153,9 +158,9 @@ fn the_diagram_marks_moves_and_threats() {
     let diagram = explanation.diagram(["X", "O"], ".");
     let expected = "\
  2  .   .   .   O   O   .   .
- 1  .   *   X1  X   X   *   .
+ 1  .  *X   X1  X   X  *X   .
     a   b   c   d   e   f   g
     1   2   3   4   5   6   7
-(X1 is the next move; * decides)";
+(X1 is the next move; *X is a key cell for X)";
     assert!(diagram.ends_with(expected), "{diagram}");
 }

@@ -9,6 +9,7 @@ use super::{Board, BoardSize, Geometry, Player, Position, Rules, Runtime, State}
 /// A place on the board. It is shown as in chess: `a1` is the bottom left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Cell {
     /// From 0 at the left.
     pub column: usize,

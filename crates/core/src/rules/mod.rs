@@ -13,12 +13,13 @@ mod tests;
 #[doc(hidden)]
 pub mod text;
 pub(crate) mod tictactoe;
+mod urgent;
 mod variant;
 
 pub use board::Geometry;
 #[cfg(test)]
 pub(crate) use board::naive;
-pub(crate) use board::{Bits, Lanes, LongLines, Runtime, Standard, Word, with_geometry};
+pub(crate) use board::{Bits, Lanes, LongLines, Runtime, Standard, Word, Words, with_geometry};
 pub use board::{BoardSize, LINE_LENGTHS, MAX_WIDTH, MoveError, Position, SizeError};
 pub use cells::Cell;
 pub(crate) use cells::grid_cell;

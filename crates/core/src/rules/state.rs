@@ -113,7 +113,8 @@ impl State {
     }
 
     /// A number that this state shares with its mirror image, and with no other state of its game.
-    pub(crate) fn canonical_key(&self) -> u128 {
+    #[doc(hidden)]
+    pub fn canonical_key(&self) -> u128 {
         match self.0 {
             Board::ConnectFour(position) => position.canonical_key(),
             Board::TicTacToe(grid) => {

@@ -98,6 +98,7 @@ impl fmt::Display for Score {
 /// A result with best play, for the side to move. A better one is greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "lowercase"))]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub enum Wdl {
     /// The opponent can force a win.
     Loss = -1,

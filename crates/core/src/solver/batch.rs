@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::positions::{Key, Positions};
+use super::positions::Positions;
 use super::search::Search;
 use super::team::Team;
 use crate::guide::odds::OddsWeights;
@@ -57,8 +57,7 @@ impl<'a> Batch<'a> {
         };
         let mut on_poll = |table: Positions| {
             report(observe);
-            let known = |position: &Position| table.load(Key::of(position));
-            observe(Event::Working { nodes: team.nodes.load(Ordering::Relaxed), known: &known });
+            team.report(table, observe);
         };
         let help = |_| self.work(Search::new(geometry, cpu, lines, team, &mut |_| {})).0;
         let lead = || self.work(Search::new(geometry, cpu, lines, team, &mut on_poll));

@@ -149,8 +149,17 @@ impl Checkpoint {
     }
 }
 
-fn rules_bytes(size: BoardSize) -> [u8; 3] {
+pub(crate) fn rules_bytes(size: BoardSize) -> [u8; 3] {
     [size.width(), size.height(), size.connect()].map(|number| number as u8)
+}
+
+pub(crate) fn check_rules(rules: [u8; 3], size: BoardSize) -> Result<(), CheckpointError> {
+    if rules == rules_bytes(size) {
+        return Ok(());
+    }
+    let [found, wanted] = [rules, rules_bytes(size)]
+        .map(|[width, height, line]| format!("lines of {line} on the {width}x{height} board"));
+    Err(CheckpointError::OtherRules { found, wanted })
 }
 
 /// Writes the `kept` entries of the `old` file, with what the table has added to them, and then the table's others.
@@ -248,11 +257,7 @@ pub(crate) fn read(file: &File, size: BoardSize, mut take: impl FnMut(Entry)) ->
     if stored_checksum != checksum.finalize().to_le_bytes() {
         return Err(Damaged("its checksum is wrong"));
     }
-    if rules != rules_bytes(size) {
-        let [found, wanted] = [rules, rules_bytes(size)]
-            .map(|[width, height, line]| format!("lines of {line} on the {width}x{height} board"));
-        return Err(CheckpointError::OtherRules { found, wanted });
-    }
+    check_rules(rules, size)?;
     if !are_possible {
         return Err(Damaged("an entry is impossible"));
     }

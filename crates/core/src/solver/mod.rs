@@ -10,6 +10,7 @@ mod lemmas;
 mod moves;
 mod positions;
 mod probes;
+pub mod proving;
 mod retiring;
 mod search;
 mod seqlock;
@@ -18,6 +19,7 @@ mod team;
 mod tests;
 
 pub(crate) use batch::Event;
+pub(crate) use positions::{Entry, Key};
 
 use std::path::Path;
 
@@ -32,7 +34,7 @@ use crate::sys::{BusyMarks, CpuTier, MemoryError, TableMemory, available_cores, 
 use batch::Batch;
 use checkpoint::{Checkpoint, CheckpointError};
 use lemmas::LemmaTable;
-use positions::{Entry, Key, Positions};
+use positions::Positions;
 use search::Horizons;
 use team::Team;
 
@@ -75,6 +77,8 @@ pub struct Solver {
     rests_on_books: bool,
     /// While there is one, the table of positions is for its board alone, and other boards make do with the lemmas.
     checkpoint: Option<Checkpoint>,
+    /// The results of other runs, and the board that they are for.
+    borrowed: Option<(BoardSize, TableMemory)>,
     /// Whether the tables' pages are there, so that nothing waits for them.
     is_prepared: bool,
     nodes: u64,
@@ -103,6 +107,7 @@ impl Solver {
             size: None,
             rests_on_books: false,
             checkpoint: None,
+            borrowed: None,
             is_prepared: false,
             cleared_at: 0,
             nodes: 0,
@@ -159,6 +164,7 @@ impl Solver {
     pub(crate) fn clear(&mut self) {
         self.empty_positions_into_checkpoint();
         self.checkpoint = None;
+        self.borrowed = None;
         self.clear_tables();
     }
 
@@ -214,6 +220,15 @@ impl Solver {
         self.checkpoint.as_mut().map_or(Ok(()), |file| file.save(Positions::new(self.positions.words())))
     }
 
+    /// The table for the results of other runs on this board. Those for any other board are forgotten.
+    pub(crate) fn borrowed(&mut self, size: BoardSize) -> Result<Positions<'_>, MemoryError> {
+        let memory = match self.borrowed.take() {
+            Some((own_size, memory)) if own_size == size => memory,
+            _ => TableMemory::new(size_of_val(self.positions.words()))?,
+        };
+        Ok(Positions::new(self.borrowed.insert((size, memory)).1.words()))
+    }
+
     fn has_checkpoint_for_other_board(&self, size: BoardSize) -> bool {
         self.checkpoint.as_ref().is_some_and(|checkpoint| checkpoint.size != size)
     }
@@ -261,31 +276,45 @@ impl Solver {
         let nodes_before = self.nodes;
         for group in positions.chunk_by(|a, b| a.size() == b.size()) {
             let size = group[0].size();
-            let has_book = books.books_for(size).next().is_some();
-            self.use_books(size, has_book);
-            self.use_board(size);
-            self.rests_on_books = has_book;
-            if !allowance.is_timed() && group.iter().any(|position| position.empty_cells() as i32 >= self.horizons.far)
-            {
-                self.guesses.prepare(allowance);
-            }
-            let positions_from = self.positions_from();
-            let mut checkpoint = self.checkpoint.take();
-            let team =
-                Team { books, ..self.team(&allowance.less(self.nodes - nodes_before), group.len(), positions_from) };
-            let mut observe = |event: Event| {
-                checkpoint.iter_mut().for_each(|checkpoint| checkpoint.save_if_due(team.positions));
-                observe(event);
-            };
+            let tier = self.tier;
             let batch = Batch::new(group, question);
-            let (nodes, odds) = with_cpu!(self.tier, |cpu| match LongLines::new(size) {
-                Some(geometry) => batch.run(geometry, cpu, &team, &mut observe),
-                None => with_geometry!(size, |geometry| batch.run(geometry, cpu, &team, &mut observe)),
+            self.with_team(group, books, &allowance.less(self.nodes - nodes_before), observe, |team, observe| {
+                with_cpu!(tier, |cpu| match LongLines::new(size) {
+                    Some(geometry) => batch.run(geometry, cpu, team, observe),
+                    None => with_geometry!(size, |geometry| batch.run(geometry, cpu, team, observe)),
+                })
             });
-            self.checkpoint = checkpoint;
-            self.nodes += nodes;
-            self.odds = odds;
         }
+    }
+
+    /// Readies the tables for a `group` of positions on one board, and keeps the checkpoint up to date during `work`,
+    /// which returns the nodes that it has searched and the odds that it has learned.
+    fn with_team(
+        &mut self,
+        group: &[Position],
+        books: Shelf,
+        allowance: &Allowance,
+        observe: &mut dyn FnMut(Event),
+        work: impl FnOnce(&Team, &mut dyn FnMut(Event)) -> (u64, OddsWeights),
+    ) {
+        let size = group[0].size();
+        let has_book = books.books_for(size).next().is_some();
+        self.use_books(size, has_book);
+        self.use_board(size);
+        self.rests_on_books = has_book;
+        if !allowance.is_timed() && group.iter().any(|position| position.empty_cells() as i32 >= self.horizons.far) {
+            self.guesses.prepare(allowance);
+        }
+        let positions_from = self.positions_from();
+        let mut checkpoint = self.checkpoint.take();
+        let team = Team { books, ..self.team(allowance, group.len(), positions_from) };
+        let (nodes, odds) = work(&team, &mut |event: Event| {
+            checkpoint.iter_mut().for_each(|checkpoint| checkpoint.save_if_due(team.positions));
+            observe(event);
+        });
+        self.checkpoint = checkpoint;
+        self.nodes += nodes;
+        self.odds = odds;
     }
 
     /// Clears the tables if they hold another board's keys.
@@ -337,6 +366,10 @@ impl Solver {
             threads: threads as usize,
             lemmas: &self.lemmas,
             positions: Positions::new(self.positions.words()),
+            borrowed: match &self.borrowed {
+                Some((size, memory)) if self.size == Some(*size) => Positions::new(memory.words()),
+                _ => Positions::default(),
+            },
             books: Shelf::default(),
             horizons: self.horizons,
             guesses: &self.guesses,

@@ -16,7 +16,7 @@ use super::bucket::{CacheLine, Query};
 use super::lemmas::{HeightsHash, Lemmas};
 use crate::guide::ordering::{Ranker, SolverWeights, column_rank};
 use crate::rules::{Bits, Geometry, Lanes, MAX_WIDTH, Word};
-use crate::sys::{Cpu, Vector};
+use crate::sys::{Cpu, Vector, load_together};
 use crate::tactics::{Facts, FollowUp, LineNumbering, LinedNode, Node};
 
 /// One value for each column, or for each move.
@@ -142,23 +142,33 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
         let cpu = self.cpu;
         let for_mover = Query::new(at.own, at.node.empty, target);
         let for_opponent = Query::new(at.everything(false), at.node.empty - 1, 1 - target);
-        // Here a lane of the vector is a lemma. It gets a move's bit if it serves the mover in that move's bucket, and
-        // the bit `MAX_WIDTH` higher if it serves the opponent.
-        let mut found = cpu.words([0; 8]);
-        for lane in 0..moves.count.min(MAX_WIDTH) {
+        let count = moves.count.min(MAX_WIDTH);
+        if cfg!(target_family = "wasm") {
+            self.buckets[..count].iter().for_each(|bucket| load_together(&bucket[..Facts::<G>::WORDS]));
+        }
+        // Here a lane of the vector is a lemma, and the first is a bucket's header. A move gets its bit if a lemma in its
+        // bucket serves the mover, and the bit `MAX_WIDTH` higher if one serves the opponent.
+        let mut by_lemma = cpu.words([0; 8]);
+        let mut found = 0;
+        for lane in 0..count {
             let disc = Facts::from_fn(
                 #[inline(always)]
                 |word| self.discs[word][lane],
             );
             let for_mover = for_mover.given(disc | Facts::holding(moves.threats[lane]));
             let bucket = self.buckets[lane];
-            let serves_mover = for_mover.objections(cpu, bucket).where_empty();
-            found = found | (serves_mover & found.splat(1 << lane));
-            let serves_opponent = for_opponent.objections(cpu, bucket).where_empty();
-            found = found | (serves_opponent & found.splat(1 << (MAX_WIDTH + lane)));
+            let against_mover = for_mover.objections(cpu, bucket);
+            let against_opponent = for_opponent.objections(cpu, bucket);
+            if cfg!(target_family = "wasm") {
+                // Its registers have no room for `by_lemma`.
+                found |= u32::from(C::empty_lanes(against_mover) > 1) << lane;
+                found |= u32::from(C::empty_lanes(against_opponent) > 1) << (MAX_WIDTH + lane);
+            } else {
+                by_lemma = by_lemma | (against_mover.where_empty() & by_lemma.splat(1 << lane));
+                by_lemma = by_lemma | (against_opponent.where_empty() & by_lemma.splat(1 << (MAX_WIDTH + lane)));
+            }
         }
-        // The first is a bucket's header.
-        let found = C::lanes(found)[1..].iter().fold(0, |all, &lemma| all | lemma) as u32;
+        let found = C::lanes(by_lemma)[1..].iter().fold(found, |all, &lemma| all | lemma as u32);
         Screened { may_succeed: found % (1 << MAX_WIDTH), may_fail: found >> MAX_WIDTH }
     }
 
@@ -343,6 +353,12 @@ impl<B: Bits> Moves<B> {
     pub fn in_lane<G: Geometry<Bits = B>>(&self, geometry: G, lane: usize) -> Move<B> {
         let cell = self.cell[lane];
         Move { lane, column: column_of(geometry, cell), cell, threats: self.threats[lane] }
+    }
+
+    /// Every move, tried or not, from left to right.
+    #[inline(always)]
+    pub fn all<G: Geometry<Bits = B>>(&self, geometry: G) -> impl Iterator<Item = Move<B>> {
+        (0..self.count).map(move |lane| self.in_lane(geometry, lane))
     }
 
     /// The untried moves that no lemma seems to refute.

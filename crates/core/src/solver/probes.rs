@@ -16,6 +16,8 @@ const QUICK_SCORE: i32 = 9;
 const QUICK_PLIES: i32 = 13;
 /// Where only the result is wanted, a win must come this many moves sooner to be worth a look of its own.
 const SOONER_FOR_RESULT: i32 = 3;
+/// It must also come within so many plies. On a large board, ruling out a later one is more work than the result.
+const FARTHEST_FOR_RESULT: i32 = 24;
 /// Up to this score, going outwards from a draw is the shorter way.
 const CLOSE_SCORE: i32 = 4;
 
@@ -24,13 +26,18 @@ fn quick_step(width: usize) -> i32 {
     if width < 10 { 4 } else { 2 }
 }
 
+/// The score above which a win is looked for on its own, before the result is asked for.
+pub(super) fn quick_score(empty: i32, question: Question) -> i32 {
+    let wants_result = question.lower >= Question::WDL.lower && question.upper <= Question::WDL.upper;
+    let quick = ((empty - QUICK_PLIES) / 2).clamp(CLOSE_SCORE, QUICK_SCORE);
+    if wants_result { (quick + SOONER_FOR_RESULT).max((empty - FARTHEST_FOR_RESULT) / 2) } else { quick }
+}
+
 /// The next target, when the score is within `known` and only its place in `question` matters.
 fn next_target(known: Bounds, question: Question, empty: i32, step: i32) -> i32 {
     let Bounds { lower, upper } = known;
     let open = question.within(known);
-    let wants_result = question.lower >= Question::WDL.lower && question.upper <= Question::WDL.upper;
-    let sooner = if wants_result { SOONER_FOR_RESULT } else { 0 };
-    let quick = ((empty - QUICK_PLIES) / 2).clamp(CLOSE_SCORE, QUICK_SCORE) + sooner;
+    let quick = quick_score(empty, question);
     let may_win_quickly = upper > quick;
     let may_lose_quickly = lower < -quick;
     // The side that might win sooner goes first, unless the question leaves no loss open.
@@ -91,7 +98,7 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
         loop {
             let may_go_on = self.poll().is_some();
             // Other threads, earlier calls and a checkpoint may know more.
-            known = known.intersect(self.positions.load(key));
+            known = known.intersect(self.positions.load(key)).intersect(self.team.borrowed.load(key));
             debug_assert!(known.lower <= known.upper, "the bounds of {position} cross: {known:?}");
             if known.answers(question) || !may_go_on {
                 self.keep(key, known, nodes_before);

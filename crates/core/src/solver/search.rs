@@ -24,7 +24,7 @@ use crate::book::Book;
 use crate::budget::Allowance;
 use crate::guide::odds::Odds;
 use crate::rules::{Bits, Geometry, Lanes};
-use crate::sys::{Cpu, compiled_for};
+use crate::sys::{Cpu, compiled_for, load_together};
 use crate::tactics::{Facts, LineNumbering, LinedNode};
 
 /// Up to this horizon, the children are cheaper to search than to look up. Below it, an answer is not worth storing.
@@ -288,7 +288,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
 
         // Step 3. Start to load the child's lemmas.
         let child_heights = self.lemmas.after(heights, geometry.column_of(cell));
-        self.lemmas.prefetch(child_heights);
+        load_together(self.lemmas.prefetch(child_heights));
 
         // Step 4. Look for a quick win.
         let (threats, winning) = threats_after(geometry, node, cell);
@@ -324,7 +324,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
     /// A score of at least `target`, if a disc on `cell` secures one by the follow-up rule. `threats` are the mover's
     /// after that move.
     #[cfg_attr(optimised, inline(always))]
-    fn follow_up(&mut self, at: &LinedNode<G>, cell: G::Bits, threats: G::Bits, target: i32) -> Option<i32> {
+    pub fn follow_up(&mut self, at: &LinedNode<G>, cell: G::Bits, threats: G::Bits, target: i32) -> Option<i32> {
         let proof = follow_up_after(self.geometry, &at.node, cell, threats);
         if !proof.holds().any() {
             return None;

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::advice::{FIRST_LOOK, Watch};
+use super::batch::Event;
 use super::lemmas::{HeightsHash, LemmaTable};
 use super::moves::{Move, Moves, Screened};
 use super::positions::{Entry, Key, Positions};
@@ -32,6 +33,8 @@ pub(super) struct Team<'a> {
     pub threads: usize,
     pub lemmas: &'a LemmaTable,
     pub positions: Positions<'a>,
+    /// What other runs have proved. It is only read, so it stays out of this run's checkpoint.
+    pub borrowed: Positions<'a>,
     pub books: Shelf<'a>,
     pub horizons: Horizons,
     pub guesses: &'a GuessTable,
@@ -52,6 +55,12 @@ pub(super) struct Team<'a> {
 }
 
 impl<'a> Team<'a> {
+    /// Tells the caller how the work stands. `table` is the part of the table of positions that is in use.
+    pub fn report(&self, table: Positions, observe: &mut dyn FnMut(Event)) {
+        let known = |position: &Position| table.load(Key::of(position));
+        observe(Event::Working { nodes: self.nodes.load(Ordering::Relaxed), known: &known });
+    }
+
     /// The part of the table of positions to use, for a thread that has taken the solver's count from `before` to `now`.
     fn positions_after(&self, before: u64, now: u64) -> Positions<'a> {
         // A table that is used from the first node has its pages already, or is a checkpoint.
@@ -101,7 +110,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         self.team.marks.is_some_and(|marks| marks.is_marked(question_name(self.key_of(at), target)))
     }
 
-    fn key_of(&self, at: &LinedNode<G>) -> Key {
+    pub fn key_of(&self, at: &LinedNode<G>) -> Key {
         if at.is_real { Key::of_node(self.geometry, &at.node) } else { Key::of_virtual(self.geometry, &at.node) }
     }
 
@@ -212,7 +221,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
             self.keep(key, Bounds::from_answer(score, target), self.nodes);
             return Some(score);
         }
-        let score = match self.positions.load(key).answer(target) {
+        let score = match self.positions.load(key).intersect(self.team.borrowed.load(key)).answer(target) {
             Some(score) => score,
             None => {
                 let _mark = self.team.marks.map(|marks| marks.mark(question_name(key, target)));

@@ -6,7 +6,7 @@ use crate::rules::{Bits, Geometry};
 use crate::score::quiet::quiet_position;
 use crate::tactics::FollowUp;
 
-fn solver(threads: usize, tier: CpuTier) -> Solver {
+pub(super) fn solver(threads: usize, tier: CpuTier) -> Solver {
     let mut solver = Solver::new(1).unwrap();
     solver.threads = threads;
     solver.set_tier(tier);
@@ -15,7 +15,7 @@ fn solver(threads: usize, tier: CpuTier) -> Solver {
 }
 
 /// A solver that takes the dearer steps even in endings, and retires columns at random where it can.
-fn eager_solver(threads: usize, random: &mut fastrand::Rng) -> Solver {
+pub(super) fn eager_solver(threads: usize, random: &mut fastrand::Rng) -> Solver {
     let mut solver = solver(threads, CpuTier::default());
     solver.horizons = Horizons { retiring: 3, retiring_step: 0, far: 9 };
     make_eager(&mut solver, random);
@@ -23,12 +23,12 @@ fn eager_solver(threads: usize, random: &mut fastrand::Rng) -> Solver {
 }
 
 /// The odds learn to be careful, and a change of board resets them, so call this before each position.
-fn make_eager(solver: &mut Solver, random: &mut fastrand::Rng) {
+pub(super) fn make_eager(solver: &mut Solver, random: &mut fastrand::Rng) {
     solver.odds.as_flattened_mut().as_flattened_mut().fill_with(|| random.i32(0..1 << 20));
 }
 
 /// The sizes that [`LongLines`] serves.
-fn long_lines() -> [BoardSize; 3] {
+pub(super) fn long_lines() -> [BoardSize; 3] {
     [5, 6, 7].map(|length| BoardSize::STANDARD.with_connect(length).unwrap())
 }
 
@@ -94,7 +94,7 @@ fn endings_of_every_size_match_minimax() {
 }
 
 /// Two discs of `position` change colour, if that is a position too.
-fn recoloured(position: &Position, random: &mut fastrand::Rng) -> Option<Position> {
+pub(super) fn recoloured(position: &Position, random: &mut fastrand::Rng) -> Option<Position> {
     let (mover, filled) = position.bits::<u128>();
     let [own, theirs] = [mover, mover ^ filled].map(|discs| random.choice(discs.cells().collect::<Vec<_>>()));
     let changed = Position::from_key(position.size(), position.key() ^ own? ^ theirs?)?;

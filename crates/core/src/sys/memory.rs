@@ -113,3 +113,14 @@ pub(crate) fn prefetch<T>(place: *const T) {
     #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = place;
 }
+
+/// WebAssembly has no [`prefetch`], so there this reads each line. Reads that follow each other share one wait.
+#[inline(always)]
+pub(crate) fn load_together(lines: &[[AtomicU64; 8]]) {
+    if cfg!(all(target_family = "wasm", not(target_feature = "atomics"))) {
+        for line in lines {
+            // SAFETY: the word is valid, and without atomics there is no other thread to write it.
+            unsafe { line[0].as_ptr().read_volatile() };
+        }
+    }
+}

@@ -14,6 +14,7 @@ mod pair {
     use std::sync::atomic::AtomicU64;
 
     pub const NAME: &str = "neon";
+    pub const VECTOR_BITS: usize = 64;
     pub type Pair = uint64x2_t;
 
     macro_rules! functions {
@@ -81,6 +82,8 @@ mod pair {
     use std::sync::atomic::AtomicU64;
 
     pub const NAME: &str = "simd128";
+    /// Its counts and products take many instructions, so vectors pay only for the lemmas.
+    pub const VECTOR_BITS: usize = 0;
 
     #[inline(always)]
     pub fn where_empty(a: Pair) -> Pair {
@@ -125,7 +128,7 @@ pub(crate) struct Pairs;
 pub(crate) struct PairedWords([pair::Pair; 4]);
 
 impl Cpu for Pairs {
-    const VECTOR_BITS: usize = 64;
+    const VECTOR_BITS: usize = pair::VECTOR_BITS;
     const GROUP_LANES: usize = 4;
 
     type Words = PairedWords;

@@ -78,6 +78,11 @@ impl<G: Geometry> Facts<G> {
         G::Bits::narrow(u128::from(self.word(1)) << 64 | u128::from(self.word(0))) & geometry.spare_row()
     }
 
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0.as_ref().iter().all(|&word| word == 0)
+    }
+
     /// The size of a set of sideways lines.
     #[inline(always)]
     pub fn count_sideways(self) -> i32 {
@@ -149,15 +154,26 @@ pub(crate) struct LineNumbering<G: Geometry> {
     pub lacks_sideways: bool,
 }
 
+thread_local!(static LATEST: Cell<Option<Rc<dyn Any>>> = const { Cell::new(None) });
+
 impl<G: Geometry> LineNumbering<G> {
     /// Numbering the lines takes longer than solving an ending, so each thread keeps those of its latest board.
     pub fn shared(geometry: G) -> Rc<Self> {
-        thread_local!(static LATEST: Cell<Option<Rc<dyn Any>>> = const { Cell::new(None) });
         let latest = LATEST.take().and_then(|lines| lines.downcast::<Self>().ok());
         let lines = latest.filter(|lines| lines.geometry.size() == geometry.size());
         let lines = lines.unwrap_or_else(|| Rc::new(LineNumbering::new(geometry)));
         LATEST.set(Some(lines.clone()));
         lines
+    }
+
+    /// A bug on purpose: until this thread turns to another board, [`of_discs`](Self::of_discs) misses the lines that
+    /// have a bit in `lost`, so that premises leave them out.
+    #[cfg(test)]
+    pub fn sabotage(geometry: G, lost: u64) {
+        let mut lines = LineNumbering::new(geometry);
+        let lost = lines.all & Facts::from_fn(|_| lost);
+        lines.of_byte.as_flattened_mut().iter_mut().for_each(|facts| *facts = *facts & !lost);
+        LATEST.set(Some(Rc::new(lines)));
     }
 
     fn new(geometry: G) -> Self {

@@ -145,8 +145,9 @@ impl<B: Bits> Retirement<B> {
         (premises & !self.through_neutral(lines)) | (at.theirs & completed) | Facts::holding(self.threat)
     }
 
+    /// The lines that the neutral cells block.
     #[inline(always)]
-    fn through_neutral<G: Geometry<Bits = B>>(&self, lines: &LineNumbering<G>) -> Facts<G> {
+    pub fn through_neutral<G: Geometry<Bits = B>>(&self, lines: &LineNumbering<G>) -> Facts<G> {
         lines.all & lines.of_discs(self.cells ^ self.conceded)
     }
 

@@ -55,9 +55,23 @@ impl Word for u64 {
 }
 
 /// A short array of words.
-pub trait Words: Copy + Default + Send + Sync + AsRef<[u64]> + AsMut<[u64]> {}
+pub trait Words: Copy + Default + Send + Sync + AsRef<[u64]> + AsMut<[u64]> + 'static {
+    /// An array with a word more. The longest, which no board uses, names itself.
+    type OneMore: Words;
+}
 
-impl<T: Copy + Default + Send + Sync + AsRef<[u64]> + AsMut<[u64]>> Words for T {}
+impl Words for [u64; 2] {
+    type OneMore = [u64; 3];
+}
+impl Words for [u64; 3] {
+    type OneMore = [u64; 4];
+}
+impl Words for [u64; 4] {
+    type OneMore = [u64; 5];
+}
+impl Words for [u64; 5] {
+    type OneMore = Self;
+}
 
 /// A single set of cells: `u64` or `u128`.
 pub trait Bits: Lanes<Bits = Self, Word = u64> + Ord + Debug + Send + Sync + Into<u128> + 'static {

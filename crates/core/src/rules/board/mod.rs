@@ -22,7 +22,7 @@ mod size;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use bits::{Bits, Lanes, Word};
+pub(crate) use bits::{Bits, Lanes, Word, Words};
 pub use geometry::Geometry;
 pub(crate) use geometry::{LongLines, Runtime, Standard, with_geometry};
 pub use position::{MoveError, Position};

@@ -25,6 +25,10 @@ impl CellOrder {
         ["rows", "rows-up", "columns", "planes"][self as usize]
     }
 
+    pub fn named(name: &str) -> Option<CellOrder> {
+        CellOrder::ALL.into_iter().find(|order| order.name() == name)
+    }
+
     /// Where a cell is in a list of this order. Its row counts from the bottom.
     pub fn index(self, (width, height): (usize, usize), column: usize, row: usize) -> usize {
         match self {

@@ -44,8 +44,8 @@ impl Reading {
         {
             return Err(syntax("part of it was left out when it was printed"));
         }
-        if let Some((_, query)) = text.split_once('?').filter(|(_, query)| query.contains("pos=")) {
-            return link::read(query, conventions).map(wrapped);
+        if let Some((address, query)) = text.split_once('?').filter(|(_, query)| query.contains("pos=")) {
+            return link::read(link::without_punctuation(address, query), conventions).map(wrapped);
         }
         if begins_pgn(text.lines().next().unwrap_or_default(), conventions.rules) {
             return read_one_game(text, conventions).map(wrapped);

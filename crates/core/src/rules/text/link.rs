@@ -29,6 +29,14 @@ impl Game {
     }
 }
 
+/// A link that is copied from a message comes with the end of its sentence, or in brackets that open before `address`.
+pub(super) fn without_punctuation<'a>(address: &str, query: &'a str) -> &'a str {
+    const PAIRS: [(char, char); 7] =
+        [('<', '>'), ('(', ')'), ('[', ']'), ('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
+    let closes = |last: char| PAIRS.iter().any(|&(opening, closing)| last == closing && address.contains(opening));
+    query.trim_end_matches(|last| matches!(last, '.' | ',' | ';' | '!') || closes(last))
+}
+
 pub(super) fn read(query: &str, conventions: &Conventions) -> Result<Game, ParseError> {
     let pairs = form_urlencoded::parse(query.split('#').next().unwrap_or_default().as_bytes());
     let value = |name: &str| pairs.into_iter().find(|(key, _)| key == name).map(|(_, value)| value);
@@ -38,4 +46,20 @@ pub(super) fn read(query: &str, conventions: &Conventions) -> Result<Game, Parse
         .transpose()?;
     let moves = value("pos").ok_or_else(|| syntax("the link has no pos"))?;
     Ok(Reading::of_words(&moves, &Conventions::plain(conventions.rules_for(board, connect)?))?.game)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::Game;
+
+    #[test]
+    fn a_link_from_a_message_reads_as_the_bare_one() {
+        for query in ["pos=4453", "pos=55&board=9x7", "pos=55&board=9x7&connect=5"] {
+            let link = format!("https://example.org/?{query}");
+            for frame in ["<@>", "@.", "<@>.", "(@),", "[game](@)", "“@”!"] {
+                let text = frame.replace('@', &link);
+                assert_eq!(text.parse::<Game>().expect(&text), link.parse().unwrap(), "{text}");
+            }
+        }
+    }
 }

@@ -16,6 +16,7 @@ mod notation;
 pub mod number;
 pub mod pgn;
 mod pgn_tokens;
+mod pgn_variations;
 pub mod sides;
 pub mod symbols;
 
@@ -34,6 +35,13 @@ pub use notation::Numbering;
 pub use sides::First;
 
 use super::{BoardSize, Game, Position, Rules, State};
+
+/// Users' text for a terminal or a tag, on one line.
+pub fn one_line(text: &str) -> String {
+    let mut line = String::with_capacity(text.len() + 8);
+    line.extend(text.chars().map(|c| if c.is_control() { ' ' } else { c }));
+    line
+}
 
 /// Users' text as it is shown in a message: quoted, on one line and of bounded length.
 pub fn quoted(text: &str) -> String {

@@ -41,9 +41,10 @@ impl Notation {
 }
 
 /// The number of the first column or cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Numbering {
     FromZero = 0,
+    #[default]
     FromOne = 1,
 }
 

@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, VecDeque};
 use super::error::{ParseError, ParseErrorKind, syntax};
 use super::notation::is_single_move;
 use super::number::is_digits;
-use super::pgn_tokens::{Token, Tokenizer};
+use super::pgn_tokens::{RESULTS, Token, Tokenizer};
+pub use super::pgn_variations::Variations;
 use super::{Conventions, Reading, quoted};
 use crate::rules::{Game, Rules};
 
 /// No game has more tags, or more words among its moves.
 const MAX_ITEMS: usize = 512;
 const MAX_COMMENT_BYTES: usize = 200;
-const RESULTS: [&str; 5] = ["1-0", "0-1", "1/2-1/2", "½-½", "*"];
 
 pub struct PgnGame {
     /// By their names in lower case.
@@ -20,12 +20,20 @@ pub struct PgnGame {
     pub game: Game,
     /// The start of what is said after each move.
     pub comments: Vec<String>,
+    pub variations: Variations,
 }
 
 enum Word {
     Number(String),
-    /// A move with its comment, or a number that has no full stop.
-    Bare(String, String),
+    /// A move, or a number that has no full stop.
+    Bare(String, Asides),
+}
+
+/// What follows a move in braces, and in parentheses.
+#[derive(Default)]
+struct Asides {
+    comment: String,
+    variations: String,
 }
 
 /// What has been read of one game.
@@ -35,7 +43,8 @@ struct Draft {
     /// The name and the value so far, between a tag's brackets.
     open_tag: Option<Vec<String>>,
     words: Vec<Word>,
-    variations: usize,
+    open_variations: usize,
+    variations: Variations,
     fault: Option<String>,
 }
 
@@ -155,7 +164,9 @@ impl PgnReader {
                 self.draft.tags.insert(name, value);
             }
             (Token::Comment(text), _) => {
-                if let Some(Word::Bare(_, comment)) = draft.words.last_mut().filter(|_| draft.variations == 0) {
+                if let Some(Word::Bare(_, Asides { comment, .. })) =
+                    draft.words.last_mut().filter(|_| draft.open_variations == 0)
+                {
                     comment.extend(text.chars().take(MAX_COMMENT_BYTES.saturating_sub(comment.len())));
                 }
             }
@@ -169,15 +180,14 @@ impl PgnReader {
                 draft.open_tag = None;
                 self.fail("a tag must be [Name \"value\"]");
             }
-            (Token::OpenVariation, None) => draft.variations += 1,
-            (Token::CloseVariation, None) if draft.variations == 0 => self.fail("a ')' closes no variation"),
-            (Token::CloseVariation, None) => draft.variations -= 1,
-            (_, None) if draft.variations > 0 => {}
+            (Token::CloseVariation, None) if draft.open_variations == 0 => self.fail("a ')' closes no variation"),
+            (token, None) if draft.open_variations > 0 => draft.take_in_variation(&token),
+            (token @ (Token::OpenVariation | Token::CloseVariation), None) => draft.take_in_variation(&token),
             (Token::Symbol(word), None) if RESULTS.contains(&word) => {
                 draft.tags.entry("result".to_owned()).or_insert_with(|| word.to_owned());
                 self.end_game();
             }
-            (Token::Symbol(word), None) => draft.words.push(Word::Bare(word.to_owned(), String::new())),
+            (Token::Symbol(word), None) => draft.words.push(Word::Bare(word.to_owned(), Asides::default())),
             (Token::MoveNumber(number), None) => {
                 let moves = draft.words.iter().filter(|word| matches!(word, Word::Bare(..))).count();
                 if number == "1" && draft.tags.is_empty() && moves >= 2 {
@@ -195,10 +205,22 @@ impl PgnReader {
 }
 
 impl Draft {
-    fn play(self, conventions: &Conventions) -> Result<PgnGame, ParseError> {
+    fn take_in_variation(&mut self, token: &Token) {
+        match token {
+            Token::OpenVariation => self.open_variations += 1,
+            Token::CloseVariation => self.open_variations -= 1,
+            _ => {}
+        }
+        if let Some(Word::Bare(_, asides)) = self.words.last_mut() {
+            self.variations.note(token, &mut asides.variations);
+        }
+    }
+
+    fn play(mut self, conventions: &Conventions) -> Result<PgnGame, ParseError> {
         self.fault.clone().map(syntax).map_or(Ok(()), Err)?;
-        if self.variations > 0 || self.open_tag.is_some() {
-            return Err(syntax(format!("a {} is never closed", if self.variations > 0 { "variation" } else { "tag" })));
+        if self.open_variations > 0 || self.open_tag.is_some() {
+            let part = if self.open_variations > 0 { "variation" } else { "tag" };
+            return Err(syntax(format!("a {part} is never closed")));
         }
         let mut game = self.start(conventions)?;
         let mut comments = Vec::new();
@@ -224,13 +246,17 @@ impl Draft {
                     if has_letters
                         && (*text == number || self.tags.contains_key("fen"))
                         && text.parse::<u8>().is_ok() => {}
-                Word::Bare(text, comment) => {
+                Word::Bare(text, Asides { comment, variations }) => {
                     game.play_text(text.strip_prefix('@').unwrap_or(text), conventions.numbering)?;
                     comments.resize(game.moves().len(), comment.trim().to_owned());
+                    if !variations.is_empty() {
+                        self.variations.placed.push((game.moves().len(), variations.clone()));
+                    }
                 }
             }
         }
-        Ok(PgnGame { tags: self.tags, game, comments })
+        self.variations.numbering = conventions.numbering;
+        Ok(PgnGame { tags: self.tags, game, comments, variations: self.variations })
     }
 
     fn start(&self, conventions: &Conventions) -> Result<Game, ParseError> {

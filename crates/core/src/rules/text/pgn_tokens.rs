@@ -1,5 +1,7 @@
 //! The tokens of PGN's import format, a line at a time.
 
+pub(super) const RESULTS: [&str; 5] = ["1-0", "0-1", "1/2-1/2", "½-½", "*"];
+
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Token<'a> {
     OpenTag,
