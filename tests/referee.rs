@@ -7,21 +7,15 @@ mod common;
 use std::collections::HashSet;
 use std::env::consts::EXE_SUFFIX;
 use std::fs::File;
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::MAIN_SEPARATOR;
 #[cfg(unix)]
 use std::process::Command;
 
-use common::{Folder, PROGRAM, wait_until};
+use common::{Folder, PROGRAM, mock_program, wait_until};
 use serde_json::{Value, json};
 
 const QUICK: &str =
     "match --engine name=a option.Level=3 --engine name=b option.Level=2 --each depth=1 option.Hash=1 --seed 1";
-
-fn mock_program() -> String {
-    let path = Path::new(PROGRAM).with_file_name("examples").join(format!("mock_engine{EXE_SUFFIX}"));
-    assert!(path.exists(), "the mock engine is missing: run `cargo test` or `cargo build --examples`");
-    path.to_str().unwrap().replace(' ', "~")
-}
 
 fn mock(fault: &str) -> String {
     format!("--engine name=mock cmd={} arg={fault}", mock_program())

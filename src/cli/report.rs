@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use fourline_formats::exam_files::add_findings;
 use fourline_formats::{csv_row, csv_text, one_line};
 use fourline_referee::{Blunder, BlunderList, Report, Standing};
 use serde_json::json;
@@ -18,9 +19,12 @@ pub(super) struct Arguments {
     files: Vec<PathBuf>,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
-    /// Solve the games, and show where each engine threw a result away
+    /// Solve the games, and show how often each engine keeps the result, and what it should fix
     #[arg(long)]
     blunders: bool,
+    /// With --blunders, give an example of every kind, and list them all
+    #[arg(long, requires = "blunders")]
+    details: bool,
     /// With --blunders, the longest time to spend on one position
     #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = seconds)]
     time: Duration,
@@ -40,6 +44,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Verdict> {
     };
     let progress = progress_bar(None, "games");
     arguments.files.iter().try_for_each(|path| report.add_file(path, || progress.inc(1)))?;
+    report.explain_blunders();
     progress.finish_and_clear();
     let Report { standings, blunders, .. } = &report;
     ensure!(standings.games > 0, "there are no games");
@@ -55,7 +60,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Verdict> {
             print(standings.table())?;
             test.map_or(Ok(()), |(sprt, tally)| print(sprt.summary(tally)))?;
             standings.remarks().iter().try_for_each(print)?;
-            blunders.0.iter().try_for_each(|(name, list)| print_blunders(name, list))?;
+            blunders.0.iter().try_for_each(|(name, list)| print_blunders(name, list, arguments.details))?;
         }
         Format::Json => {
             let engines: Vec<_> =
@@ -68,7 +73,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Verdict> {
         }
         Format::Csv => {
             print(
-                "name,games,wins,draws,losses,score,elo,elo_margin,los,pairs_0,pairs_0.5,pairs_1,pairs_1.5,pairs_2,forfeits,blunders,rating,repeats",
+                "name,games,wins,draws,losses,score,elo,elo_margin,los,pairs_0,pairs_0.5,pairs_1,pairs_1.5,pairs_2,forfeits,blunders,rating,repeats,kept,kept_low,kept_high",
             )?;
             rated_rows.try_for_each(|(row, rating)| {
                 anyhow::Ok(print(engine_csv(row, rating, blunders.0.get(&row.name))?)?)
@@ -80,17 +85,40 @@ pub(super) fn run(arguments: Arguments) -> Result<Verdict> {
     Ok(Verdict::failed_if(!faults.is_empty()))
 }
 
-fn print_blunders(name: &str, list: &BlunderList) -> std::io::Result<()> {
-    let BlunderList { moves, unproven, blunders } = list;
-    print(format_args!(
-        "\n{} threw away a result with {} of {moves} moves ({unproven} unproven)",
-        one_line(name),
-        blunders.len()
-    ))?;
-    blunders.iter().try_for_each(|Blunder { game, position, played, right, from, to }| {
-        let right = right.as_ref().map_or(String::new(), |right| format!("; {right} was right"));
-        print(format_args!("  game {game}: after {position}, {played} turned a {from} into a {to}{right}"))
-    })
+fn print_blunders(name: &str, list: &BlunderList, is_detailed: bool) -> std::io::Result<()> {
+    let BlunderList { moves, unproven, blunders, findings } = list;
+    print(format_args!("\n{} keeps the result in {} of its moves.", one_line(name), list.kept()))?;
+    print(format_args!("It threw away a result with {} of {moves} moves ({unproven} unproven).", blunders.len()))?;
+    if blunders.is_empty() {
+        return Ok(());
+    }
+    if !is_detailed {
+        return print(format_args!("\n{findings}"));
+    }
+    print(format_args!("\n{findings:#}"))?;
+    let mut sorted: Vec<&Blunder> = blunders.iter().collect();
+    sorted.sort_by_key(|blunder| (blunder.mistake.theme, blunder.mistake.depth, blunder.game));
+    for group in sorted.chunk_by(|one, next| one.mistake.theme == next.mistake.theme) {
+        print(format_args!("\nEvery case of {}:", group[0].mistake.theme))?;
+        group.iter().try_for_each(|Blunder { game, mistake }| print(format_args!("  game {game}: {mistake}")))?;
+    }
+    Ok(())
+}
+
+fn blunders_json(list: &BlunderList) -> serde_json::Value {
+    let blunder = |Blunder { game, mistake }: &Blunder| {
+        json!({
+            "game": game, "position": mistake.game.packed(), "played": mistake.write(mistake.played),
+            "right": mistake.right.map(|right| mistake.write(right)), "from": mistake.from, "to": mistake.to,
+            "theme": mistake.theme.name(), "depth": mistake.depth,
+        })
+    };
+    let mut object = json!({
+        "kept": list.kept().fraction(), "kept_interval": list.kept().interval(), "moves": list.moves,
+        "unproven": list.unproven, "blunders": Vec::from_iter(list.blunders.iter().map(blunder)),
+    });
+    add_findings(&mut object, &list.findings);
+    object
 }
 
 fn engine_json(
@@ -103,7 +131,7 @@ fn engine_json(
     json!({
         "name": name, "games": tally.game_count(), "wins": wins, "draws": draws, "losses": losses, "score": tally.score(),
         "elo": estimate.elo, "elo_margin": estimate.margin, "los": estimate.superiority, "pairs": tally.pairs,
-        "forfeits": forfeits, "accuracy": list, "rating": rating,
+        "forfeits": forfeits, "accuracy": list.map(blunders_json), "rating": rating,
     })
 }
 
@@ -121,5 +149,7 @@ fn engine_csv(
     cells.extend(tally.pairs.into_iter().chain([forfeits.values().sum()]).map(|count| count.to_string()));
     cells.push(list.map_or(String::new(), |list| list.blunders.len().to_string()));
     cells.extend([rating.map_or(String::new(), decimal), tally.repeats.to_string()]);
+    let kept = list.map(BlunderList::kept).and_then(|kept| kept.fraction().zip(kept.interval()));
+    cells.extend(kept.map_or([f64::NAN; 3], |(kept, [low, high])| [kept, low, high]).map(decimal));
     csv_row(cells)
 }

@@ -35,6 +35,18 @@ fn main() -> io::Result<()> {
             }
             engine.wait().map(drop)
         }
+        "moody" => {
+            let mut moves = 0;
+            for line in io::stdin().lines() {
+                let line = line?;
+                if line.starts_with("position") {
+                    moves = line.split(' ').skip(3).count();
+                }
+                // Its fault depends on the number of moves in the position.
+                answer(line.split(' ').next().unwrap_or(""), ["claims-draw", "z9", "panics", "hangs"][moves % 4])?;
+            }
+            Ok(())
+        }
         "echoes" => io::stdin().lines().try_for_each(|line| {
             let line = line?;
             eprintln!("{line}");

@@ -104,7 +104,7 @@ impl BookInProgress {
         let (is_marked, torn) =
             read_journal(&journal_path, size, |position, value| insert(&mut builder, position, value))
                 .context("cannot go on from an earlier build")?;
-        journal.drop_end(torn)?;
+        journal.drop_end(torn as u64)?;
         if !is_marked {
             if builder.known() > 0 {
                 log::warn!("{} has no checksums, so damage to it would not show", journal_path.display());

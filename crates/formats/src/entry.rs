@@ -1,6 +1,7 @@
 //! What any file of positions or games is read into.
 
 use fourline_core::text::Conventions;
+use fourline_core::text::pgn::Variations;
 use fourline_core::text::sides::Opener;
 use fourline_core::{Game, Outcome};
 
@@ -29,6 +30,7 @@ pub struct Details {
     pub move_info: Vec<Option<MoveInfo>>,
     /// With the settings of `fourline play`, if it wrote the file.
     pub saved: Option<SavedGame>,
+    pub variations: Variations,
 }
 
 /// A field that is not the position.

@@ -79,7 +79,8 @@ fn only_saved_game(text: &str) -> Result<Game> {
     let Some(Ok(object)) = objects.next() else { bail!("it is not a saved game, or has something before one") };
     ensure!(object.get("side").is_some_and(Value::is_string), "it is not a saved game");
     ensure!(objects.next().is_none(), "it has more in it than one saved game");
-    if let Some(version) = object.get("version").and_then(Value::as_u64).filter(|&version| version > VERSION.into()) {
+    if let Some(version) = object.get("version").and_then(Value::as_u64).filter(|&version| version > u64::from(VERSION))
+    {
         bail!("it has format version {version}, and this program writes version {VERSION}");
     }
     if let Some(field) = object.keys().find(|field| !FIELDS.contains(&field.as_str())) {

@@ -4,7 +4,9 @@ mod answer;
 mod answer_table;
 pub mod book_file;
 pub mod book_scores;
+mod dataset_files;
 mod entry;
+pub mod exam_files;
 mod failure;
 #[cfg(test)]
 mod fuzz_tests;
@@ -15,7 +17,10 @@ mod kaggle;
 mod meaning;
 mod options;
 pub mod pgn;
+#[cfg(test)]
+mod pipe_tests;
 mod played;
+mod progress_file;
 mod reader;
 mod readings;
 pub mod record;
@@ -29,10 +34,13 @@ mod text_file;
 
 pub use answer::{Answer, proved_number};
 pub use answer_table::AnswerTable;
+pub use dataset_files::write_dataset;
 pub use entry::{Claims, Details, Entry, KeptField};
 pub use failure::Failure;
+pub use fourline_core::text::one_line;
 pub use options::{FieldChoice, ReadOptions, Scores};
 pub use played::PlayedGames;
+pub use progress_file::ProgressFile;
 pub use reader::{Reader, read_position};
 pub use text_file::TextFile;
 
@@ -51,9 +59,7 @@ pub fn csv_text(text: &str) -> String {
     if is_formula { format!("'{text}") } else { text }
 }
 
-/// Users' text for a terminal or a tag, on one line.
-pub fn one_line(text: &str) -> String {
-    let mut line = String::with_capacity(text.len() + 8);
-    line.extend(text.chars().map(|c| if c.is_control() { ' ' } else { c }));
-    line
+/// The rules as a table's column `rules` gives them to the reader: `7x6`, `9x7c5` or `tictactoe`.
+fn rules_name(rules: fourline_core::Rules) -> String {
+    rules.size().map_or(rules.game_name().to_owned(), |size| size.to_string())
 }

@@ -1,9 +1,9 @@
-//! A match's games as PGN, in Cute Chess's style, and what the tags and comments of any PGN say.
+//! Games as PGN, in Cute Chess's style, and what the tags and comments of any PGN say.
 
 use anyhow::Result;
 use fourline_core::text::Conventions;
 use fourline_core::text::pgn::{PgnGame, PgnReader};
-use fourline_core::{Notation, Player};
+use fourline_core::{Game, Notation, Outcome, Player, State};
 
 use super::entry::{Details, Entry, KeptField};
 use super::record::{GameRecord, GameResult, MoveInfo};
@@ -12,50 +12,111 @@ use super::{TextFile, one_line};
 
 const RESULTS: [(GameResult, &str); 3] =
     [(GameResult::P1Win, "1-0"), (GameResult::P2Win, "0-1"), (GameResult::Draw, "1/2-1/2")];
-const OPENING_COMMENT: &str = "book";
+/// What is said of a move that was imposed.
+pub const OPENING_COMMENT: &str = "book";
 
 /// The value of the `Event` tag.
 pub fn event_name(match_id: &str) -> String {
     format!("Fourline match {match_id}")
 }
 
+/// All that a PGN says beside a game's moves. A tag with no value is written as unknown.
+#[derive(Default)]
+pub struct Annotations {
+    pub event: Option<String>,
+    /// Such as 2026-12-31.
+    pub date: Option<String>,
+    pub round: Option<String>,
+    pub players: Option<[String; 2]>,
+    pub outcome: Option<Outcome>,
+    pub termination: Option<String>,
+    /// One for each move, or for each of the first few.
+    pub comments: Vec<String>,
+    /// Other games from the same start.
+    pub variations: Vec<Game>,
+}
+
 pub fn write_game(record: &GameRecord) -> Result<String> {
-    let history = record.moves.history()?;
-    let start = history.start();
-    let rules = history.start().rules();
     let placement = record.placement.as_ref();
-    let result = RESULTS.iter().find(|(result, _)| *result == record.result).map_or("*", |(_, text)| text);
-    let mut tags = vec![
-        ("Event", placement.map_or("?".to_owned(), |placement| event_name(&placement.id))),
-        ("Site", "?".to_owned()),
-        ("Date", record.date.as_ref().map_or("????.??.??".to_owned(), |date| date.replace('-', "."))),
-        ("Round", placement.map_or("?".to_owned(), |placement| placement.game.to_string())),
-        ("White", record.p1.clone()),
-        ("Black", record.p2.clone()),
-        ("Result", result.to_owned()),
-        ("Variant", rules.game_name().to_owned()),
-    ];
-    if start.plies() > 0 || !rules.is_usual_board() {
-        tags.extend([("SetUp", "1".to_owned()), ("FEN", start.reserve_fen())]);
+    let comment = |info: &Option<MoveInfo>| info.as_ref().map_or(OPENING_COMMENT.to_owned(), write_comment);
+    let annotations = Annotations {
+        event: placement.map(|placement| event_name(&placement.id)),
+        date: record.date.clone(),
+        round: placement.map(|placement| placement.game.to_string()),
+        players: Some([record.p1.clone(), record.p2.clone()]),
+        outcome: Some(record.result.into()),
+        termination: record.detail.as_ref().map(|_| termination(&record.reason).to_owned()),
+        comments: record.move_info.iter().map(comment).collect(),
+        variations: Vec::new(),
+    };
+    Ok(annotations.write(&record.moves.history()?))
+}
+
+impl Annotations {
+    pub fn write(&self, game: &Game) -> String {
+        let mut text = self.tags(game.start());
+        let moves_a_line = if self.comments.is_empty() { 8 } else { 2 };
+        let mut needs_number = true;
+        for (index, (state, choice)) in game.played().enumerate() {
+            text.push(if index % moves_a_line == 0 { '\n' } else { ' ' });
+            text += &write_move(&state, choice, needs_number);
+            text.extend(self.comments.get(index).map(|comment| format!(" {{{comment}}}")));
+
+            let variations = self.variations.iter().filter(|variation| branching_point(game, variation) == Some(index));
+            let variations: String = variations.map(|variation| write_variation(variation, index)).collect();
+            needs_number = !variations.is_empty();
+            text += &variations;
+        }
+        format!("{text}\n{}\n\n", self.result())
     }
-    tags.extend(rules.board().unusual_connect().map(|length| ("Connect", length.to_string())));
-    tags.extend(record.detail.as_ref().map(|_| ("Termination", termination(&record.reason).to_owned())));
-    let escape = |value: &str| one_line(value).replace('\\', "\\\\").replace('"', "\\\"");
-    let mut text: String = tags.iter().map(|(name, value)| format!("[{name} \"{}\"]\n", escape(value))).collect();
-    let moves_a_line = if record.move_info.is_empty() { 8 } else { 2 };
-    for (index, (state, choice)) in history.played().enumerate() {
-        let number = match state.side_to_move() {
-            Player::First => format!("{}. ", state.plies() / 2 + 1),
-            Player::Second if index == 0 => format!("{}... ", state.plies() / 2 + 1),
-            Player::Second => String::new(),
-        };
-        let comment =
-            record.move_info.get(index).map(|info| info.as_ref().map_or(OPENING_COMMENT.to_owned(), write_comment));
-        let space = if index % moves_a_line == 0 { '\n' } else { ' ' };
-        let comment = comment.map_or(String::new(), |text| format!(" {{{text}}}"));
-        text += &format!("{space}{number}{}{comment}", state.write_move(choice, Notation::Drop));
+
+    fn result(&self) -> &'static str {
+        RESULTS.iter().find(|&&(result, _)| Some(result.into()) == self.outcome).map_or("*", |(_, text)| text)
     }
-    Ok(format!("{text}\n{result}\n\n"))
+
+    fn tags(&self, start: &State) -> String {
+        let rules = start.rules();
+        let known = |value: Option<&String>| value.map_or("?".to_owned(), String::clone);
+        let mut tags = vec![
+            ("Event", known(self.event.as_ref())),
+            ("Site", "?".to_owned()),
+            ("Date", self.date.as_ref().map_or("????.??.??".to_owned(), |date| date.replace('-', "."))),
+            ("Round", known(self.round.as_ref())),
+            ("White", known(self.players.as_ref().map(|[first, _]| first))),
+            ("Black", known(self.players.as_ref().map(|[_, second]| second))),
+            ("Result", self.result().to_owned()),
+            ("Variant", rules.game_name().to_owned()),
+        ];
+        if start.plies() > 0 || !rules.is_usual_board() {
+            tags.extend([("SetUp", "1".to_owned()), ("FEN", start.reserve_fen())]);
+        }
+        tags.extend(rules.board().unusual_connect().map(|length| ("Connect", length.to_string())));
+        tags.extend(self.termination.clone().map(|reason| ("Termination", reason)));
+        let escape = |value: &str| one_line(value).replace('\\', "\\\\").replace('"', "\\\"");
+        tags.iter().map(|(name, value)| format!("[{name} \"{}\"]\n", escape(value))).collect()
+    }
+}
+
+/// The first player's move always has its number.
+fn write_move(state: &State, choice: usize, needs_number: bool) -> String {
+    let number = match state.side_to_move() {
+        Player::First => format!("{}. ", state.plies() / 2 + 1),
+        Player::Second if needs_number => format!("{}... ", state.plies() / 2 + 1),
+        Player::Second => String::new(),
+    };
+    number + &state.write_move(choice, Notation::Drop)
+}
+
+/// The index of the move of `game` that `variation` replaces. One that only goes further repeats the last move.
+fn branching_point(game: &Game, variation: &Game) -> Option<usize> {
+    let shared = game.moves().iter().zip(variation.moves()).take_while(|(one, other)| one == other).count();
+    (shared < variation.moves().len()).then(|| shared.min(game.moves().len().saturating_sub(1)))
+}
+
+fn write_variation(variation: &Game, first: usize) -> String {
+    let moves = variation.played().enumerate().skip(first);
+    let moves: Vec<String> = moves.map(|(index, (state, choice))| write_move(&state, choice, index == first)).collect();
+    format!(" ({})", moves.join(" "))
 }
 
 /// The standard's word for the reason of a forfeit.
@@ -93,7 +154,7 @@ fn read_comment(comment: &str) -> Option<MoveInfo> {
     Some(MoveInfo { ms: seconds * 1e3, score: Some(score), depth: depth.parse().ok(), nodes: None })
 }
 
-fn read_entry(PgnGame { tags, game, comments }: PgnGame, conventions: &Conventions) -> Entry {
+fn read_entry(PgnGame { tags, game, comments, variations }: PgnGame, conventions: &Conventions) -> Entry {
     let name = |tag: &str| tags.get(tag).filter(|name| *name != "?").cloned();
     let result = RESULTS.iter().find(|(_, text)| tags.get("result").is_some_and(|result| result == text));
     let details = Details {
@@ -102,6 +163,7 @@ fn read_entry(PgnGame { tags, game, comments }: PgnGame, conventions: &Conventio
         opening_plies: comments.iter().take_while(|comment| *comment == OPENING_COMMENT).count(),
         move_info: comments.iter().map(|comment| read_comment(comment)).collect(),
         saved: None,
+        variations,
     };
     let fields = tags.into_iter().map(|(name, text)| KeptField { name, text, is_json: false }).collect();
     Entry { fields, ..Entry::of_game(game, details, conventions) }

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use fourline_core::Game;
 
-use super::{Details, Entry, ReadOptions, Reader};
+use super::{Details, Entry, ReadOptions, Reader, TextFile};
 
 pub struct PlayedGames {
     reader: Reader,
@@ -22,7 +22,11 @@ fn is_lone_move(game: &Game, entry: &Entry) -> bool {
 
 impl PlayedGames {
     pub fn open(path: &Path, options: ReadOptions) -> Result<PlayedGames> {
-        let reader = Reader::open(path, ReadOptions { keeps_fields: true, reads_choices: true, ..options })?;
+        PlayedGames::new(TextFile::open(path)?, options)
+    }
+
+    pub fn new(file: TextFile, options: ReadOptions) -> Result<PlayedGames> {
+        let reader = Reader::new(file, ReadOptions { keeps_fields: true, reads_choices: true, ..options })?;
         Ok(PlayedGames { reader, second: None, is_first: true })
     }
 

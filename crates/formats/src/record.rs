@@ -190,7 +190,7 @@ pub fn begins_record(line: &str) -> bool {
 /// Whether an object with a list of moves is in one of our formats. `value` gives a field as it is written.
 pub(super) fn is_ours<'a>(value: impl Fn(&str) -> Option<&'a str>) -> bool {
     let Some(version) = value("version") else { return false };
-    version.parse::<u64>().is_ok_and(|version| version > VERSION.into())
+    version.parse::<u64>().is_ok_and(|version| version > u64::from(VERSION))
         || ["variant", "p1", "side"].iter().any(|name| value(name).is_some())
 }
 
@@ -209,7 +209,10 @@ fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
         bail!("its field {name} has a number in quotes; take the quotes away");
     }
     let version = object.get("version").and_then(Value::as_u64).unwrap_or(0);
-    ensure!(version <= VERSION.into(), "the game has format version {version}, and this program reads up to {VERSION}");
+    ensure!(
+        version <= u64::from(VERSION),
+        "the game has format version {version}, and this program reads up to {VERSION}"
+    );
     Ok(T::deserialize(&object)?)
 }
 
@@ -236,7 +239,7 @@ pub(super) fn read_entry(text: &str, conventions: &Conventions) -> Entry {
         let ending = result.map(|result| (result.into(), reason));
         anyhow::Ok(Entry::of_game(
             game,
-            Details { players, ending, opening_plies, move_info, saved: Some(saved) },
+            Details { players, ending, opening_plies, move_info, saved: Some(saved), ..Details::default() },
             conventions,
         ))
     };

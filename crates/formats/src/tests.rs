@@ -1,7 +1,7 @@
 use std::io::Cursor;
 
 use fourline_core::text::{CellOrder, Conventions, Numbering};
-use fourline_core::{First, Player, Rules};
+use fourline_core::{First, Game, Player, Rules};
 
 use super::*;
 
@@ -303,6 +303,60 @@ fn pgn_is_read_by_its_standard() {
         ("1. 4\n2. 5", "move number 2 comes where 1 is due"),
     ] {
         assert!(games(text, PLAIN)[0].contains(cause), "{text}: {:?}", games(text, PLAIN));
+    }
+}
+
+fn variations(text: &str) -> Result<Vec<String>, String> {
+    let entry = entries(text, PLAIN).remove(0).unwrap();
+    let games = entry.details.unwrap().variations.games(&entry.game.unwrap());
+    games.map(|games| games.iter().map(Game::to_string).collect()).map_err(|error| error.to_string())
+}
+
+#[test]
+fn a_variation_replaces_the_move_before_it_and_a_remark_gives_none() {
+    for (moves, expected) in [
+        ("1. d1 d2 (1... e1 2. c1) (1... a1) 2. e1", &["453", "41"][..]),
+        ("1. d1 (1. a1 {or (b1)} b1 (1... c1 $2 2. c2!) 2. a2 1-0) d2", &["133", "121"]),
+        ("1. 4 4 (1... 5\n2. 3) 2. 5", &["453"]),
+        ("1 P@d1 P@d2 2 P@e1 (2 P@a1 @a2)", &["4411"]),
+        ("1. d1 (good move) (bad) d2 (3 seconds) 2. e1 () ((a1)) (2. a5)", &[]),
+        ("1. d1 d2 (2. e1)", &[]),
+        ("(1. a1) 1. d1", &[]),
+    ] {
+        assert_eq!(variations(&format!("[Event \"a\"]\n{moves} *")).unwrap(), expected, "{moves}");
+    }
+    let after_fen = "[FEN \"7/7/7/7/7/3P3[Pp] b - - 0 9\"]\n9... d2 (9... a1) *";
+    assert_eq!(variations(after_fen).unwrap(), ["7/7/7/7/7/3r3 y moves 1"]);
+
+    let too_many = format!("1. d1 {}d2 *", "(1. a1)\n".repeat(10_000));
+    assert_eq!(games(&too_many, PLAIN), ["44"]);
+    assert!(variations(&too_many).unwrap_err().contains("more than 64 KB of variations"));
+}
+
+#[test]
+fn written_variations_read_back() {
+    let mut random = fastrand::Rng::with_seed(31);
+    for rules in ["7x6", "4x4", "12x9", "9x7c5", "tictactoe"].repeat(40) {
+        let mut branch_off = |game: &Game| {
+            let mut line = game.clone();
+            line.truncate(random.usize(..=game.moves().len()));
+            for _ in 0..random.usize(1..12) {
+                let choices: Vec<usize> = line.state().children().map(|(choice, _)| choice).collect();
+                random.choice(choices).into_iter().for_each(|choice| line.play(choice).unwrap());
+            }
+            line
+        };
+        let start = Game::new(rules.parse().unwrap());
+        let game = branch_off(&start);
+        let lines: Vec<Game> = (0..5).map(|_| branch_off(&game)).collect();
+        let others = lines.iter().filter(|line| !game.moves().starts_with(line.moves()));
+        let mut expected: Vec<String> = others.map(Game::to_string).collect();
+
+        let text = pgn::Annotations { variations: lines, ..Default::default() }.write(&game);
+        let mut found = variations(&text).unwrap();
+        expected.sort();
+        found.sort();
+        assert_eq!(found, expected, "{text}");
     }
 }
 

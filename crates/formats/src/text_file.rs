@@ -3,9 +3,10 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use fourline_core::clock::Instant;
 use fourline_core::text::items::is_comment;
 use fourline_files::LineFault;
 
@@ -41,10 +42,14 @@ impl TextFile {
     pub fn open(path: &Path) -> Result<TextFile> {
         fourline_files::note_input(path)?;
         if path == Path::new("-") {
-            return Ok(TextFile { may_wait: true, ..TextFile::new("standard input", io::stdin()) });
+            return Ok(TextFile::of_pipe("standard input", io::stdin()));
         }
         let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
         Ok(TextFile { may_wait: !path.is_file(), ..TextFile::new(&path.to_string_lossy(), file) })
+    }
+
+    pub(super) fn of_pipe(name: &str, source: impl Read + Send + 'static) -> TextFile {
+        TextFile { may_wait: true, ..TextFile::new(name, source) }
     }
 
     /// For a source that never waits.
@@ -128,15 +133,28 @@ impl TextFile {
         self.inflow.comes_within(Duration::ZERO)
     }
 
-    /// Whether more of the file is at hand, or comes by the `deadline`.
-    pub(super) fn is_ready(&mut self, deadline: Instant) -> bool {
-        let patience = || deadline.saturating_duration_since(Instant::now());
-        self.has_ended || self.line_length().is_some() || self.inflow.comes_within(patience())
+    /// Whether the next line is at hand, or comes by the `deadline`. Some bytes are not enough: they may be the start of a
+    /// line whose writer is waiting, or only the rest of a line end.
+    pub(super) fn is_ready(&mut self, deadline: Instant) -> Result<bool> {
+        while !self.has_whole_line() {
+            if !self.inflow.comes_within(deadline.saturating_duration_since(Instant::now())) {
+                return Ok(false);
+            }
+            self.read_more()?;
+        }
+        Ok(true)
+    }
+
+    /// Whether there is no more to read of the line that is ahead.
+    fn has_whole_line(&mut self) -> bool {
+        self.line_length().is_some() || self.has_ended || self.ahead().len() > MAX_RECORD_BYTES
     }
 
     /// The next line, trimmed and not taken. Of one that is too long, only the start.
     pub(super) fn peek_line(&mut self) -> Result<Option<&str>> {
-        while self.line_length().is_none() && self.ahead().len() <= MAX_RECORD_BYTES && self.read_more()? {}
+        while !self.has_whole_line() {
+            self.read_more()?;
+        }
         let line = &self.text[self.at..self.searched];
         Ok((self.at < self.text.len()).then(|| line.trim_matches(is_padding)))
     }

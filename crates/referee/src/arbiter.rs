@@ -3,13 +3,17 @@
 use std::time::Duration;
 
 use fourline_core::text::{Dialect, quoted};
-use fourline_core::{Game, Outcome, Player, Rules, StopToken};
+use fourline_core::{Game, Outcome, Player, Rules, State, StopToken};
 use fourline_formats::one_line;
 use fourline_formats::record::MoveInfo;
 
 use super::EngineSpec;
 use super::client::{Client, Clocks, NotReady};
 use super::process::Silence;
+use super::spec::Clock;
+
+/// The reason for a forfeit by an engine that has exited.
+pub(super) const CRASH: &str = "crash";
 
 /// A place for one engine. Its process lasts from game to game, until it misbehaves.
 pub(super) struct Seat<'a> {
@@ -47,14 +51,15 @@ impl Scoresheet {
 
 fn reason_for(silence: &Silence, was_timed: bool) -> &'static str {
     match silence {
-        Silence::Exited => "crash",
+        Silence::Exited => CRASH,
         _ if was_timed => "time forfeit",
         _ => "hang",
     }
 }
 
 impl Seat<'_> {
-    fn prepare(
+    /// Starts the engine if need be, and begins a new game.
+    pub fn prepare(
         &mut self,
         player: Player,
         (number, rules): (u64, Rules),
@@ -80,6 +85,20 @@ impl Seat<'_> {
         begin(self.client.insert(client?)).map_err(|silence| self.silent(player, &silence, false, "for a new game"))
     }
 
+    /// The word after `bestmove`.
+    pub fn ask(&mut self, history: &Game, clocks: &Clocks) -> Result<(String, MoveInfo), Halt> {
+        let was_timed = self.spec.tc.is_some() || self.spec.move_time().is_some();
+        let answer =
+            self.client.as_mut().ok_or(Silence::Exited).and_then(|client| client.ask(history, self.spec, clocks));
+        answer.map_err(|silence| self.silent(history.state().side_to_move(), &silence, was_timed, "for a move"))
+    }
+
+    /// The legal move that such a word names, or why it names none.
+    pub fn read_move(&self, state: &State, word: &str) -> Result<usize, String> {
+        let read = state.read_move(word, self.dialect.numbering());
+        read.map(|(choice, _)| choice).map_err(|cause| format!("{}: {cause}", quoted(word)))
+    }
+
     fn silent(&mut self, player: Player, silence: &Silence, was_timed: bool, task: &str) -> Halt {
         self.forfeit(player, reason_for(silence, was_timed), &format!("{silence} when asked {task}"), Some(silence))
     }
@@ -89,6 +108,21 @@ impl Seat<'_> {
         let last_words = self.client.take().map_or(String::new(), |mut client| client.process.last_words(silence));
         Halt::Forfeit(Forfeit { player, reason, detail: format!("{cause}{last_words}") })
     }
+}
+
+/// The time that each side is given, at the start and again after each period.
+fn periods(controls: [Option<Clock>; 2]) -> [Duration; 2] {
+    controls.map(|clock| Duration::from_secs_f64(clock.map_or(0.0, |clock| clock.seconds)))
+}
+
+pub(super) fn clocks_at_start(controls: [Option<Clock>; 2]) -> Clocks {
+    // An engine with a clock is told the same time for an opponent that has none.
+    let told = [controls[0].or(controls[1]), controls[1].or(controls[0])];
+    let period = periods(told);
+    let increments = told.map(|clock| Duration::from_secs_f64(clock.map_or(0.0, |clock| clock.increment)));
+    // With no time at the start, the first move has its increment.
+    let left = [0, 1].map(|side| if period[side].is_zero() { increments[side] } else { period[side] });
+    Clocks { left, increments, moves_to_go: told[0].and_then(|clock| clock.moves) }
 }
 
 /// Plays on from the sheet's moves. After an interruption the result means nothing.
@@ -104,13 +138,7 @@ pub(super) fn play(
         seats[player.index()].prepare(player, (*number, history.state().rules()), seed, interrupt)?;
     }
     let controls = [seats[0].spec.tc, seats[1].spec.tc];
-    // An engine with a clock is told the same time for an opponent that has none.
-    let told = [controls[0].or(controls[1]), controls[1].or(controls[0])];
-    let period = told.map(|clock| Duration::from_secs_f64(clock.map_or(0.0, |clock| clock.seconds)));
-    let increments = told.map(|clock| Duration::from_secs_f64(clock.map_or(0.0, |clock| clock.increment)));
-    // With no time at the start, the first move has its increment.
-    let left = [0, 1].map(|side| if period[side].is_zero() { increments[side] } else { period[side] });
-    let mut clocks = Clocks { left, increments, moves_to_go: None };
+    let mut clocks = clocks_at_start(controls);
     let mut moves_made = [0, 0];
     loop {
         let state = *history.state();
@@ -121,22 +149,17 @@ pub(super) fn play(
         let side = state.side_to_move().index();
         let seat = &mut *seats[side];
         clocks.moves_to_go = controls[side].and_then(|clock| clock.moves).map(|moves| moves - moves_made[side] % moves);
-        let was_timed = seat.spec.tc.is_some() || seat.spec.move_time().is_some();
-        let answer =
-            seat.client.as_mut().ok_or(Silence::Exited).and_then(|client| client.ask(history, seat.spec, &clocks));
-        let (word, info) = answer.map_err(|silence| seat.silent(player, &silence, was_timed, "for a move"))?;
-        let played = state
-            .read_move(&word, seat.dialect.numbering())
-            .map_err(|error| error.to_string())
-            .and_then(|(choice, _)| history.play(choice).map_err(|error| error.to_string()));
-        played.map_err(|cause| seat.forfeit(player, "illegal move", &format!("{}: {cause}", quoted(&word)), None))?;
+        let (word, info) = seat.ask(history, &clocks)?;
+        let choice =
+            seat.read_move(&state, &word).map_err(|cause| seat.forfeit(player, "illegal move", &cause, None))?;
+        history.play(choice).map_err(|cause| Halt::Referee(cause.into()))?;
 
         let used = Duration::from_secs_f64(info.ms / 1e3);
         move_info.push(Some(info));
         moves_made[side] += 1;
         if controls[side].is_some() {
-            let new_period = if clocks.moves_to_go == Some(1) { period[side] } else { Duration::ZERO };
-            clocks.left[side] = clocks.left[side].saturating_sub(used) + increments[side] + new_period;
+            let new_period = if clocks.moves_to_go == Some(1) { periods(controls)[side] } else { Duration::ZERO };
+            clocks.left[side] = clocks.left[side].saturating_sub(used) + clocks.increments[side] + new_period;
         }
     }
 }

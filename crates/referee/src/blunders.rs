@@ -3,28 +3,32 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use fourline_core::{Analysis, Bounds, Game, Notation, Question, State, Wdl};
+use fourline_core::{Analysis, Bounds, Game, MoveReview, Question, Share};
 use fourline_formats::record::GameRecord;
-use serde::Serialize;
+use fourline_study::{Findings, Mistake};
 
-#[derive(Serialize)]
 pub struct Blunder {
+    /// The game's number.
     pub game: u64,
-    pub position: String,
-    pub played: String,
-    /// A move that keeps the result, if one was found in time.
-    pub right: Option<String>,
-    pub from: Wdl,
-    pub to: Wdl,
+    pub mistake: Mistake,
 }
 
 /// One engine's blunders, and how many of its moves were looked at.
-#[derive(Default, Serialize)]
+#[derive(Default)]
 pub struct BlunderList {
     pub moves: u64,
     /// Moves whose effect could not be proved in time.
     pub unproven: u64,
     pub blunders: Vec<Blunder>,
+    pub findings: Findings,
+}
+
+impl BlunderList {
+    /// The moves that kept the result, among those that could be judged.
+    pub fn kept(&self) -> Share {
+        let judged = self.moves - self.unproven;
+        Share::new(judged - self.blunders.len() as u64, judged)
+    }
 }
 
 /// By engine.
@@ -44,21 +48,26 @@ impl BlunderLists {
             let list = self.0.entry(name.clone()).or_default();
             list.moves += 1;
             list.unproven += u64::from(review.results().is_none());
-            if let Some((from, to)) = review.thrown_away() {
-                let before = review.before();
-                let write = |choice| before.write_move(choice, Notation::plain(before.rules()));
-                let played = write(review.choice());
-                let right = move_that_keeps(from, before, analysis).map(write);
-                list.blunders.push(Blunder { game: number, position: game.packed(), played, right, from, to });
+            if let Some(mistake) = mistake_in(&game, review, analysis) {
+                list.findings.add(&mistake);
+                list.blunders.push(Blunder { game: number, mistake });
             }
         }
         Ok(())
     }
 }
 
-/// A best move, if there is time to prove one; otherwise any that keeps the result.
-fn move_that_keeps(result: Wdl, state: &State, analysis: &mut Analysis) -> Option<usize> {
-    let moves = analysis.move_bounds(state, Question::WDL);
-    let keeps_result = moves.iter().position(|bounds| bounds.and_then(Bounds::wdl) == Some(result));
-    analysis.best_moves(state).first().copied().or(keeps_result)
+/// `game` ends before the move. Where a score cannot be proved in time, the win is taken to be as slow as it may be.
+fn mistake_in(game: &Game, review: &MoveReview, analysis: &mut Analysis) -> Option<Mistake> {
+    let (result, _) = review.thrown_away()?;
+    let before = review.before();
+    let best = analysis.bounds(before, Question::SCORE).lower().max(review.best().lower());
+    let for_opponent = analysis.bounds(before.play(review.choice()).ok()?, Question::SCORE);
+    let score = (-for_opponent.lower()).min(review.played().upper());
+
+    // A best move, if there is time to prove one; otherwise any that keeps the result.
+    let right = analysis.best_moves(before).first().copied().or_else(|| {
+        analysis.move_bounds(before, Question::WDL).iter().position(|it| it.and_then(Bounds::wdl) == Some(result))
+    });
+    Mistake::new(game, review.choice(), score, right, best)
 }

@@ -95,7 +95,7 @@ impl Ledger {
             is_own,
             "its last line is not a game of this match, or was changed after it was cut short; delete that line"
         );
-        Ok(journal.drop_end(tail.len())?)
+        Ok(journal.drop_end(tail.len() as u64)?)
     }
 
     /// How this match differs from the one that a game is from, as far as its record says.

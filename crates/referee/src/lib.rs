@@ -5,6 +5,7 @@ mod blunders;
 mod client;
 pub mod conformance;
 mod coverage;
+mod examinee;
 mod family;
 mod input;
 mod ledger;
@@ -30,6 +31,7 @@ mod tournament;
 mod windows;
 
 pub use blunders::{Blunder, BlunderList, BlunderLists};
+pub use examinee::{EngineExaminee, Entrant};
 pub use family::{KEEPER_COMMAND, keep};
 pub use match_files::MatchFiles;
 pub use match_play::{Match, Scoreboard};

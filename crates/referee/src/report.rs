@@ -52,6 +52,13 @@ impl Report {
         Ok(())
     }
 
+    /// Finds the reasons for the examples among the blunders. Call it after the last file.
+    pub fn explain_blunders(&mut self) {
+        if let Some((analyzer, budget)) = &mut self.judge {
+            self.blunders.0.values_mut().for_each(|list| list.findings.explain(&mut analyzer.within(budget)));
+        }
+    }
+
     /// How many matches with different settings the games are from.
     pub fn match_count(&self) -> usize {
         self.matches.len()

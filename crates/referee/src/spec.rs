@@ -73,12 +73,21 @@ fn clock(text: &str) -> Option<Clock> {
         .filter(|clock| clock.seconds + clock.increment > 0.0)
 }
 
+fn is_limit(word: &str) -> bool {
+    ["tc=", "st=", "depth=", "plies=", "nodes="].iter().any(|key| word.starts_with(key))
+}
+
 impl EngineSpec {
+    /// An exam asks for thousands of moves, so with no limit an engine is told to be quick. One that takes no notice of
+    /// that is not failed for it.
+    pub fn parse_for_exam(words: &[String]) -> Result<EngineSpec, String> {
+        let defaults = ["st=0.01", "timemargin=5000"].map(String::from);
+        EngineSpec::parse(if words.iter().any(|word| is_limit(word)) { &[] } else { &defaults }, words)
+    }
+
     /// An engine's `own` words win over those for `each` engine. With no limit at all, the clock is 10+0.1.
     pub fn parse(each: &[String], own: &[String]) -> Result<EngineSpec, String> {
-        const LIMITS: [&str; 5] = ["tc=", "st=", "depth=", "plies=", "nodes="];
-        let is_limit = |word: &&String| LIMITS.iter().any(|key| word.starts_with(key));
-        let has_own_limit = own.iter().any(|word| is_limit(&word));
+        let has_own_limit = own.iter().any(|word| is_limit(word));
         let mut spec = EngineSpec::default();
         each.iter().filter(|word| !(has_own_limit && is_limit(word))).chain(own).try_for_each(|word| spec.set(word))?;
         if spec.tc.is_some() && spec.st.is_some() {

@@ -77,13 +77,7 @@ impl<'a> Tournament<'a> {
                 let id = &id;
                 let next = &next;
                 let work = move || {
-                    let seat = |index: usize| Seat {
-                        spec: &self.specs[index],
-                        name: &self.names[index],
-                        dialect: self.dialects[index],
-                        client: None,
-                    };
-                    let mut seats: Vec<_> = (0..self.specs.len()).map(seat).collect();
+                    let mut seats: Vec<_> = (0..self.specs.len()).map(|index| self.seat(index)).collect();
                     std::iter::from_fn(next)
                         .map_while(|fixture| self.play(&fixture, &mut seats, schedule, id))
                         .all(|record| sender.send(record).is_ok())
@@ -103,6 +97,11 @@ impl<'a> Tournament<'a> {
             }
             Ok(())
         })
+    }
+
+    /// A place for the engine with this index, which starts when it is first needed.
+    pub(super) fn seat(&self, index: usize) -> Seat<'_> {
+        Seat { spec: &self.specs[index], name: &self.names[index], dialect: self.dialects[index], client: None }
     }
 
     fn play(&self, fixture: &Fixture, seats: &mut [Seat], schedule: &Schedule, id: &str) -> Option<Result<GameRecord>> {

@@ -53,6 +53,8 @@ impl Reviewed {
                 "best_score": row.best().exact().map(|score| score.value()),
                 "best_result": row.best().wdl(),
                 "threw_away": self.review.grade(index).and(row.thrown_away()).map(|(from, _)| from),
+                "forced": row.is_forced(),
+                "oversight": row.oversight(),
                 "grade": self.review.grade(index).map_or(json!("opening"), |grade| json!(grade)),
             })
         };
@@ -66,7 +68,7 @@ impl Reviewed {
         })
     }
 
-    /// `analysis` explains the blunders.
+    /// `analysis` explains the blunders and the mistakes.
     pub fn text(&self, analysis: &mut Analysis, screen: Screen) -> String {
         let names =
             self.details.players.iter().map(|[first, second]| one_line(&format!("{first} (X) against {second} (O)")));
@@ -78,7 +80,7 @@ impl Reviewed {
             "best value"
         );
         let rows = (0..self.review.len()).map(|index| self.row(index, has_scores, screen));
-        let blunders = self.review.chosen().iter().filter_map(|row| self.blunder(row, analysis, screen));
+        let blunders = self.review.chosen().iter().filter_map(|row| explained(row, analysis, screen));
         let accuracies = [Player::First, Player::Second].into_iter().filter_map(|side| {
             sentence(&self.review.grades(side)).map(|text| format!("{}: {text}.", SIDES[side.index()]))
         });
@@ -98,12 +100,6 @@ impl Reviewed {
         Some(format!("ply {ply}, {name} turned a {from} into a {to} with {played}.{}", better.unwrap_or_default()))
     }
 
-    fn blunder(&self, row: &MoveReview, analysis: &mut Analysis, screen: Screen) -> Option<String> {
-        let fault = screen.wrap(&format!("At {}", self.fault(row, SIDES)?));
-        let explanation = analysis.explain_move(row.before(), row.choice()).ok()?;
-        Some(format!("{fault}\n\n{}\n", screen.explanation(&explanation)))
-    }
-
     fn row(&self, index: usize, has_scores: bool, screen: Screen) -> String {
         let row = &self.review[index];
         let before = self.review[index].before();
@@ -116,7 +112,9 @@ impl Reviewed {
             (Some(Grade::Mistake), _) if screen.is_terminal => "? mistake".to_owned(),
             (_, Some((from, _))) => format!("?? threw away the {from}"),
             (Some(Grade::Mistake), _) => "? a mistake".to_owned(),
+            _ if row.oversight().is_some() => "? an oversight".to_owned(),
             (Some(Grade::Slower), _) => "slower".to_owned(),
+            _ if row.is_forced() => "forced".to_owned(),
             _ => String::new(),
         };
         let said = if has_scores {
@@ -165,4 +163,15 @@ impl Reviewed {
         let chart = [("X wins", 1), ("draw", 0), ("O wins", -1)].map(level_line).map(|line| line.trim_end().to_owned());
         chart.into_iter().chain([format!("   ply +{axis}")]).collect()
     }
+}
+
+/// A blunder, a mistake or an oversight, beside the better move.
+fn explained(row: &MoveReview, analysis: &mut Analysis, screen: Screen) -> Option<String> {
+    let fault = match row.thrown_away() {
+        Some((from, to)) => format!("turned a {from} into a {to}"),
+        None if row.grade() == Grade::Mistake => "made a mistake".to_owned(),
+        None => row.oversight().map(|_| "overlooked a win on the next move".to_owned())?,
+    };
+    let explanation = screen.explanation(&analysis.explain_move(row.before(), row.choice()).ok()?);
+    Some(format!("At ply {}, {} {fault}.\n\n{explanation}\n", row.before().plies() + 1, SIDES[row.player().index()]))
 }

@@ -16,8 +16,11 @@ const GRADES: [Grade; 5] = [Grade::Best, Grade::Slower, Grade::Mistake, Grade::B
 
 pub(super) fn sentence(grades: &Grades) -> Option<String> {
     let [best, _, mistakes, blunders, unknown] = GRADES.map(|grade| grades.count(grade));
-    let accuracy = 100.0 * grades.accuracy()?;
     let judged = grades.moves() - unknown;
+    if !grades.is_mostly_judged() {
+        return Some(format!("no accuracy, since only {judged} of {} moves could be judged", grades.moves()));
+    }
+    let accuracy = 100.0 * grades.accuracy()?;
     Some(format!("accuracy {accuracy:.0}% ({best} of {judged} moves best), mistakes {mistakes}, blunders {blunders}"))
 }
 
@@ -25,8 +28,9 @@ fn row(grades: &Grades, name: &str, phase: &str, width: usize) -> String {
     let moves = grades.moves();
     let [best, slower, mistakes, blunders, unknown] = GRADES.map(|grade| grades.count(grade));
     let accuracy = grades.accuracy().map_or("-".to_owned(), |accuracy| format!("{:.1}%", 100.0 * accuracy));
+    let kept = grades.kept().percent();
     format!(
-        "{name:width$}  {phase:6} {moves:7} {best:7} {slower:7} {mistakes:8} {blunders:10} {unknown:7} {accuracy:>8}"
+        "{name:width$}  {phase:6} {kept:>6} {moves:7} {best:7} {slower:7} {mistakes:8} {blunders:10} {unknown:7} {accuracy:>8}"
     )
 }
 
@@ -34,7 +38,7 @@ fn counts(grades: &Grades) -> Value {
     let [best, slower, mistakes, blunders, unknown] = GRADES.map(|grade| grades.count(grade));
     json!({
         "moves": grades.moves(), "best": best, "slower": slower, "mistakes": mistakes, "threw_away": blunders,
-        "unknown": unknown,
+        "unknown": unknown, "kept": grades.kept().fraction(), "kept_interval": grades.kept().interval(),
     })
 }
 
@@ -66,8 +70,12 @@ impl Summary {
 
     pub fn text(&self) -> Vec<String> {
         let width = self.0.keys().map(|name| name.chars().count()).fold("player".len(), usize::max).min(200);
-        let mut lines =
-            vec![format!("{:width$}  phase    moves    best  slower mistakes threw away unknown accuracy", "player")];
+        let headline = |(name, (all, _)): (&String, &(Grades, _))| {
+            format!("{} keeps the result in {} of its moves.", one_line(name), all.kept())
+        };
+        let mut lines: Vec<String> = self.0.iter().map(headline).collect();
+        let columns = "phase    kept   moves    best  slower mistakes threw away unknown accuracy";
+        lines.push(format!("\n{:width$}  {columns}", "player"));
         for (name, (all, phases)) in &self.0 {
             lines.push(row(all, &one_line(name), "all", width));
             lines.extend(

@@ -75,7 +75,7 @@ impl Drawings {
 
     /// What the row at `index` could be. `Other` if the file has ended, or if the row has not come and need not be waited for.
     fn peek(&mut self, index: usize, source: &mut Source, may_wait: bool) -> Result<Part> {
-        while self.ahead.len() <= index && index < MAX_LINES && (may_wait || source.is_ready()) {
+        while self.ahead.len() <= index && index < MAX_LINES && (may_wait || source.is_ready()?) {
             let Some(row) = source.next()? else { break };
             let part = part_of(&row, &source.options.conventions);
             self.ahead.push_back((row, part));

@@ -20,8 +20,8 @@ use crate::header::{Header, Location, MAX_FIELDS};
 use crate::row::{Field, Origin, Row};
 use crate::text_file::MAX_RECORD_BYTES;
 
-/// A larger spool goes to a temporary file.
-const SPOOL_BYTES: usize = 4 << 20;
+/// A larger spool goes to a temporary file, where there are files.
+const SPOOL_BYTES: usize = if cfg!(target_family = "wasm") { usize::MAX } else { 4 << 20 };
 
 /// A key, and its value as it was written.
 type Member = (String, String);

@@ -11,9 +11,10 @@ mod preamble;
 mod table;
 pub(super) mod values;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
+use fourline_core::clock::Instant;
 use fourline_core::text::pgn::PgnReader;
 
 use super::options::ReadOptions;
@@ -57,13 +58,13 @@ impl Source {
     }
 
     /// Whether to read on now. Whoever sends one line and waits must get its answer first.
-    fn is_ready(&mut self) -> bool {
+    fn is_ready(&mut self) -> Result<bool> {
         let has_more = match &self.splitter {
             Splitter::Lists(lists) => lists.is_within_value(),
             Splitter::Table(_) => false,
             Splitter::Pgn(reader) => !reader.games.is_empty(),
         };
-        has_more || self.file.is_ready(self.patient_until)
+        Ok(has_more || self.file.is_ready(self.patient_until)?)
     }
 }
 
@@ -102,12 +103,8 @@ impl Rows {
         self.failure.take().map_or(Ok(()), Err)?;
         let mut batch = Vec::new();
         let mut held_bytes = 0;
-        while batch.is_empty()
-            || batch.len() < BATCH_ROWS
-                && held_bytes < BATCH_BYTES
-                && (self.drawings.has_rows() || self.source.is_ready())
-        {
-            match self.drawings.next(&mut self.source) {
+        while batch.len() < BATCH_ROWS && held_bytes < BATCH_BYTES {
+            match self.next_row(batch.is_empty()) {
                 Ok(Some(row)) if row.is_gap() => {}
                 Ok(Some(row)) => {
                     held_bytes += row.bytes();
@@ -125,5 +122,11 @@ impl Rows {
             heading.apply(&mut batch, &self.source.options);
         }
         Ok(batch)
+    }
+
+    /// `None` if the file has ended, or if the row has not come and need not be waited for.
+    fn next_row(&mut self, may_wait: bool) -> Result<Option<Row>> {
+        let reads_on = may_wait || self.drawings.has_rows() || self.source.is_ready()?;
+        if reads_on { self.drawings.next(&mut self.source) } else { Ok(None) }
     }
 }

@@ -1,0 +1,43 @@
+//! `fourline dataset`
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use fourline_formats::{one_line, write_dataset};
+
+use super::common::{SolverArguments, count_from_one, interrupt_on_ctrl_c, note, ply_range, progress_bar, usage_error};
+use crate::{Budget, DataSplit, Dataset, Rules};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Positions in all: 80% to train on, 10% to validate and 10% to test
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = count_from_one::<u64>(Dataset::MAX_COUNT))]
+    count: u64,
+    /// The same seed gives the same files
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// Where to write train.csv, validation.csv and test.csv
+    #[arg(long, value_name = "FOLDER")]
+    out: PathBuf,
+    /// Only positions with so many discs, such as 8-20 [default: all that are quick to solve]
+    #[arg(long, value_name = "FIRST-LAST", value_parser = ply_range)]
+    plies: Option<RangeInclusive<u32>>,
+    #[command(flatten)]
+    solver: SolverArguments,
+}
+
+pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
+    let mut dataset = Dataset::new(rules, arguments.count, arguments.seed)?;
+    if let Some(plies) = arguments.plies {
+        dataset = dataset.with_plies(plies).unwrap_or_else(|error| usage_error(error));
+    }
+    let mut analyzer = arguments.solver.analyzer()?;
+    let budget = Budget::default().stop_token(&interrupt_on_ctrl_c()?);
+    let bar = progress_bar(Some(arguments.count), "positions");
+    write_dataset(&dataset, &arguments.out, &mut analyzer.within(&budget), |rows| bar.inc(rows as u64))?;
+    bar.finish_and_clear();
+    let files = DataSplit::ALL.map(|split| format!("{}.csv {}", split.name(), dataset.count(split)));
+    note(format_args!("rows in {}: {}", one_line(&arguments.out.display().to_string()), files.join(", ")));
+    Ok(())
+}
