@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal, Write};
 use anstyle::{AnsiColor, Style};
 use fourline_core::text::Numbering;
 
-use crate::{Cell, Explanation, Game, Player, Rules};
+use crate::{Cell, Explanation, Game, Passage, Player, Rules};
 
 const WIDTH: usize = 79;
 
@@ -73,11 +73,14 @@ impl Screen {
         format!("\n{}", state.diagram(Numbering::FromOne, draw))
     }
 
-    /// The marked board, and the words.
-    pub fn explanation(self, explanation: &Explanation) -> String {
-        let rules = explanation.state().rules();
+    /// The marked boards, and the words.
+    pub fn passage(self, passage: &Passage) -> String {
+        let rules = passage.pictures.first().map_or(Rules::STANDARD, |picture| picture.state.rules());
         let [first, second] = [Player::First, Player::Second].map(|owner| self.disc(rules, owner));
-        let words = self.wrap(&explanation.sentences(self.symbols(rules)).join(" "));
-        format!("{}\n\n{words}", explanation.diagram([&first, &second], self.empty_cell()))
+        format!("{}\n\n{}", passage.diagram([&first, &second], self.empty_cell()), self.wrap(&passage.text()))
+    }
+
+    pub fn explanation(self, explanation: &Explanation) -> String {
+        self.passage(&explanation.summary(self.symbols(explanation.state().rules())))
     }
 }

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use super::Output;
-use crate::{Analyzer, Bounds, Budget, Cell, Game, MoveReview, Notation, Player, Question, Reason, State, StopToken};
+use crate::{
+    Analyzer, Bounds, Budget, Cell, Explanation, Game, MoveReview, Notation, Player, Question, Reason, State, StopToken,
+};
 
 /// For one explanation, and for each position of a review.
 const TIME: Duration = Duration::from_secs(2);
@@ -62,7 +64,16 @@ pub(super) fn why(analyzer: &mut Analyzer, state: &State, choice: Option<usize>,
             [field("line", line), field("moves", moves), field("cells", reason.cells()), field("answers", answers)];
         format!("reason {} player {}{}", reason.kind().name(), reason.player().number(), fields.concat())
     };
-    reply(explanation.sentences(["X", "O"]).into_iter().chain(explanation.reasons().iter().map(data)), stop)
+    let plan = explanation.plan().map(|plan| {
+        let cells =
+            field("cells", std::iter::once(&plan.cell).chain(plan.line.iter().filter(|&&cell| cell != plan.cell)));
+        format!("reason plan player {}{cells} decided {} games {}", plan.player.number(), plan.decided, plan.games)
+    });
+    let better = explanation.better().and_then(Explanation::choice).map(|right| {
+        format!("reason better_move player {} moves {}", state.side_to_move().number(), state.cell_of(right))
+    });
+    let reasons = better.into_iter().chain(plan).chain(explanation.reasons().iter().map(data));
+    reply(explanation.sentences(["X", "O"]).into_iter().chain(reasons), stop)
 }
 
 pub(super) fn review(analyzer: &mut Analyzer, game: &Game, notation: Notation, stop: &StopToken) -> Option<String> {

@@ -48,7 +48,9 @@ impl<'a, 'b> Interpreter<'a, 'b> {
 
     pub fn run(&mut self) -> io::Result<()> {
         let _attending = self.inbox.attend();
-        while let Some(request) = self.inbox.next().filter(|request| !matches!(request.command, Command::Quit)) {
+        while let Some(request) = self.inbox.next().filter(|request| !matches!(request.command, Command::Quit))
+            && self.setup.closer.admits(&request.stop)
+        {
             match self.execute(request) {
                 Ok(None) => {}
                 Ok(Some(reply)) => self.inbox.output.send(reply)?,
@@ -213,6 +215,9 @@ impl<'a, 'b> Interpreter<'a, 'b> {
                 let Some(hit) = self.inbox.ponder_hit() else { return Ok(choice) };
                 // What was found is still in the tables.
                 let stop = if go.is_infinite { stop } else { &hit.stop };
+                if !self.setup.closer.admits(stop) {
+                    return Ok(choice);
+                }
                 choice = self.search(go, false, hit.read_at, stop)?;
             }
             if go.holds_answer {

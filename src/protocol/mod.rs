@@ -1,6 +1,7 @@
 //! The line protocol, in its UGI, UCI and CFP dialects. `protocol.md` is its reference.
 
 mod advice;
+mod closer;
 mod command;
 mod go;
 mod inbox;
@@ -19,6 +20,7 @@ use std::io::{self, BufRead, Write};
 use fourline_core::text::Dialect;
 
 use crate::{Engine, Rules, StopToken};
+pub use closer::Closer;
 use command::Command;
 use inbox::Inbox;
 use interpreter::Interpreter;
@@ -67,6 +69,11 @@ impl Session {
     pub fn obey(&mut self, line: &str, output: impl Write + Send, stop: &StopToken) -> io::Result<()> {
         let Some(command) = Command::parse(line, None, self.0.dialect) else { return Ok(()) };
         Interpreter::new(&mut self.0, &Inbox::of_one(Output::new(output), command, stop)).run()
+    }
+
+    /// What another thread can end this session with, as when its client has gone.
+    pub fn closer(&self) -> Closer {
+        self.0.closer.clone()
     }
 
     /// The engine, for what no option can do, such as giving it a book from memory.

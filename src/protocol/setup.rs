@@ -2,8 +2,8 @@
 
 use fourline_core::text::quoted;
 
-use super::Dialect;
 use super::rule_options::RuleOptions;
+use super::{Closer, Dialect};
 use crate::{BoardSize, BookError, Engine, Game, Notation, Rules};
 
 #[derive(Debug)]
@@ -21,6 +21,7 @@ pub(super) struct Setup {
     pub book_file: Option<BookOption>,
     /// `None` after a refused position, and while the options name no rules.
     pub game: Option<Game>,
+    pub closer: Closer,
 }
 
 /// What is remembered of the option `BookFile`, whose board may be set after it.
@@ -49,6 +50,7 @@ impl Setup {
             ponders: false,
             book_file: None,
             game: Some(Game::new(rules)),
+            closer: Closer::default(),
         }
     }
 

@@ -6,7 +6,7 @@ use fourline_formats::Details;
 
 use super::sitting::{Sitting, written};
 use crate::cli::review::Reviewed;
-use crate::{Bounds, Budget, Game, Notation, Question, StopToken, Value, Wdl};
+use crate::{Bounds, Budget, Game, Notation, Question, StopToken};
 
 impl Sitting {
     fn budget(&self) -> Budget {
@@ -15,20 +15,13 @@ impl Sitting {
 
     pub fn hint(&mut self) -> Result<String> {
         let state = self.state();
-        let report = self.engine.hint(state, &self.limits(), &StopToken::default()).context("the game is over")?;
-        let outlook = match report.value() {
-            Value::Proven(bounds) => {
-                let moves = bounds.exact().and_then(|score| score.moves_to_end(state));
-                let distance = moves.map_or(String::new(), |moves| format!(" in {moves}"));
-                match bounds.lower().wdl() {
-                    Wdl::Loss => format!("against best play you lose{distance}"),
-                    Wdl::Draw => "you can hold a draw".to_owned(),
-                    Wdl::Win => format!("you can win{distance}"),
-                }
-            }
-            _ => "it looks best, but nothing is proven".to_owned(),
-        };
-        Ok(format!("Try {}: {outlook}.", written(&state, report.best_move())))
+        let limits = self.limits();
+        let budget = self.budget();
+        self.unfolding.next_hint(&state, || {
+            let report = self.engine.hint(state, &limits, &StopToken::default()).context("the game is over")?;
+            let explanation = self.engine.analyzer().within(&budget).explain_move(state, report.best_move())?;
+            explanation.hint().context("there is no move to hint at")
+        })
     }
 
     pub fn values(&mut self) -> String {
@@ -50,7 +43,7 @@ impl Sitting {
             "" => analysis.explain(state),
             _ => analysis.explain_move(state, state.parse_move(choice).context("you cannot ask about that move")?)?,
         };
-        Ok(format!("\n{}\n", self.screen.explanation(&explanation)))
+        Ok(self.unfolding.begin(&explanation, self.screen))
     }
 
     pub fn line(&mut self) -> Result<String> {

@@ -1,7 +1,6 @@
 //! `fourline play`
 
 mod advice;
-mod console;
 mod sitting;
 mod variations;
 
@@ -13,9 +12,10 @@ use clap::ValueEnum;
 use fourline_core::DEFAULT_MEGABYTES;
 
 use super::common::{count_from_one, seconds};
+use super::console::Console;
 use super::screen::Screen;
+use super::unfolding::Unfolding;
 use crate::{Engine, Game, Rules, Strategy};
-use console::Console;
 use sitting::Sitting;
 use variations::Variations;
 
@@ -69,6 +69,7 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
         screen: Screen::new(arguments.ascii),
         engine: Engine::new(DEFAULT_MEGABYTES)?,
         variations: Variations::new(Game::new(rules)),
+        unfolding: Unfolding::default(),
         stored_games: Vec::new(),
         side: Side::First,
         time: arguments.time,

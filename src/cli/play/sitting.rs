@@ -11,14 +11,17 @@ use fourline_formats::record::{Moves, SavedGame, VERSION};
 use fourline_formats::{ReadOptions, Reader};
 
 use super::Side;
-use super::console::Console;
 use super::variations::{Variations, leads_to};
+use crate::cli::console::Console;
 use crate::cli::screen::Screen;
+use crate::cli::unfolding::Unfolding;
 use crate::{Engine, Game, Limits, Notation, Outcome, Player, Rules, State, StopToken, Strategy};
 
 const HELP: &str = "\
-hint, line               suggest a move; show best play to the end
+hint                     an idea; again for the area, and then for the move
 why, why MOVE            explain the position, or a move in it
+more                     show the next step of that explanation
+line                     show best play to the end
 values                   show or hide every move's value
 review                   grade the moves so far
 undo [N], redo [N]       take back your moves; play them again
@@ -32,13 +35,14 @@ side WHICH               you play first, second, both or none
 board, help, quit";
 
 const COMMANDS: &str =
-    "undo redo hint line why values review history position save load new level strategy side board help quit";
+    "undo redo hint line why more values review history position save load new level strategy side board help quit";
 
 pub(super) struct Sitting {
     pub console: Console,
     pub engine: Engine,
     pub screen: Screen,
     pub variations: Variations,
+    pub unfolding: Unfolding,
     /// The games that this sitting has loaded or saved. The player knows them, so `save` replaces them without a word.
     pub stored_games: Vec<Game>,
     pub side: Side,
@@ -73,6 +77,7 @@ impl Sitting {
         ))?;
         self.idle_level().filter(|_| level < Engine::MAX_LEVEL).map_or(Ok(()), |remark| self.screen.say(remark))?;
         loop {
+            self.unfolding = Unfolding::default();
             self.let_engine_move()?;
             self.screen.say(self.screen.board(self.variations.game()))?;
             let state = self.state();
@@ -179,6 +184,7 @@ impl Sitting {
             "quit" | "exit" | "q" => return Ok(Next::Quit),
             "hint" => return self.hint().map(Next::Reply),
             "why" => return self.why(rest).map(Next::Reply),
+            "more" => return Ok(Next::Reply(self.unfolding.next_step(self.screen))),
             "line" => return self.line().map(Next::Reply),
             "review" => return self.review().map(Next::Reply),
             "history" => return Ok(Next::Reply(self.history())),
