@@ -23,7 +23,11 @@
 //! | Get exact scores, lines and openings | [`Analyzer`]; [`Analysis`] to limit, cancel and watch |
 //! | Grade the moves of a game | [`Analysis::review`], [`Review`] |
 //! | Say why a position or a move has its value | [`Analysis::explain`], [`Explanation`] |
-//! | Solve for hours, or on many machines | [`Analyzer::set_checkpoint`], [`Split`] |
+//! | Set a person puzzles, lessons and an opening drill | [`Puzzles`], [`Training`], [`Lesson`], [`Drill`] |
+//! | Solve for hours, or on many machines | [`Analyzer::set_checkpoint`], [`Split`], [`JobFolder`] |
+//! | Prove a result to someone else, or check their proof | [`CertificateWriter`], [`Certificate::verify`] |
+//! | Find out how good a player is, and what to fix | [`Exam`], [`ReportCard`] |
+//! | Make labelled positions for training | [`Dataset`] |
 //! | Choose moves at any strength | [`Engine`] |
 //! | Make and use opening books | [`Book`], [`BookBuilder`] |
 //! | Speak UGI, UCI or CFP | [`protocol::Session`] |
@@ -36,19 +40,30 @@
 
 #![forbid(unsafe_code)]
 
+mod certificate;
 #[cfg(feature = "cli")]
 mod cli;
 pub mod protocol;
 
+pub use certificate::{Certificate, CertificateError, CertificateWriter, JobFolder, VerifyError};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_program;
+pub use fourline_coach::{
+    Attempt, CoachError, Drill, Exercise, Goal, Lesson, Puzzle, PuzzleTheme, Puzzles, Response, Training,
+};
 #[cfg(all(target_family = "wasm", target_os = "unknown"))]
 pub use fourline_core::set_clock;
 pub use fourline_core::{
-    Analysis, Analyzer, ArrayReader, BoardSize, Book, BookBuilder, BookError, Bounds, Budget, BuildError, Cell,
-    CheckpointError, CpuTier, Engine, Explanation, First, Game, Grade, Grades, Limits, Line, MemoryError, MoveError,
-    MoveReview, Notation, OpeningChoice, Openings, OpeningsError, Outcome, ParseError, ParseErrorKind, Player,
-    Position, Progress, Question, Reason, ReasonKind, Review, Rules, Score, SearchReport, SizeError, Solver, Split,
-    SplitError, State, StopToken, Strategy, Value, Wdl, classic,
+    Analysis, Analyzer, ArrayReader, Basis, BoardSize, Book, BookBuilder, BookError, Bounds, Budget, BuildError, Cell,
+    CheckpointError, CpuTier, Engine, Explanation, First, Game, Grade, Grades, Hint, Limits, Line, Mark, MarkKind,
+    MemoryError, MoveError, MoveReview, Notation, OpeningChoice, Openings, OpeningsError, Outcome, Oversight,
+    ParseError, ParseErrorKind, Passage, Picture, Plan, Player, Position, Progress, Question, Reason, ReasonKind,
+    Review, Rules, Score, SearchReport, Share, SizeError, Solver, Split, SplitError, State, StopToken, Strategy, Value,
+    Wdl, classic,
+};
+pub use fourline_study::{
+    Answer, Choice, DataRows, DataSplit, Dataset, Defeat, Exam, ExamStage, Examinee, Example, Failure, Fault,
+    FaultKind, Findings, Group, LabelledPosition, Mistake, Paper, PaperChoice, Placing, ReportCard, StudyError, Theme,
+    ValueAccuracy,
 };

@@ -4,7 +4,7 @@
 
 mod common;
 
-use common::{Folder, wait_until};
+use common::Folder;
 
 fn bytes(folder: &Folder, name: &str) -> Vec<u8> {
     std::fs::read(folder.path(name)).unwrap()
@@ -12,12 +12,8 @@ fn bytes(folder: &Folder, name: &str) -> Vec<u8> {
 
 #[test]
 fn a_killed_build_resumes_and_equals_one_packed_from_shards() {
-    let folder = Folder::new();
     let build = "book build --board 6x5 --plies 5 --out built.book";
-    let mut child = folder.command(build).spawn().unwrap();
-    wait_until(|| folder.read("built.book.part").lines().count() > 10);
-    child.kill().unwrap();
-    child.wait().unwrap();
+    let folder = Folder::after_a_kill(build, |folder| folder.read("built.book.part").lines().count() > 10);
     let progress = folder.read("built.book.part");
     folder.write("built.book.part", &progress[..progress.len() - 3]);
     let resumed = folder.run(build, "");

@@ -11,7 +11,10 @@ use serde_json::{Value, json};
 
 #[test]
 fn two_people_play_to_a_marked_win() {
-    let screen = run("play --side both --ascii", "1\n2\nundo\n7\n1\n7\n1\n7\nhint\n1\n").ok();
+    let screen = run("play --side both --ascii", "1\n2\nundo\n7\n1\n7\n1\n7\nhint\nhint\nhint\n1\n").ok();
+    let steps =
+        ["You can complete a line at once.", "Look at columns 1 to 3.", "Try 1"].map(|step| screen.find(step).unwrap());
+    assert!(steps.is_sorted(), "{screen}");
     assert!(screen.contains("Try 1: you can win in 1.") && screen.contains("(O)"), "{screen}");
     assert_eq!(screen.matches("[X]").count(), 4);
     assert!(screen.contains("X wins.") && screen.is_ascii() && !screen.contains('\x1b'));
@@ -128,7 +131,7 @@ fn a_summary_totals_games_or_an_agents_choices() {
     assert!(
         run("review 4453 --summary", "")
             .ok()
-            .contains("first   all          2       1       0        0          1       0    50.0%")
+            .contains("first   all     50.0%       2       1       0        0          1       0    50.0%")
     );
 }
 
@@ -165,8 +168,8 @@ fn a_learner_explores_and_comes_back() {
     let screen = run("play --side both --ascii 4455", "why\nwhy 7\nwhy 9\nline\n").ok();
     for text in [
         "X wins in 2 moves. After c1, X threatens b1 and f1, and O can block only one.",
-        " 1  .   *   X1  X   X   *   .",
-        "With g1, X ",
+        " 1  .  *X   X1  X   X  *X   .",
+        "g1 throws away the win",
         "you cannot ask about that move: '9': it is off the board",
         "Best play: 3 ",
     ] {
@@ -203,7 +206,11 @@ fn the_end_of_a_game_and_its_review_show_the_blunder() {
     let fault = "ply 7, X turned a win into a loss with 7. The right move";
     assert!(screen.contains(&format!("Moves: 12121272\nThe turning point: at {fault}")), "{screen}");
     let review = run("review 12121272", "").ok();
-    for text in [fault, " 4  .   *   .", "It misses the win on a4. It leaves b4 open, and"] {
+    for text in [
+        "At ply 7, X turned a win into a loss.",
+        " 4  .  *O   .",
+        "it leaves b4 open, and O wins there. a4 wins at once.",
+    ] {
         assert!(review.contains(text), "{text}: {review}");
     }
     assert!(screen.contains(&review));

@@ -21,35 +21,77 @@ fn shell(folder: &Folder, script: &str) -> common::Finished {
     finish(command.spawn().unwrap())
 }
 
-/// The one block of commands in a page that uses GNU parallel.
-fn parallel_example(page: &str) -> &str {
-    page.split("```sh\n")
-        .skip(1)
-        .map(|block| block.split("```").next().unwrap())
-        .find(|block| block.contains("parallel"))
-        .unwrap()
+/// The first block of commands in a page that has `word` in it.
+fn example_with<'a>(word: &str, page: &'a str) -> &'a str {
+    let mut blocks = page.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap());
+    blocks.find(|block| block.contains(word)).unwrap()
 }
 
 #[test]
 #[ignore = "needs GNU parallel"]
 fn gnu_parallel_builds_a_book_as_the_docs_say() {
     let folder = Folder::new();
-    shell(&folder, parallel_example(include_str!("../docs/book.md"))).ok();
+    shell(&folder, example_with("parallel", include_str!("../docs/book.md"))).ok();
     shell(&folder, "fourline book build --board 6x5 --plies 6 --out direct.book && cmp direct.book 6x5.book").ok();
 }
 
 #[test]
 #[ignore = "needs GNU parallel"]
 fn gnu_parallel_plays_shards_as_the_docs_say() {
-    let report = shell(&Folder::new(), parallel_example(include_str!("../docs/matches.md"))).ok();
+    let report = shell(&Folder::new(), example_with("parallel", include_str!("../docs/matches.md"))).ok();
     assert_eq!(report.lines().last().unwrap().split_whitespace().nth(1), Some("400"), "{report}");
 }
 
 #[test]
 #[ignore = "needs GNU parallel"]
 fn gnu_parallel_solves_one_position_as_the_docs_say() {
-    let script = parallel_example(include_str!("../docs/long-solves.md")).replace("9x5", "8x5");
-    assert!(shell(&Folder::new(), &script).ok().ends_with("\nstartpos 1\n"));
+    let folder = Folder::new();
+    let script = example_with("parallel", include_str!("../docs/long-solves.md")).replace("9x5", "8x5");
+    assert_eq!(shell(&folder, &format!("ln -s $SCRIPTS scripts\n{script}")).ok(), "startpos 1\n");
+    assert!(folder.run("verify 8x5.proof", "").ok().ends_with("wins: result 1\n"));
+    let again = shell(&folder, &script);
+    assert!(!again.err.contains("jobs in this round"), "{}", again.err);
+    assert_eq!(again.ok(), "startpos 1\n");
+}
+
+#[test]
+#[ignore = "needs GNU parallel and rsync"]
+fn gnu_parallel_solves_on_other_hosts_and_goes_on_after_a_failure() {
+    let folder = Folder::new();
+    // A host is a folder here. During an outage, one that has made a certificate takes no other job.
+    let ssh = r#"cd "$(dirname "$0")/$1" && shift && [ "$1" != -- ] || shift
+        [[ -e ../outage && $* != *rsync* && $(ls */certificates 2>/dev/null) ]] && exit 1
+        HOME=$PWD exec bash -c "$*""#;
+    folder.write("ssh", format!("#!/bin/bash\n{ssh}\n"));
+    shell(&folder, "chmod +x ssh && mkdir one two && touch outage").ok();
+    let solve = r#"$SCRIPTS/solve_in_parallel.sh --board 6x5 --prove proof '6/6/6/6/2r3 y' 'my jobs' \
+        -- --ssh "$PWD/ssh" --sshlogin 1/one,1/two"#;
+    shell(&folder, solve).fails(1, "a job failed");
+    assert!(folder.path("my jobs/certificates").read_dir().unwrap().count() > 0);
+    shell(&folder, &format!("rm outage\n{solve}")).ok();
+    assert!(folder.run("verify proof", "").ok().ends_with("draws: score 0\n"));
+    let count = |name: &str| folder.path(name).read_dir().unwrap().count();
+    assert!(count("one/my jobs/checkpoints") > 0 && count("two/my jobs/checkpoints") > 0);
+    shell(&folder, "$SCRIPTS/solve_in_parallel.sh 1111111 jobs").fails(1, "full");
+    shell(&folder, "$SCRIPTS/solve_in_parallel.sh startpos --hash").fails(2, "--hash needs a value");
+}
+
+#[test]
+#[ignore = "needs bash"]
+fn the_slurm_example_solves_one_position() {
+    let sbatch = r#"sbatch() {
+        for task in $(seq "${3#1-}"); do SLURM_ARRAY_TASK_ID=$task SLURM_CPUS_PER_TASK=1 sh -c "${@: -1}"; done
+    }"#;
+    let script = example_with("sbatch", include_str!("../docs/long-solves.md")).replace("9x5", "6x6");
+    assert!(shell(&Folder::new(), &format!("{sbatch}\n{script}")).ok().ends_with("\nstartpos -1\n"));
+}
+
+#[test]
+#[ignore = "needs Python 3"]
+fn the_python_checker_accepts_the_proof_of_7x6() {
+    let script = "fourline prove startpos --weak --out proof >/dev/null; python3 $SCRIPTS/verify_proof.py proof";
+    let folder = Folder::new();
+    assert_eq!(shell(&folder, script).ok(), folder.run("verify proof", "").ok());
 }
 
 #[test]

@@ -4,9 +4,10 @@
 
 mod common;
 
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 
-use common::{Folder, wait_until};
+use common::{Folder, Running, wait_until};
+use fourline::{Analyzer, Budget, Position, Question};
 
 const SOLVE: &str = "solve --no-book --threads 1 --stats --checkpoint saved";
 
@@ -24,17 +25,42 @@ fn a_finished_solve_is_answered_from_its_checkpoint_at_any_table_size() {
 }
 
 #[test]
-fn a_killed_solve_goes_on() {
+fn a_killed_solve_keeps_what_it_had_found() {
     let folder = Folder::new();
+    let solve = format!("{SOLVE} --board 9x7 --weak");
+    let answered = "5555555444444466666661\n";
+    let mut running = Running::start(&folder, &solve, || true);
+    write!(running.0.stdin.as_ref().unwrap(), "{answered}").unwrap();
+    let mut answer = String::new();
+    BufReader::new(running.0.stdout.as_mut().unwrap()).read_line(&mut answer).unwrap();
+    // This one never ends, so the file is written in the middle of a search.
+    let saved = || std::fs::read(folder.path("saved")).unwrap();
+    let before = saved();
+    writeln!(running.0.stdin.as_ref().unwrap(), "startpos").unwrap();
+    wait_until(|| saved() != before);
+    drop(running);
+
+    let [resumed, afresh] = [&folder, &Folder::new()].map(|folder| folder.run(&solve, answered));
+    assert!(nodes(&resumed.err) == 0 && nodes(&afresh.err) > 10_000, "{}{}", resumed.err, afresh.err);
+    assert_eq!([resumed.ok(), afresh.ok()], [answer.as_str(); 2]);
+}
+
+/// A count of nodes ends the first run, since how far a killed one gets depends on the machine.
+#[test]
+fn an_unfinished_solve_goes_on_from_its_checkpoint() {
     let solve = format!("{SOLVE} --board 9x4 --weak");
-    let mut child = folder.command(&solve).spawn().unwrap();
-    writeln!(child.stdin.take().unwrap(), "startpos").unwrap();
-    wait_until(|| folder.path("saved").metadata().is_ok_and(|file| file.len() > 1000));
-    child.kill().unwrap();
-    child.wait().unwrap();
-    let [resumed, afresh] = [&folder, &Folder::new()].map(|folder| folder.run(&solve, "startpos\n"));
-    assert!(nodes(&resumed.err) < nodes(&afresh.err), "{}{}", resumed.err, afresh.err);
-    assert_eq!([resumed.ok(), afresh.ok()], ["startpos -1\n"; 2]);
+    let whole = nodes(&Folder::new().run(&solve, "startpos\n").err);
+    let folder = Folder::new();
+    let position = Position::new("9x4".parse().unwrap());
+    let mut analyzer = Analyzer::new(64).unwrap();
+    analyzer.set_checkpoint(folder.path("saved"), position.size()).unwrap();
+    let budget = Budget::default().nodes(whole / 2);
+    assert_eq!(analyzer.within(&budget).bounds(position, Question::WDL).wdl(), None);
+    analyzer.clear();
+
+    let resumed = folder.run(&solve, "startpos\n");
+    assert!(nodes(&resumed.err) < whole * 3 / 4, "{whole} {}", resumed.err);
+    assert_eq!(resumed.ok(), "startpos -1\n");
 }
 
 #[test]
@@ -168,4 +194,68 @@ fn merge_names_every_checkpoint_of_a_contradiction_and_no_other() {
             merged.fails(1, "it contradicts");
         }
     }
+}
+
+#[test]
+fn a_run_starts_from_the_checkpoints_of_others_and_leaves_them_out_of_its_own() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("done")).unwrap();
+    let solve =
+        |flags: &str, moves: &str| folder.run(&format!("solve --no-book --weak --threads 1 --stats {flags}"), moves);
+    solve("--checkpoint done/first", "444").ok();
+    let before = std::fs::read(folder.path("done/first")).unwrap();
+    let alone = solve("", "44");
+    folder.write("done/.third.Xa81Kq", &before[..100]);
+    // The second time, its own checkpoint is in the folder too.
+    for _ in 0..2 {
+        let helped = solve("--from done --checkpoint done/second", "44");
+        assert!(nodes(&helped.err) < nodes(&alone.err) / 10, "{}{}", helped.err, alone.err);
+        assert_eq!(helped.ok(), alone.out);
+    }
+    assert_eq!(std::fs::read(folder.path("done/first")).unwrap(), before);
+    assert!(folder.path("done/second").metadata().unwrap().len() < before.len() as u64 / 10);
+
+    solve("--from missing", "44").fails(1, "cannot read missing");
+    solve("--from done --board 6x7", "44").fails(1, "for other rules");
+    folder.write("one", checkpoint_claiming("1", 0));
+    folder.write("other", checkpoint_claiming("1", 1));
+    solve("--board 4x4 --from one --from other", "2").fails(1, "cannot use other: it is damaged: it contradicts");
+}
+
+/// The first line on standard error of a solve that never ends. `poke` is called until it comes.
+fn first_log_line(flags: &str, positions: &str, poke: impl Fn(&Folder, &std::process::Child)) -> String {
+    let folder = Folder::new();
+    folder.write("positions", positions);
+    let mut command = folder.command(&format!("solve positions --board 9x7 --threads 1 --checkpoint saved {flags}"));
+    let mut child = command.stderr(std::fs::File::create(folder.path("log")).unwrap()).spawn().unwrap();
+    wait_until(|| {
+        poke(&folder, &child);
+        folder.read("log").ends_with('\n')
+    });
+    child.kill().unwrap();
+    child.wait().unwrap();
+    folder.read("log").lines().next().unwrap().to_owned()
+}
+
+#[test]
+fn with_no_terminal_progress_is_logged_with_an_estimate_where_one_can_be_made() {
+    let single = first_log_line("--progress 0.2", "startpos\n", |_, _| {});
+    assert!(single.starts_with("progress after 00:") && single.contains(" of 9 moves settled, "), "{single}");
+    assert!(single.ends_with("no estimate for a single position"), "{single}");
+    let batch = first_log_line("--progress 0.2", &("112233\n".repeat(30) + "startpos\n"), |_, _| {});
+    assert!(batch.contains(": 30 of 31 positions, ") && batch.ends_with(" left at this pace"), "{batch}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_asks_for_the_progress() {
+    use rustix::process::{Pid, Signal, kill_process};
+
+    let line = first_log_line("--progress 0", "startpos\n", |folder, child| {
+        // By the time that there is a checkpoint, the signal no longer ends the program.
+        if folder.path("saved").exists() {
+            kill_process(Pid::from_child(child), Signal::USR1).unwrap();
+        }
+    });
+    assert!(line.starts_with("progress after 00:"), "{line}");
 }

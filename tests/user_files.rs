@@ -6,9 +6,8 @@ mod common;
 
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::process::Child;
 
-use common::{Finished, Folder, finish, wait_until};
+use common::{Finished, Folder, Running, finish, wait_until};
 
 /// A command that writes `FILE`, which every test calls `fourline.1`: the one name that `man` leaves no choice about.
 struct Writer {
@@ -20,6 +19,7 @@ struct Writer {
 
 const FILE: &str = "fourline.1";
 const MATCH: &str = "match --engine name=a --engine name=b --each depth=1 option.Hash=1 --board 4x4";
+const EXAM: &str = "exam --engine option.Level=1 option.Hash=1 --count 60 --no-games --hash 1";
 /// The scores of the 4x4 board's first ply.
 const SCORES: &str = "1 0\n2 0\n";
 
@@ -32,19 +32,26 @@ const PACK: Writer = writer(&["book"], "book pack --board 4x4 --plies 1 --out FI
 const FILL: Writer = writer(&["book"], "book fill FILE --ply 3 --quick 0 --hash 1", "");
 const EXTEND: Writer = writer(&["book"], "book extend FILE --nodes 1 --hash 1", "");
 const CHECKPOINT: Writer = writer(&["checkpoint"], "solve --board 6x4 --hash 1 --checkpoint FILE", "11\n");
+/// With more threads, the certificate's size would differ from run to run.
+const PROVE: Writer = writer(&["certificate"], "prove startpos --board 6x4 --hash 1 --threads 1 --out FILE", "");
 const RECORD: Writer = writer(&["record"], "MATCH --resume --out FILE", "");
 const PGN: Writer = writer(&["pgn"], "MATCH --pgnout FILE", "");
 const LOG: Writer = writer(&["log"], "--log-file FILE", "isready\n");
 /// With `-v`, an engine has something to say on standard error.
-const ERRORS: Writer = writer(&["log", "notes", "positions"], "MATCH --each arg=-vv stderr=FILE", "");
+const ERRORS: Writer = writer(&["log", "notes", "positions", "web page"], "MATCH --each arg=-vv stderr=FILE", "");
 const SAVE: Writer = writer(&["saved game"], "play --side both", "4\n4\nsave FILE\n");
 const MANUAL: Writer = writer(&["manual"], "man --out .", "");
 
-const WRITERS: [Writer; 11] = [BUILD, PACK, FILL, EXTEND, CHECKPOINT, RECORD, PGN, LOG, ERRORS, SAVE, MANUAL];
+const FAILURES: Writer = writer(&["failures"], "EXAM --failures FILE", "");
+const PAGE: Writer = writer(&["report card"], "EXAM --html FILE", "");
+const TRAIN: Writer = writer(&["progress"], "train --seed 1 --theme block --progress FILE", "skip\n");
+
+const WRITERS: [Writer; 15] =
+    [BUILD, PACK, FILL, EXTEND, CHECKPOINT, PROVE, RECORD, PGN, LOG, ERRORS, SAVE, MANUAL, FAILURES, PAGE, TRAIN];
 
 impl Writer {
     fn arguments(&self) -> String {
-        self.command.replace("MATCH", MATCH).replace("FILE", FILE)
+        self.command.replace("MATCH", MATCH).replace("EXAM", EXAM).replace("FILE", FILE)
     }
 
     fn run(&self, folder: &Folder) -> Finished {
@@ -107,16 +114,22 @@ fn existing_files() -> &'static BTreeMap<&'static str, Vec<u8>> {
         let folder = Folder::new();
         folder.run("book build --board 4x4 --plies 0 --out book", "").ok();
         folder.run(&format!("{MATCH} --out record --pgnout pgn --log-file log"), "").ok();
+        folder.run("prove 112233 --out certificate", "").ok();
         let first_game = folder.read("record").lines().next().unwrap().to_owned() + "\n";
         BTreeMap::from([
             ("book", bytes(&folder, "book")),
             ("journal", b"# fourline book journal 2\n".to_vec()),
             ("checkpoint", include_bytes!("samples/checkpoint-v1.ckpt").to_vec()),
+            ("certificate", bytes(&folder, "certificate")),
             ("record", first_game.into_bytes()),
             ("pgn", bytes(&folder, "pgn")),
             ("log", bytes(&folder, "log")),
             ("saved game", include_bytes!("samples/game-v1.json").to_vec()),
+            ("progress", include_bytes!("samples/progress-v1.json").to_vec()),
             ("manual", b".TH fourline 1\n".to_vec()),
+            ("failures", b"position,answered,right,theme,depth,score,rules\n".to_vec()),
+            ("report card", br#"<!DOCTYPE html><meta name="generator" content="Fourline exam">"#.to_vec()),
+            ("web page", b"<!DOCTYPE html><title>Mine</title>\n".to_vec()),
             ("notes", b"# My notes\n1. buy milk\n".to_vec()),
             ("positions", b"4453 -2\n".to_vec()),
             ("script", b"#!/bin/sh\necho hello\n".to_vec()),
@@ -245,23 +258,8 @@ fn a_run_that_fails_leaves_no_new_file() {
     }
 }
 
-/// A program that keeps its files until it is dropped.
-struct Running(Child);
-
-impl Running {
-    fn start(folder: &Folder, command: &str, is_ready: impl Fn() -> bool) -> Running {
-        let child = folder.command(&command.replace("MATCH", MATCH).replace("FILE", FILE)).spawn().unwrap();
-        let running = Running(child);
-        wait_until(is_ready);
-        running
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
+fn start(folder: &Folder, command: &str, is_ready: impl Fn() -> bool) -> Running {
+    Running::start(folder, &command.replace("MATCH", MATCH).replace("FILE", FILE), is_ready)
 }
 
 #[test]
@@ -274,7 +272,7 @@ fn a_file_has_one_writer_even_before_it_exists() {
         ("MATCH --games 100000000 --pgnout FILE", FILE),
     ] {
         let folder = Folder::new();
-        let _first = Running::start(&folder, command, || !bytes(&folder, sign).is_empty());
+        let _first = start(&folder, command, || !bytes(&folder, sign).is_empty());
         for writer in WRITERS.iter().filter(|writer| folder.path(FILE).exists() || !writer.needs_a_file()) {
             let complaint = writer.complaint(writer.run(&folder)).unwrap_or_default();
             assert!(complaint.contains("another program is writing"), "{command}; {}: {complaint}", writer.command);
@@ -287,7 +285,7 @@ fn a_file_has_one_writer_even_before_it_exists() {
 fn a_book_that_is_being_changed_can_be_read_but_not_written() {
     let folder = BUILD.folder_with_own_file();
     // Until its scores come, `pack` holds the book. It reads only once it has the lock.
-    let mut first = Running::start(&folder, PACK.command, || true);
+    let mut first = start(&folder, PACK.command, || true);
     let more_than_a_pipe_holds = format!("#{}\n", "-".repeat(4000)).repeat(300);
     first.0.stdin.as_ref().unwrap().write_all(more_than_a_pipe_holds.as_bytes()).unwrap();
     for writer in [BUILD, PACK, FILL, EXTEND] {
@@ -304,7 +302,7 @@ fn a_checkpoint_stays_locked_when_it_is_replaced_and_can_be_read() {
     let folder = Folder::new();
     std::fs::create_dir(folder.path("done")).unwrap();
     let solve = "solve --board 9x7 --threads 1 --hash 1 --checkpoint done/job";
-    let first = Running::start(&folder, solve, || folder.path("done/job").exists());
+    let first = start(&folder, solve, || folder.path("done/job").exists());
     let empty = bytes(&folder, "done/job");
     writeln!(first.0.stdin.as_ref().unwrap(), "startpos").unwrap();
     wait_until(|| bytes(&folder, "done/job").len() > empty.len());
@@ -317,8 +315,7 @@ fn a_checkpoint_stays_locked_when_it_is_replaced_and_can_be_read() {
 #[test]
 fn logs_are_shared_with_each_other_and_with_nothing_else() {
     let folder = Folder::new();
-    let _first =
-        Running::start(&folder, "MATCH --games 100000000 --log-file FILE", || !bytes(&folder, FILE).is_empty());
+    let _first = start(&folder, "MATCH --games 100000000 --log-file FILE", || !bytes(&folder, FILE).is_empty());
     LOG.succeeds(&folder);
     ERRORS.succeeds(&folder);
     folder.run(&format!("{MATCH} --each arg=--log-file arg={FILE} stderr={FILE} --log-file {FILE}"), "").ok();

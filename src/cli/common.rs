@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -63,6 +64,12 @@ pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
         .ok_or("expected a number of seconds")
 }
 
+/// Such as `8-20`, or `12`.
+pub(super) fn ply_range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    first.parse().ok().zip(last.parse().ok()).map(|(first, last)| first..=last).ok_or("expected a range such as 8-20")
+}
+
 pub(super) fn question_of(is_weak: bool) -> Question {
     if is_weak { Question::WDL } else { Question::SCORE }
 }
@@ -92,7 +99,16 @@ pub(super) fn progress_bar(length: Option<u64>, unit: &str) -> ProgressBar {
         Some(_) => format!("{{bar:30}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left {{msg}}"),
         None => format!("{{spinner}} {{human_pos}} {unit}, {{elapsed}} {{msg}}"),
     };
-    let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    styled_bar(length, &template)
+}
+
+/// The same for work that has no steps to count.
+pub(super) fn spinner() -> ProgressBar {
+    styled_bar(None, "{spinner} {elapsed} {msg}")
+}
+
+fn styled_bar(length: Option<u64>, template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
     let bar = length
         .map_or_else(ProgressBar::no_length, ProgressBar::new)
         .with_style(style)
@@ -157,7 +173,7 @@ impl ReadArguments {
             is_board_given: self.board.is_some(),
             is_connect_given: self.connect.or(self.board.and_then(BoardSize::unusual_connect)).is_some(),
             numbering: if self.zero_based { Numbering::FromZero } else { Numbering::FromOne },
-            cell_order: CellOrder::ALL.into_iter().find(|order| self.cells.as_deref() == Some(order.name())),
+            cell_order: self.cells.as_deref().and_then(CellOrder::named),
             first: self.first.as_deref().and_then(First::named),
             ..Conventions::plain(rules)
         };

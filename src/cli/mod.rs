@@ -3,11 +3,19 @@
 mod bench;
 mod book;
 mod check;
+mod checkpoints;
 mod common;
+mod console;
+mod dataset;
+mod exam;
 mod manual;
 mod matches;
 mod openings;
 mod play;
+mod practice;
+mod progress_log;
+mod prove;
+mod puzzles;
 mod report;
 mod review;
 mod screen;
@@ -16,6 +24,8 @@ mod solve;
 mod solve_output;
 mod solve_status;
 mod split;
+mod unfolding;
+mod verify;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -60,14 +70,28 @@ struct Arguments {
 enum Command {
     /// Play a game in the terminal
     Play(play::Arguments),
+    /// Take short lessons, from the rules to the winning opening
+    Learn(practice::learn::Arguments),
+    /// Solve puzzles at your strength, or the mistakes in your own games
+    Train(practice::train::Arguments),
+    /// Print puzzles, with their solutions, themes and ratings
+    Puzzles(puzzles::Arguments),
     /// Print the exact score of each position in a file
     Solve(solve::Arguments),
+    /// Solve a position, and write a certificate that anyone can check
+    Prove(prove::Arguments),
+    /// Check a certificate, and print what it proves
+    Verify(verify::Arguments),
     /// List the jobs that the proof of one hard position needs next
     Split(split::Arguments),
-    /// Print the score that those jobs have proved
-    Merge(split::Arguments),
+    /// Print the score that those jobs have proved, and what it rests on
+    Merge(split::MergeArguments),
     /// Grade each move of a game
     Review(review::Arguments),
+    /// Test an engine, and say how good it is and what to fix
+    Exam(exam::Arguments),
+    /// Make labelled positions for training
+    Dataset(dataset::Arguments),
     /// Play engines against each other
     Match(matches::Arguments),
     /// Show standings and statistics from saved games
@@ -148,10 +172,17 @@ fn run(arguments: Arguments) -> Result<Verdict> {
     match arguments.command {
         None => serve::run(rules)?,
         Some(Command::Play(arguments)) => play::run(arguments, rules)?,
+        Some(Command::Learn(arguments)) => practice::learn::run(arguments, rules)?,
+        Some(Command::Train(arguments)) => practice::train::run(arguments, rules)?,
+        Some(Command::Puzzles(arguments)) => puzzles::run(arguments, rules)?,
         Some(Command::Solve(arguments)) => return solve::run(arguments, rules),
+        Some(Command::Prove(arguments)) => prove::run(arguments, rules)?,
+        Some(Command::Verify(arguments)) => verify::run(arguments)?,
         Some(Command::Split(arguments)) => split::split(arguments, rules)?,
         Some(Command::Merge(arguments)) => split::merge(arguments, rules)?,
         Some(Command::Review(arguments)) => review::run(arguments, rules)?,
+        Some(Command::Exam(arguments)) => return exam::run(arguments, rules),
+        Some(Command::Dataset(arguments)) => dataset::run(arguments, rules)?,
         Some(Command::Match(arguments)) => return matches::run(arguments, rules),
         Some(Command::Report(arguments)) => return report::run(arguments),
         Some(Command::Openings(arguments)) => openings::run(arguments, rules)?,

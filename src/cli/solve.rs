@@ -9,9 +9,11 @@ use fourline_files::note_input;
 use fourline_formats::{Entry, ReadOptions, Reader, Scores, TextFile};
 use indicatif::ProgressBar;
 
-use super::common::{Format, ReadArguments, SolverArguments, Verdict, note, progress_bar, question_of, usage_error};
+use super::checkpoints::CheckpointArguments;
+use super::common::{Format, ReadArguments, SolverArguments, Verdict, progress_bar, question_of, usage_error};
+use super::progress_log::ProgressArguments;
 use super::solve_output::{Pending, Printer, Style};
-use super::solve_status::show_status;
+use super::solve_status::{SolveWatcher, note_stats};
 use crate::{Analyzer, Book, Bounds, Budget, Game, Rules, State, StopToken};
 
 #[derive(clap::Args)]
@@ -33,9 +35,8 @@ pub(super) struct Arguments {
     /// Look positions up in this book first
     #[arg(long, value_name = "FILE")]
     book: Option<PathBuf>,
-    /// Keep the costly results in this file, and go on from those that it has
-    #[arg(long, value_name = "FILE")]
-    checkpoint: Option<PathBuf>,
+    #[command(flatten)]
+    checkpoints: CheckpointArguments,
     #[command(flatten)]
     reading: ReadArguments,
     /// JSON is one object a line [default: text, or csv with --keep]
@@ -49,10 +50,13 @@ pub(super) struct Arguments {
     stats: bool,
     #[command(flatten)]
     solver: SolverArguments,
+    #[command(flatten)]
+    progress: ProgressArguments,
 }
 
 pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     let start = Instant::now();
+    let log = arguments.progress.start()?;
     let format = arguments.format.unwrap_or(if arguments.keep { Format::Csv } else { Format::Text });
     if arguments.keep && format == Format::Text {
         usage_error("--keep needs --format csv or --format json");
@@ -67,8 +71,8 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
         analyzer.set_book(Some(book.with_context(|| format!("cannot use {}", path.display()))?));
     }
     // Tic-tac-toe takes no search, so it has nothing to keep.
-    if let Some((path, size)) = arguments.checkpoint.as_ref().zip(rules.size()) {
-        analyzer.set_checkpoint(path, size).with_context(|| format!("cannot use {}", path.display()))?;
+    if let Some(size) = rules.size() {
+        arguments.checkpoints.open(&mut analyzer, size)?;
     }
     let scores = if arguments.columns { Scores::OfMoves } else { Scores::Own };
     let scores = if arguments.check { scores } else { Scores::None };
@@ -77,15 +81,13 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
 
     let is_typed = arguments.files.is_empty() && std::io::stdin().is_terminal();
     let is_shown = std::io::stderr().is_terminal() && !is_typed;
-    let progress = if is_shown {
-        progress_bar(files.iter().map(|path| count_lines(path)).sum(), "positions")
-    } else {
-        ProgressBar::hidden()
-    };
+    let count_all = || files.iter().map(|path| count_lines(path)).sum::<Option<u64>>();
+    let progress = if is_shown { progress_bar(count_all(), "positions") } else { ProgressBar::hidden() };
     let style = Style { format, is_weak: arguments.weak, has_moves: arguments.columns, options: options.clone() };
     let mut printer = Printer::new(style, progress)?;
+    let mut watcher = SolveWatcher::new(log, question_of(arguments.weak), count_all);
     let solved = files.iter().try_for_each(|path| match Reader::open(path, options.clone()) {
-        Ok(reader) => solve_file(&mut analyzer, reader, &mut printer, is_typed),
+        Ok(reader) => solve_file(&mut analyzer, reader, &mut printer, &mut watcher, is_typed),
         Err(error) => {
             printer.complain(format_args!("{error:#}"));
             Ok(())
@@ -93,17 +95,10 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     });
     let finished = solved.and_then(|()| printer.finish());
     // The results are kept even if they could not be printed.
-    if let Some(path) = &arguments.checkpoint {
-        analyzer.save_checkpoint().with_context(|| format!("cannot write {}", path.display()))?;
-    }
+    arguments.checkpoints.save(&mut analyzer)?;
     let (positions, has_failed) = finished?;
     if arguments.stats {
-        let nodes = analyzer.nodes();
-        let seconds = start.elapsed().as_secs_f64();
-        note(format_args!(
-            "positions {positions} nodes {nodes} seconds {seconds:.3} nps {:.0}",
-            nodes as f64 / seconds
-        ));
+        note_stats(positions, analyzer.nodes(), start);
     }
     Ok(Verdict::failed_if(has_failed))
 }
@@ -114,7 +109,13 @@ fn count_lines(path: &Path) -> Option<u64> {
     Some(std::iter::from_fn(|| file.next_content().ok().flatten()).count() as u64)
 }
 
-fn solve_file(analyzer: &mut Analyzer, mut reader: Reader, printer: &mut Printer, is_typed: bool) -> Result<()> {
+fn solve_file(
+    analyzer: &mut Analyzer,
+    mut reader: Reader,
+    printer: &mut Printer,
+    watcher: &mut SolveWatcher,
+    is_typed: bool,
+) -> Result<()> {
     printer.file_name = reader.file_name().to_owned();
     loop {
         let batch = match reader.next_batch() {
@@ -129,17 +130,21 @@ fn solve_file(analyzer: &mut Analyzer, mut reader: Reader, printer: &mut Printer
             // The bar shows only during a solve, and never over the typing.
             printer.progress = progress_bar(None, "positions");
         }
-        solve_group(analyzer, &batch, printer)?;
+        solve_group(analyzer, &batch, printer, watcher)?;
         if is_typed {
             printer.progress.finish_and_clear();
         }
     }
 }
 
-fn solve_group(analyzer: &mut Analyzer, group: &[Entry], printer: &mut Printer) -> Result<()> {
+fn solve_group(
+    analyzer: &mut Analyzer,
+    group: &[Entry],
+    printer: &mut Printer,
+    watcher: &mut SolveWatcher,
+) -> Result<()> {
     let question = question_of(printer.style.is_weak);
-    let bar = printer.progress.clone();
-    let nodes_before = analyzer.nodes();
+    watcher.begin(printer.progress.clone(), analyzer.nodes(), printer.entries);
     let has_moves = printer.style.has_moves;
     let states: Vec<&State> = group.iter().flat_map(|entry| &entry.game).map(Game::state).collect();
     let stop = StopToken::default();
@@ -155,10 +160,9 @@ fn solve_group(analyzer: &mut Analyzer, group: &[Entry], printer: &mut Printer) 
         }
     };
     advance(None);
-    let mut show_status = (!bar.is_hidden()).then(|| show_status(bar, question, nodes_before));
     let mut flushed_at = Duration::ZERO;
     let mut analysis = analyzer.within(&Budget::default().stop_token(&stop)).watch(|progress| {
-        show_status.iter_mut().for_each(|show| show(progress));
+        watcher.watch(progress);
         if progress.elapsed() >= flushed_at + Pending::PATIENCE {
             flushed_at = progress.elapsed();
             pending.flush().unwrap_or_else(|_| stop.stop());

@@ -24,7 +24,6 @@ pub(super) struct Style {
     pub options: ReadOptions,
 }
 
-/// Writes the results, in input order.
 /// Results on their way to standard output. A write for each would take longer than most answers do.
 #[derive(Clone, Default)]
 pub(super) struct Pending(Rc<RefCell<Vec<u8>>>);
@@ -42,13 +41,14 @@ impl Pending {
     }
 }
 
+/// Writes the results, in input order.
 pub(super) struct Printer {
     pub pending: Pending,
     pub style: Style,
     pub progress: ProgressBar,
     pub file_name: String,
     table: AnswerTable,
-    entries: u64,
+    pub entries: u64,
     errors: u64,
 }
 

@@ -1,32 +1,95 @@
-//! The line under the progress bar of a long solve.
+//! What a long solve says while it runs: the line under its progress bar, and the lines of its log.
 
-use std::time::Duration;
+use std::cell::LazyCell;
+use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar};
 
+use super::common::note;
+use super::progress_log::{ProgressLog, time_left};
 use crate::{Progress, Question};
 
-const INTERVAL: Duration = Duration::from_millis(250);
+const BAR_INTERVAL: Duration = Duration::from_millis(250);
+/// Fewer positions than this say little about how long the others will take.
+const POSITIONS_FOR_ESTIMATE: u64 = 20;
 
-/// A watcher that keeps the line up to date.
-pub(super) fn show_status(bar: ProgressBar, question: Question, nodes_before: u64) -> impl FnMut(&Progress) {
-    let mut due = INTERVAL;
-    move |progress| {
-        if progress.elapsed() >= due {
-            due = progress.elapsed() + INTERVAL;
-            bar.set_message(format!("\n{}", status(progress, question, nodes_before)));
+type Count<'a> = Box<dyn FnOnce() -> Option<u64> + 'a>;
+
+/// Watches the analyses of one run.
+pub(super) struct SolveWatcher<'a> {
+    log: ProgressLog,
+    question: Question,
+    /// The positions of the run, if they can be counted. That takes time, so it waits for the first line of the log.
+    total: LazyCell<Option<u64>, Count<'a>>,
+    bar: ProgressBar,
+    bar_due: Duration,
+    /// The work of earlier analyses.
+    nodes_before: u64,
+    positions_before: u64,
+}
+
+impl<'a> SolveWatcher<'a> {
+    pub fn new(log: ProgressLog, question: Question, count: impl FnOnce() -> Option<u64> + 'a) -> SolveWatcher<'a> {
+        SolveWatcher {
+            log,
+            question,
+            total: LazyCell::new(Box::new(count)),
+            bar: ProgressBar::hidden(),
+            bar_due: BAR_INTERVAL,
+            nodes_before: 0,
+            positions_before: 0,
         }
+    }
+
+    /// Call it before each analysis, with the work so far.
+    pub fn begin(&mut self, bar: ProgressBar, nodes: u64, positions: u64) {
+        self.bar = bar;
+        self.bar_due = BAR_INTERVAL;
+        self.nodes_before = nodes;
+        self.positions_before = positions;
+    }
+
+    pub fn watch(&mut self, progress: &Progress) {
+        let status = || status(progress, self.question, self.nodes_before);
+        if progress.elapsed() >= self.bar_due && !self.bar.is_hidden() {
+            self.bar_due = progress.elapsed() + BAR_INTERVAL;
+            self.bar.set_message(format!("\n{}", status()));
+        }
+        let done = self.positions_before + progress.done() as u64;
+        let elapsed = self.log.elapsed();
+        self.log.write_if_due(&self.bar, || match *self.total {
+            Some(total) if done >= POSITIONS_FOR_ESTIMATE => {
+                format!("{done} of {total} positions, {}; {}", status(), time_left(elapsed, done, total))
+            }
+            Some(total @ 2..) => format!("{done} of {total} positions, {}; no estimate yet", status()),
+            None if done > 0 => format!("{done} positions, {}; no estimate for input of unknown length", status()),
+            _ => format!("{}; no estimate for a single position", status()),
+        });
     }
 }
 
 fn status(progress: &Progress, question: Question, nodes_before: u64) -> String {
-    let proved = progress.bounds().map_or_else(String::new, |bounds| {
-        let settled = progress.settled_moves(question);
-        let moves = progress.move_bounds().iter().flatten().count();
-        format!("score {} to {}, {settled} of {moves} moves settled, ", bounds.lower().value(), bounds.upper().value())
-    });
+    let proved = match (progress.proof_steps(), progress.bounds()) {
+        (Some(steps), _) => format!("solved, {} steps of the proof written, ", HumanCount(steps)),
+        (None, Some(bounds)) => {
+            let settled = progress.settled_moves(question);
+            let moves = progress.move_bounds().iter().flatten().count();
+            format!(
+                "score {} to {}, {settled} of {moves} moves settled, ",
+                bounds.lower().value(),
+                bounds.upper().value()
+            )
+        }
+        (None, None) => String::new(),
+    };
     let speed = progress.nodes() as f64 / progress.elapsed().as_secs_f64() / 1e6;
     format!("{proved}{} nodes, {speed:.1}M a second", HumanCount(nodes_before + progress.nodes()))
+}
+
+/// The line of `--stats`.
+pub(super) fn note_stats(positions: u64, nodes: u64, start: Instant) {
+    let seconds = start.elapsed().as_secs_f64();
+    note(format_args!("positions {positions} nodes {nodes} seconds {seconds:.3} nps {:.0}", nodes as f64 / seconds));
 }
 
 #[cfg(test)]

@@ -70,10 +70,34 @@ impl Folder {
         finish(child)
     }
 
+    /// The folder of a run that was killed once `has_begun` held. A run that ends before the kill is made again, so
+    /// that no test depends on which of two processes is quicker.
+    #[track_caller]
+    pub fn after_a_kill(arguments: &str, has_begun: impl Fn(&Folder) -> bool) -> Folder {
+        for _ in 0..20 {
+            let folder = Folder::new();
+            let mut child = folder.command(arguments).spawn().unwrap();
+            wait_until(|| has_begun(&folder) || child.try_wait().unwrap().is_some());
+            child.kill().unwrap();
+            let ended = finish(child);
+            if has_begun(&folder) && ended.code != 0 {
+                return folder;
+            }
+        }
+        panic!("{arguments} always ended before it could be killed");
+    }
+
     /// Copies a file from `tests/`.
     pub fn copy(&self, source: &str, name: &str) {
         std::fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(source), self.path(name)).unwrap();
     }
+}
+
+pub fn mock_program() -> String {
+    let path =
+        Path::new(PROGRAM).with_file_name("examples").join(format!("mock_engine{}", std::env::consts::EXE_SUFFIX));
+    assert!(path.exists(), "the mock engine is missing: run `cargo test` or `cargo build --examples`");
+    path.to_str().unwrap().replace(' ', "~")
 }
 
 pub fn finish(child: Child) -> Finished {
@@ -100,6 +124,25 @@ pub fn wait_until(mut condition: impl FnMut() -> bool) {
     while !condition() {
         assert!(start.elapsed() < PATIENCE, "it never happened");
         std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+/// A program that keeps its files until it is dropped, and is then killed, even if its test has failed.
+pub struct Running(pub Child);
+
+impl Running {
+    #[track_caller]
+    pub fn start(folder: &Folder, arguments: &str, is_ready: impl Fn() -> bool) -> Running {
+        let running = Running(folder.command(arguments).spawn().unwrap());
+        wait_until(is_ready);
+        running
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
     }
 }
 
