@@ -87,7 +87,8 @@ class Analyzer(NativeAnalyzer):
     ) -> Accuracy:
         """How well `policy` chooses a column: in `positions`, or in that many from random games on 7x6.
 
-        A move that cannot be judged within `timeout` for a position counts as unknown.
+        A move that cannot be judged within `timeout` for a position counts as unknown. The shares depend much on the
+        positions, so to compare policies, or to learn what to fix, use `fourline.exam`.
         """
         # Every NumPy array has `__index__`, but only one with no dimension is a count.
         is_count = isinstance(positions, SupportsIndex) and getattr(positions, "ndim", 0) == 0

@@ -1,19 +1,34 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from os import PathLike
-from typing import Any, Final, Literal, SupportsFloat, SupportsIndex, final
+from typing import Any, Final, Literal, SupportsFloat, SupportsIndex, TypeAlias, final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from typing_extensions import Self, disjoint_base
 
-from fourline._records import Accuracy, Explanation, Review
+from fourline._coach import Lesson, Puzzle
+from fourline._records import Accuracy, Explanation, Hint, Review
+from fourline._report_card import ReportCard
 
-__all__ = ["NO_MOVE", "VERSION", "Boards", "Engine", "NativeAnalyzer", "Position", "run_program"]
+__all__ = [
+    "NO_MOVE",
+    "VERSION",
+    "Boards",
+    "Engine",
+    "NativeAnalyzer",
+    "NativePaper",
+    "Position",
+    "lessons",
+    "run_program",
+    "share_interval",
+]
 
 NO_MOVE: Final[int]
 VERSION: Final[str]
 
+def lessons() -> list[Lesson]: ...
 def run_program(arguments: list[str], own_command: list[str]) -> int: ...
+def share_interval(count: int, total: int) -> tuple[float, float] | None: ...
 
 @final
 class Position:
@@ -60,6 +75,11 @@ class Boards:
     def __new__(cls, shape: Sequence[int], connect: int | None, first: Literal[1, 2, "mover"] | None) -> Self: ...
     def read(self, boards: NDArray[np.float64], players: list[float]) -> int: ...
 
+@final
+class NativePaper: ...
+
+_Columns: TypeAlias = tuple[list[str], NDArray[np.int8], NDArray[np.int8], NDArray[np.int8], NDArray[np.float32]]
+
 @disjoint_base
 class NativeAnalyzer:
     def __new__(cls, threads: int | None = None, hash: int = 64, book: bool | str | PathLike[str] = True) -> Self: ...
@@ -73,6 +93,7 @@ class NativeAnalyzer:
     def explain(
         self, position: Position | str, column: SupportsIndex | None = None, *, timeout: float | None = 5.0
     ) -> Explanation: ...
+    def hint(self, position: Position | str, *, timeout: float | None = 5.0) -> Hint: ...
     def review(
         self,
         game: str | Sequence[SupportsIndex],
@@ -83,6 +104,28 @@ class NativeAnalyzer:
     ) -> Review: ...
     def __reduce__(self) -> tuple[Any, ...]: ...
     def _grade(self, choices: list[tuple[Position, int]], timeout: float | None) -> Accuracy: ...
+    def _puzzles(self, start: Position, count: int, seed: int, theme: str | None) -> list[Puzzle]: ...
+    def _paper(
+        self, start: Position, count: SupportsIndex | None, seed: SupportsIndex | None, plies: tuple[int, int] | None
+    ) -> NativePaper: ...
+    def _own_paper(self, positions: list[Position], timeout: float | None) -> NativePaper: ...
+    def _exam(
+        self,
+        paper: NativePaper,
+        name: str,
+        policy: tuple[Callable[[list[Position]], object], int],
+        has_games: bool | None,
+        timeout: float | None,
+        progress: Callable[[str, int, int], None] | None,
+    ) -> ReportCard: ...
+    def _dataset(
+        self,
+        start: Position,
+        count: int,
+        seed: SupportsIndex,
+        plies: tuple[int, int] | None,
+        progress: Callable[[int], None],
+    ) -> list[tuple[str, _Columns]]: ...
     def _label(self, boards: Boards, weak: bool) -> NDArray[np.int8]: ...
 
 @final

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from fourline._native import Position
+from fourline._native import Position, share_interval
 
 Cell = tuple[int, int]
 
@@ -22,10 +22,63 @@ class Reason(NamedTuple):
     answers: list[tuple[Cell, Cell]]
 
 
+class Mark(NamedTuple):
+    """A cell that the words name, and whom it is for. Its `kind` is "move", "key", "line" or "answer"."""
+
+    cell: Cell
+    player: int
+    kind: str
+
+
+class Picture(NamedTuple):
+    """A board with marks. Those of the kind "move" are in the order of play."""
+
+    position: Position
+    marks: list[Mark]
+
+
+class Passage(NamedTuple):
+    """A few sentences and their board. Print it for both."""
+
+    text: str
+    pictures: list[Picture]
+    diagram: str
+
+    def __str__(self) -> str:
+        return f"{self.diagram}\n\n{self.text}"
+
+
+class Plan(NamedTuple):
+    """The `cell` that `decided` most of some trial `games` for the winner, and its usual `line`. It is not a proof.
+
+    `row_favours` says whether the winner gets the cell if all other columns fill first. `example` is one of the games.
+    """
+
+    player: int
+    cell: Cell
+    line: list[Cell]
+    games: int
+    decided: int
+    row_favours: bool
+    example: list[int]
+
+
+class Hint(NamedTuple):
+    """Three sentences to give in turn. `area` has the columns that `place` names, and `column` is the answer."""
+
+    idea: str
+    place: str
+    answer: str
+    area: list[int]
+    column: int
+
+
 class Explanation(NamedTuple):
     """Why a position, or the move in `column`, has its value. The last of the `reasons` decides the game.
 
     `score` and `result` are for the side to move, and None if they were not proved. Print it for the board and the words.
+    Those rest on a `basis` of "proof", "plan", "search" or "unproven", and `steps` has the detail. A mistake has the
+    explanation of a `better` move, and a second picture.
     """
 
     position: Position
@@ -35,13 +88,21 @@ class Explanation(NamedTuple):
     reasons: list[Reason]
     text: str
     diagram: str
+    basis: str
+    pictures: list[Picture]
+    steps: list[Passage]
+    plan: Plan | None
+    better: "Explanation | None"
 
     def __str__(self) -> str:
         return f"{self.diagram}\n\n{self.text}"
 
 
 class MoveReview(NamedTuple):
-    """A move in `position`. Its `grade` is "best", "slower", "mistake", "blunder" or "unknown"."""
+    """A move in `position`. Its `grade` is "best", "slower", "mistake", "blunder" or "unknown".
+
+    It is `forced` if every other move loses at once.
+    """
 
     position: Position
     column: int
@@ -49,10 +110,13 @@ class MoveReview(NamedTuple):
     score: int | None
     best_score: int | None
     best_moves: list[int]
+    forced: bool
 
 
 class Accuracy(NamedTuple):
-    """Counts of grades. `accuracy` is the share of best moves among those that could be judged, from 0 to 1."""
+    """Counts of grades. Among the moves that could be judged, `kept` is the share that keep the result, and `accuracy` the
+    share that are best. Both are from 0 to 1, and an illegal move is neither.
+    """
 
     accuracy: float | None
     moves: int
@@ -61,6 +125,21 @@ class Accuracy(NamedTuple):
     mistakes: int
     blunders: int
     unknown: int
+    illegal: int = 0
+
+    @property
+    def kept(self) -> float | None:
+        judged = self.moves - self.unknown
+        return (self.best + self.slower + self.mistakes) / judged if judged else None
+
+    @property
+    def kept_interval(self) -> tuple[float, float] | None:
+        """The 95% interval for `kept`."""
+        return share_interval(self.best + self.slower + self.mistakes, self.moves - self.unknown)
+
+    def __repr__(self) -> str:
+        fields = {"kept": self.kept, "kept_interval": self.kept_interval, **self._asdict()}
+        return f"Accuracy({', '.join(f'{name}={value}' for name, value in fields.items())})"
 
 
 class Review(NamedTuple):

@@ -2,16 +2,22 @@
 
 use std::path::PathBuf;
 use std::sync::Mutex;
+use std::sync::mpsc::channel;
 
-use fourline::{Analysis, Analyzer, ArrayReader, Book, Bounds, Budget, Game, Grades, Player, Question, State};
+use fourline::{
+    Analysis, Analyzer, ArrayReader, Book, Bounds, Budget, DataSplit, Dataset, Exam, Game, Grades, Paper, PaperChoice,
+    Player, Puzzles, Question, State,
+};
 use numpy::{PyArray1, PyReadonlyArrayDyn};
 use pyo3::exceptions::PyTimeoutError;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
 
+use crate::dataset::{Columns, ply_range};
+use crate::exam::{Policy, report_card};
 use crate::interrupt::{analyse, seconds};
 use crate::position::{FirstArgument, Given, Position, array_reader, play_all, rules_of};
-use crate::{Whole, records, refused};
+use crate::{Whole, coach, records, refused};
 
 /// Below every score.
 pub const NO_MOVE: i8 = i8::MIN;
@@ -95,6 +101,14 @@ impl Boards {
         }
         Ok(empty_board.rules().move_count())
     }
+}
+
+/// The positions of an exam.
+#[pyclass(module = "fourline._native", frozen)]
+pub struct NativePaper(Paper);
+
+fn seed_of(seed: Whole) -> PyResult<u64> {
+    u64::try_from(seed.0).map_err(|_| refused(format_args!("seed must not be negative, as {} is", seed.0)))
 }
 
 /// The native base of `Analyzer`.
@@ -187,6 +201,20 @@ impl NativeAnalyzer {
         )
     }
 
+    /// Three steps towards a best move: its idea, its area and the move itself.
+    #[pyo3(signature = (position, *, timeout = Some(5.0)))]
+    #[pyo3(text_signature = "($self, position, *, timeout=5.0)")]
+    fn hint<'py>(&self, py: Python<'py>, position: Given, timeout: Option<f64>) -> PyResult<Bound<'py, PyAny>> {
+        if position.0.outcome().is_some() {
+            return Err(refused("the game is already over"));
+        }
+        let hint = self.run(py, in_all(timeout)?, |analysis| {
+            let choice = *analysis.best_moves(position.0).first()?;
+            analysis.explain_move(position.0, choice).ok()?.hint()
+        })?;
+        records::hint(py, in_time(hint)?)
+    }
+
     /// Grades each move of a game, given as text or as columns from 0. `timeout` is for each position.
     #[pyo3(signature = (game, *, board = "7x6", connect = None, timeout = Some(5.0)))]
     #[pyo3(text_signature = "($self, game, *, board='7x6', connect=None, timeout=5.0)")]
@@ -205,7 +233,7 @@ impl NativeAnalyzer {
         };
         let review = self.run(py, for_each(timeout)?, |analysis| analysis.review(&game, Question::SCORE))?;
         let moves = review.iter().map(|row| records::move_review(py, row)).collect::<PyResult<Vec<_>>>()?;
-        let [first, second] = [Player::First, Player::Second].map(|side| records::accuracy(py, review.grades(side)));
+        let [first, second] = [Player::First, Player::Second].map(|side| records::accuracy(py, review.grades(side), 0));
         records::record(py, "Review", (moves, first?, second?))
     }
 
@@ -215,11 +243,8 @@ impl NativeAnalyzer {
         choices: Vec<(PyRef<Position>, Whole)>,
         timeout: Option<f64>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let game = |(index, (position, choice)): (usize, &(PyRef<Position>, Whole))| {
-            let fault = |cause| refused(format_args!("position {index}: the policy chose {}: {cause}", choice.0));
-            Game::from_moves(position.0, [choice.index()]).map_err(fault)
-        };
-        let games = choices.iter().enumerate().map(game).collect::<PyResult<Vec<_>>>()?;
+        let game = |(position, choice): &(PyRef<Position>, Whole)| Game::from_moves(position.0, [choice.index()]).ok();
+        let games: Vec<Game> = choices.iter().filter_map(game).collect();
         let grades = self.run(py, for_each(timeout)?, |analysis| {
             games
                 .iter()
@@ -227,7 +252,87 @@ impl NativeAnalyzer {
                 .map(|row| row.grade())
                 .collect::<Grades>()
         })?;
-        records::accuracy(py, grades)
+        records::accuracy(py, grades, (choices.len() - games.len()) as u64)
+    }
+
+    fn _puzzles<'py>(
+        &self,
+        py: Python<'py>,
+        start: Given,
+        count: Whole,
+        seed: Whole,
+        theme: Option<&str>,
+    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let count = count.within("count", 1, 10_000_000)?;
+        let theme = theme.map(coach::theme_named).transpose()?;
+        let supply = Puzzles::new(start.0.rules(), seed_of(seed)?, theme).map_err(refused)?;
+        let puzzles = self.run(py, supply.budget(), |analysis| coach::take(supply, count, analysis))?;
+        puzzles.map_err(refused)?.iter().map(|puzzle| coach::puzzle(py, puzzle)).collect()
+    }
+
+    fn _paper(
+        &self,
+        py: Python,
+        start: Given,
+        count: Option<Whole>,
+        seed: Option<Whole>,
+        plies: Option<(Whole, Whole)>,
+    ) -> PyResult<NativePaper> {
+        let seed = seed.map(seed_of).transpose()?;
+        let choice = PaperChoice { count: count.map(Whole::index), seed, plies: plies.map(ply_range).transpose()? };
+        let paper = self.run(py, Budget::default(), |analysis| Paper::new(start.0.rules(), &choice, analysis))?;
+        paper.map(NativePaper).map_err(refused)
+    }
+
+    fn _own_paper(&self, py: Python, positions: Vec<Given>, timeout: Option<f64>) -> PyResult<NativePaper> {
+        let games = positions.iter().map(|position| Game::from_state(position.0)).collect();
+        self.run(py, for_each(timeout)?, |analysis| Paper::of_games(games, analysis))?.map(NativePaper).map_err(refused)
+    }
+
+    /// `policy` is the function that is asked, and the most positions that it takes.
+    fn _exam<'py>(
+        &self,
+        paper: &Bound<'py, NativePaper>,
+        name: &str,
+        policy: (Py<PyAny>, Whole),
+        has_games: Option<bool>,
+        timeout: Option<f64>,
+        progress: Option<Py<PyAny>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let mut exam = Exam::new(paper.get().0.clone());
+        if let Some(has_games) = has_games {
+            exam = exam.with_games(has_games);
+        }
+        let (steps, reported) = channel();
+        let batch_size = policy.1.within("batch", 1, 1 << 30)?;
+        let mut policy =
+            Policy { ask: policy.0, batch_size, progress: progress.map(|show| (show, reported)), error: None };
+        let card = self.run(paper.py(), for_each(timeout)?, |analysis| {
+            exam.run(name, &mut policy, analysis, |stage, done, total| _ = steps.send((stage.unit(), done, total)))
+        })?;
+        policy.error.map_or(Ok(()), Err)?;
+        report_card(paper.py(), &card.map_err(refused)?)
+    }
+
+    /// The name and the columns of each split.
+    fn _dataset<'py>(
+        &self,
+        start: &Bound<'py, Position>,
+        count: Whole,
+        seed: Whole,
+        plies: Option<(Whole, Whole)>,
+        progress: Py<PyAny>,
+    ) -> PyResult<Vec<(&'static str, Bound<'py, PyTuple>)>> {
+        let mut dataset = Dataset::new(start.get().0.rules(), count.index() as u64, seed_of(seed)?).map_err(refused)?;
+        if let Some(plies) = plies {
+            dataset = dataset.with_plies(ply_range(plies)?).map_err(refused)?;
+        }
+        let arrays = |split: DataSplit| {
+            let columns =
+                self.run(start.py(), Budget::default(), |it| Columns::of(&dataset, split, it, &progress))??;
+            Ok((split.name(), columns.into_arrays(start.py())?))
+        };
+        DataSplit::ALL.into_iter().map(arrays).collect()
     }
 
     /// The labels of the part that was read last, one board after another.

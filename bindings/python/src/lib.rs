@@ -1,7 +1,10 @@
 //! The native part of the Python package. `fourline/_native.pyi` has its types.
 
 mod analyzer;
+mod coach;
+mod dataset;
 mod engine;
+mod exam;
 mod interrupt;
 mod position;
 mod records;
@@ -49,10 +52,19 @@ fn run_program(py: Python, arguments: Vec<OsString>, own_command: Vec<OsString>)
     py.detach(|| fourline::run_program(arguments, own_command))
 }
 
+/// The 95% interval for `count` out of `total`.
+#[pyfunction]
+fn share_interval(count: u64, total: u64) -> Option<(f64, f64)> {
+    fourline::Share::new(count, total).interval().map(Into::into)
+}
+
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{analyzer::Boards, analyzer::NativeAnalyzer, engine::Engine, position::Position, run_program};
+    use super::{
+        analyzer::Boards, analyzer::NativeAnalyzer, analyzer::NativePaper, coach::lessons, engine::Engine,
+        position::Position, run_program, share_interval,
+    };
 
     #[pymodule_export]
     const NO_MOVE: i8 = super::analyzer::NO_MOVE;

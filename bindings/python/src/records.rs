@@ -1,10 +1,15 @@
 //! Reviews and explanations as the named tuples of `fourline/_records.py`.
 
-use fourline::{Bounds, Explanation, Grade, Grades, MoveReview, Reason, Score, Wdl};
+use fourline::{
+    Bounds, Explanation, Grade, Grades, Hint, Mark, MoveReview, Passage, Picture, Plan, Reason, Score, Share, State,
+    Wdl,
+};
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 
 use crate::position::{Position, array_index};
+
+pub const NAMES: [&str; 2] = ["X", "O"];
 
 type Record<'py> = PyResult<Bound<'py, PyAny>>;
 
@@ -37,23 +42,61 @@ pub fn explanation<'py>(py: Python<'py>, explanation: &Explanation) -> Record<'p
         )
     };
     let reasons = explanation.reasons().iter().map(reason).collect::<PyResult<Vec<_>>>()?;
-    let text = explanation.to_string();
-    let diagram = explanation.diagram(["X", "O"], ".");
-    record(
-        py,
-        "Explanation",
-        (Position(*state), explanation.choice(), score(bounds), result(bounds), reasons, text, diagram),
-    )
+    let Passage { sentences, pictures } = explanation.summary(NAMES);
+    let steps = explanation.steps(NAMES).iter().map(|step| passage(py, step)).collect::<PyResult<Vec<_>>>()?;
+    let fields = (
+        Position(*state),
+        explanation.choice(),
+        score(bounds),
+        result(bounds),
+        reasons,
+        sentences.join(" "),
+        explanation.diagram(NAMES, "."),
+        explanation.basis().name(),
+        pictures.iter().map(|it| picture(py, it)).collect::<PyResult<Vec<_>>>()?,
+        steps,
+        explanation.plan().map(|it| plan(py, it, state)).transpose()?,
+        explanation.better().map(|better| self::explanation(py, better)).transpose()?,
+    );
+    record(py, "Explanation", fields)
+}
+
+fn plan<'py>(py: Python<'py>, plan: &Plan, state: &State) -> Record<'py> {
+    let line: Vec<_> = plan.line.iter().map(|&cell| array_index(state, cell)).collect();
+    let cell = array_index(state, plan.cell);
+    record(py, "Plan", (plan.player.number(), cell, line, plan.games, plan.decided, plan.row_favours, &plan.example))
+}
+
+fn picture<'py>(py: Python<'py>, Picture { state, marks }: &Picture) -> Record<'py> {
+    let mark =
+        |mark: &Mark| record(py, "Mark", (array_index(state, mark.cell), mark.player.number(), mark.kind.name()));
+    record(py, "Picture", (Position(*state), marks.iter().map(mark).collect::<PyResult<Vec<_>>>()?))
+}
+
+pub fn passage<'py>(py: Python<'py>, passage: &Passage) -> Record<'py> {
+    let pictures = passage.pictures.iter().map(|it| picture(py, it)).collect::<PyResult<Vec<_>>>()?;
+    record(py, "Passage", (passage.text(), pictures, passage.diagram(NAMES, ".")))
+}
+
+pub fn hint<'py>(py: Python<'py>, hint: Hint) -> Record<'py> {
+    record(py, "Hint", (hint.idea, hint.place, hint.answer, Vec::from_iter(hint.area), hint.choice))
 }
 
 pub fn move_review<'py>(py: Python<'py>, row: &MoveReview) -> Record<'py> {
     let before = Position(*row.before());
     let grade = row.grade().name();
-    record(py, "MoveReview", (before, row.choice(), grade, score(row.played()), score(row.best()), row.best_moves()))
+    record(
+        py,
+        "MoveReview",
+        (before, row.choice(), grade, score(row.played()), score(row.best()), row.best_moves(), row.is_forced()),
+    )
 }
 
-pub fn accuracy<'py>(py: Python<'py>, grades: Grades) -> Record<'py> {
+/// `grades` are those of the legal moves.
+pub fn accuracy<'py>(py: Python<'py>, grades: Grades, illegal: u64) -> Record<'py> {
     let [best, slower, mistakes, blunders, unknown] =
         [Grade::Best, Grade::Slower, Grade::Mistake, Grade::Blunder, Grade::Unknown].map(|grade| grades.count(grade));
-    record(py, "Accuracy", (grades.accuracy(), grades.moves(), best, slower, mistakes, blunders, unknown))
+    let moves = grades.moves() + illegal;
+    let accuracy = Share::new(best, moves - unknown).fraction();
+    record(py, "Accuracy", (accuracy, moves, best, slower, mistakes, blunders, unknown, illegal))
 }

@@ -150,7 +150,6 @@ def with_cell(value, row=5):
         (lambda: ANALYZER.score(None), TypeError, "Position or text"),
         (lambda: ANALYZER.score("4", timeout=float("nan")), ValueError, "seconds"),
         (lambda: ANALYZER.explain("4", 7), ValueError, "off the board"),
-        (lambda: ANALYZER.grade(lambda _: 9, 3), ValueError, "position 0: the policy chose 9"),
         (lambda: ANALYZER.best_line(Position(board="9x7"), timeout=0.01), TimeoutError, "not proved"),
         (lambda: ANALYZER.move_scores(Position(board="9x7"), timeout=0), TimeoutError, "not proved"),
         (lambda: Analyzer(threads=0), ValueError, "threads"),
@@ -169,6 +168,15 @@ def test_a_perfect_policy_is_graded_perfect():
     assert (grades.accuracy, grades.best) == (1, 100)
     assert ANALYZER.grade(lambda _: 4, [Position("44")]).blunders == 1
     assert ANALYZER.review([3, 3, 4, 2]) == ANALYZER.review("4453")
+
+
+def test_grade_leads_with_the_moves_that_keep_the_result_and_counts_illegal_ones():
+    choices = {Position("4455"): 3, Position("445"): 9, Position("44"): 4, Position("4"): 3}
+    grades = ANALYZER.grade(choices.get, list(choices))
+    assert (grades.moves, grades.best, grades.blunders, grades.illegal) == (4, 1, 1, 1)
+    assert (grades.kept, grades.accuracy) == (0.5, 0.25)
+    assert grades.kept_interval == pytest.approx((0.15, 0.85), abs=0.001)
+    assert repr(grades).startswith("Accuracy(kept=0.5, kept_interval=(0.15")
 
 
 def test_everything_pickles():
