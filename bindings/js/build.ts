@@ -1,0 +1,59 @@
+// Writes the package to dist/. The WebAssembly, its glue and its types pass through generated/.
+
+import { execFileSync, execSync } from "node:child_process";
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { type BuildOptions, buildSync } from "esbuild";
+
+const TARGET = "wasm32-unknown-unknown";
+
+/** Gives the files that cargo made, wherever its target folder is. */
+function cargoBuild(flags: string, environment: Record<string, string>): string[] {
+  const words = `build --locked -p fourline-js --message-format json-render-diagnostics ${flags}`.split(" ");
+  const messages = execFileSync("cargo", words, {
+    env: { ...process.env, ...environment },
+    encoding: "utf8",
+    stdio: ["ignore", "pipe", "inherit"],
+    maxBuffer: Number.POSITIVE_INFINITY,
+  });
+  return JSON.parse(messages.trim().split("\n").at(-2) ?? "{}").filenames;
+}
+
+function generate(glue: string, name: string, profile: string): void {
+  const RUSTFLAGS = `${process.env.RUSTFLAGS ?? ""} -C target-feature=+simd128`;
+  const flags = `--profile ${profile} --target ${TARGET} --no-default-features --features ${name}`;
+  const [module = ""] = cargoBuild(flags, { RUSTFLAGS });
+  execFileSync(glue, [module, "generated", name], { stdio: "inherit" });
+  rmSync(`generated/${name}_bg.wasm.d.ts`);
+
+  // What follows the types of the data needs the types of a browser, which a project for Node may lack.
+  const [types = ""] = readFileSync(`generated/${name}.d.ts`, "utf8").split("export type InitInput");
+  writeFileSync(`dist/types/generated/${name}.d.ts`, types);
+}
+
+function bundle(platform: "browser" | "node", entryPoints: Record<string, string>, more: BuildOptions = {}): void {
+  const alias = { "fourline-platform": `./src/platform/${platform}.ts`, "fourline-host": "./src/worker/host.ts" };
+  const loader = { ".wasm": "binary" } as const;
+  const common = { bundle: true, format: "esm", target: "es2022", outdir: "dist" } as const;
+  // The glue names a module again for each function that it imports from there.
+  const logOverride = { "duplicate-object-key": "silent" } as const;
+  buildSync({ ...common, platform, entryPoints, alias, loader, logOverride, ...more });
+}
+
+rmSync("dist", { recursive: true, force: true });
+mkdirSync("dist/types/generated", { recursive: true });
+const [glue = ""] = cargoBuild("--example glue", { CARGO_PROFILE_DEV_OPT_LEVEL: "0" });
+generate(glue, "rules", "web-small");
+generate(glue, "files", "web-small");
+generate(glue, "search", "web");
+
+bundle("browser", { browser: "src/index.ts", "browser-worker": "src/worker/browser.ts" });
+bundle("node", { node: "src/index.ts", "node-worker": "src/worker/node.ts" });
+bundle("browser", { engine: "src/worker/protocol.ts" }, { format: "iife", minify: true });
+cpSync("generated/search_bg.wasm", "dist/fourline.wasm");
+cpSync("generated/files_bg.wasm", "dist/reader.wasm");
+cpSync("../../crates/core/src/book/7x6.book", "dist/7x6.book");
+
+execSync("tsc", { stdio: "inherit" });
+
+cpSync("../../docs/javascript.md", "README.md");
+for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) cpSync(`../../${licence}`, licence);

@@ -1,0 +1,91 @@
+//! All that passes between a worker and the script that uses it.
+
+use fourline::{Exercise, Puzzle};
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::analysis::{LineQuery, Progress, Query};
+use super::coach::{DrillQuery, PuzzleQuery};
+use super::engine::{SearchQuery, SearchReport};
+use super::explanation::{ExplainQuery, Explanation};
+use super::proved::Proved;
+use super::review::{Review, ReviewQuery};
+use super::session::Command;
+use crate::failure::Failure;
+use crate::standing::Standing;
+
+#[derive(Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Request {
+    Open(Opening),
+    Book(
+        #[serde(with = "serde_bytes")]
+        #[tsify(type = "Uint8Array")]
+        Vec<u8>,
+    ),
+    Value(Query),
+    MoveValues(Query),
+    BestMoves(Query),
+    BestLine(LineQuery),
+    Explain(ExplainQuery),
+    Review(ReviewQuery),
+    Faults(ReviewQuery),
+    Puzzle(PuzzleQuery),
+    PuzzleOfDay(u32),
+    Drill(DrillQuery),
+    Search(SearchQuery),
+    Obey(Command),
+}
+
+/// Each has the name of its request.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+#[tsify(missing_as_null)]
+pub enum Answer {
+    Open(()),
+    Book(()),
+    Value(Proved),
+    MoveValues(Vec<Option<Proved>>),
+    BestMoves(Vec<usize>),
+    BestLine(Vec<usize>),
+    Explain(Explanation),
+    Review(Review),
+    Faults(Vec<Exercise>),
+    Puzzle(Puzzle),
+    PuzzleOfDay(Puzzle),
+    Drill(Standing),
+    Search(SearchReport),
+    Obey(()),
+}
+
+/// The first three may come any number of times. Any other ends the request.
+#[derive(Serialize, Tsify)]
+#[serde(tag = "kind", content = "data", rename_all = "camelCase")]
+#[tsify(missing_as_null)]
+pub enum Reply {
+    Progress(Progress),
+    SearchProgress(SearchReport),
+    Output(String),
+    Answer(Answer),
+    Failure(Failure),
+    /// Nothing was done. Send the book, and ask again.
+    NeedsBook,
+    Stopped,
+}
+
+#[derive(Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Opening {
+    pub role: Role,
+    pub hash: usize,
+    pub seed: u64,
+    pub is_book_to_come: bool,
+}
+
+#[derive(Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Role {
+    Analyzer,
+    Engine,
+    Session,
+}

@@ -1,0 +1,137 @@
+import type { Explanation, Progress, Proved, Query, Review, ReviewQuery, Wdl } from "../generated/search.js";
+import { type Checks, checkOptions, milliseconds, move, moves, names, ofType, refuse, wholeNumber } from "./checks.js";
+import { fenOf, Game, type PositionLike } from "./game.js";
+import { CALL_CHECKS, type CallOptions, LOAD_CHECKS, type LoadOptions } from "./options.js";
+import { Searcher } from "./searcher.js";
+
+export interface AnalysisOptions extends CallOptions {
+  /** Is called after each step, and about 20 times a second during a search. */
+  onProgress?: (progress: Progress) => void;
+}
+
+export interface TimedOptions extends AnalysisOptions {
+  /** In milliseconds. When it is up, the answer has what is proved by then. Waiting for the book does not count. */
+  time?: number;
+}
+
+export interface ExplainOptions extends TimedOptions {
+  /** The move to explain, from 0, if not the position itself. */
+  move?: number;
+  /** What the sentences call the first and the second player. The default is X and O. */
+  names?: readonly [string, string];
+  /** False to say nothing of a better move, for someone who is still looking for it. */
+  better?: boolean;
+}
+
+export interface LineOptions extends AnalysisOptions {
+  /** Moves to begin with, for as long as they are best play. With those of an explanation, the two agree. */
+  through?: readonly number[];
+}
+
+export interface ReviewOptions extends TimedOptions {
+  /** How many moves were imposed, and so count for neither player. */
+  openingPlies?: number;
+}
+
+/** For an explanation, and for each position of a review. */
+const DEFAULT_TIME = 5000;
+
+const ANALYSIS_CHECKS: Checks<AnalysisOptions> = { ...CALL_CHECKS, onProgress: ofType("function") };
+const TIMED_CHECKS: Checks<TimedOptions> = { ...ANALYSIS_CHECKS, time: milliseconds };
+const REVIEW_CHECKS: Checks<ReviewOptions> = { ...TIMED_CHECKS, openingPlies: wholeNumber(0, 128) };
+const EXPLAIN_CHECKS: Checks<ExplainOptions> = { ...TIMED_CHECKS, move, names, better: ofType("boolean") };
+const LINE_CHECKS: Checks<LineOptions> = { ...ANALYSIS_CHECKS, through: moves };
+
+function queryOf(text: string, options: TimedOptions, defaultTime?: number): Query {
+  return { text, isWeak: false, time: options.time ?? defaultTime, isWatched: options.onProgress !== undefined };
+}
+
+export function reviewQueryOf(game: Game | string, options: ReviewOptions): ReviewQuery {
+  checkOptions(options, REVIEW_CHECKS);
+  if (typeof game !== "string" && !(game instanceof Game)) refuse("a game", 'a Game or text such as "4453"', game);
+  const query = queryOf(String(typeof game === "string" ? new Game(game) : game), options, DEFAULT_TIME);
+  return { query, openingPlies: options.openingPlies ?? 0 };
+}
+
+/**
+ * Gives exact answers, from a thread of its own. It takes calls in turn, and keeps what it has proved between them.
+ * A score is for the side to move: 0 is a draw, and a sooner win scores more.
+ */
+export class Analyzer {
+  /** @internal */
+  protected readonly searcher: Searcher;
+
+  protected constructor(options: LoadOptions) {
+    this.searcher = new Searcher(this, { role: "analyzer", ...options });
+  }
+
+  static async load(options: LoadOptions = {}): Promise<Analyzer> {
+    checkOptions(options, LOAD_CHECKS);
+    const analyzer = new Analyzer(options);
+    await analyzer.searcher.start();
+    return analyzer;
+  }
+
+  /** The exact score. Early on a large board that takes longer than anyone can wait: give a signal, or use `value`. */
+  async score(position: PositionLike, options: AnalysisOptions = {}): Promise<number> {
+    checkOptions(options, ANALYSIS_CHECKS);
+    return (await this.value(position, options)).score as number;
+  }
+
+  /** The result, which is quicker to prove than the score. */
+  async result(position: PositionLike, options: AnalysisOptions = {}): Promise<Wdl> {
+    checkOptions(options, ANALYSIS_CHECKS);
+    const query = { ...queryOf(fenOf(position), options), isWeak: true };
+    return (await this.searcher.ask("value", query, options)).result as Wdl;
+  }
+
+  /** What each move scores for the side that makes it; null where it cannot be played. */
+  async moveScores(position: PositionLike, options: AnalysisOptions = {}): Promise<(number | null)[]> {
+    checkOptions(options, ANALYSIS_CHECKS);
+    return (await this.moveValues(position, options)).map((value) => value?.score ?? null);
+  }
+
+  /** The score with its meaning, or as much as is proved within `time`. */
+  async value(position: PositionLike, options: TimedOptions = {}): Promise<Proved> {
+    checkOptions(options, TIMED_CHECKS);
+    return this.searcher.ask("value", queryOf(fenOf(position), options), options);
+  }
+
+  /** The same for each move; null where it cannot be played. A hard move does not hold up the others. */
+  async moveValues(position: PositionLike, options: TimedOptions = {}): Promise<(Proved | null)[]> {
+    checkOptions(options, TIMED_CHECKS);
+    return this.searcher.ask("moveValues", queryOf(fenOf(position), options), options);
+  }
+
+  /** The moves that keep the exact score. */
+  async bestMoves(position: PositionLike, options: AnalysisOptions = {}): Promise<number[]> {
+    checkOptions(options, ANALYSIS_CHECKS);
+    return this.searcher.ask("bestMoves", queryOf(fenOf(position), options), options);
+  }
+
+  /** The moves to the end of the game, when the winner is as fast and the loser as slow as can be. */
+  async bestLine(position: PositionLike, options: LineOptions = {}): Promise<number[]> {
+    checkOptions(options, LINE_CHECKS);
+    const query = queryOf(fenOf(position), options);
+    return this.searcher.ask("bestLine", { query, through: [...(options.through ?? [])] }, options);
+  }
+
+  /** Why a position, or a move in it, has its value. `time` is 5 seconds by default. */
+  async explain(position: PositionLike, options: ExplainOptions = {}): Promise<Explanation> {
+    checkOptions(options, EXPLAIN_CHECKS);
+    const query = queryOf(fenOf(position), options, DEFAULT_TIME);
+    const [first, second] = options.names ?? ["X", "O"];
+    const showsBetter = options.better ?? true;
+    return this.searcher.ask("explain", { query, choice: options.move, names: [first, second], showsBetter }, options);
+  }
+
+  /** Grades each move of a game. `time` is for each position, and 5 seconds by default. */
+  async review(game: Game | string, options: ReviewOptions = {}): Promise<Review> {
+    return this.searcher.ask("review", reviewQueryOf(game, options), options);
+  }
+
+  /** Frees the thread and its memory now. Calls that are under way reject, as do later ones. */
+  close(): void {
+    this.searcher.close();
+  }
+}

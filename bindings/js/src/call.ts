@@ -1,0 +1,49 @@
+/** The calls that each signal ends. With a listener for each, Node would warn of a leak from the eleventh on. */
+const callsOfSignal = new WeakMap<AbortSignal, Set<Call>>();
+
+function callsOf(signal: AbortSignal): Set<Call> {
+  const known = callsOfSignal.get(signal);
+  if (known) return known;
+  const calls = new Set<Call>();
+  callsOfSignal.set(signal, calls);
+  signal.addEventListener("abort", () => {
+    for (const call of calls) call.cancel(signal.reason);
+  });
+  return calls;
+}
+
+/** A caller's wait for one answer. Cancelling ends it at once, however long the work takes to stop. */
+export class Call {
+  isCancelled = false;
+  /** Stops the step that is under way. */
+  onCancel: () => void = () => {};
+  #reject: (reason: unknown) => void = () => {};
+
+  /** Settles as `work` does, unless it is cancelled first. */
+  async answer<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+    if (signal) callsOf(signal).add(this);
+    try {
+      return await new Promise((resolve, reject) => {
+        this.#reject = reject;
+        work.then(resolve, reject);
+      });
+    } finally {
+      if (signal) callsOf(signal).delete(this);
+    }
+  }
+
+  cancel(reason: unknown): void {
+    this.isCancelled = true;
+    this.#reject(reason);
+    this.onCancel();
+  }
+
+  /** Runs a callback of the caller's. If that throws, so does the call. */
+  notify(callback: () => void): void {
+    try {
+      if (!this.isCancelled) callback();
+    } catch (error) {
+      this.cancel(error);
+    }
+  }
+}

@@ -1,0 +1,69 @@
+import type { Exercise, Puzzle, PuzzleTheme, Standing } from "../generated/search.js";
+import { Analyzer, type ReviewOptions, reviewQueryOf } from "./analyzer.js";
+import { type Checks, checkOptions, moves, oneOf, refuse, seed, wholeNumber } from "./checks.js";
+import { course } from "./course.js";
+import type { Game } from "./game.js";
+import { CALL_CHECKS, type CallOptions, LOAD_CHECKS, type LoadOptions } from "./options.js";
+import { Training } from "./training.js";
+
+export interface CoachOptions extends LoadOptions {
+  /** Makes the order of the puzzles repeatable. */
+  seed?: number;
+}
+
+export interface PuzzleOptions extends CallOptions {
+  /** The default is a mix of all. */
+  theme?: PuzzleTheme;
+  /** With a person's progress, the puzzle is one that is due to come back, or else a new one at their strength. */
+  training?: Training;
+}
+
+export interface DrillOptions extends CallOptions {
+  /** Picks among the replies that hold out equally long. Give the same one throughout a game. */
+  seed?: number;
+}
+
+const MILLISECONDS_A_DAY = 24 * 60 * 60 * 1000;
+
+const PUZZLE_CHECKS: Checks<PuzzleOptions> = {
+  ...CALL_CHECKS,
+  theme: (name, value) => oneOf(...course().themes.map((theme) => theme.name))(name, value),
+  training: (name, value) => value instanceof Training || refuse(name, "a Training", value),
+};
+
+/** An analyzer that also sets exercises. Its puzzles and its drill are on 7x6. */
+export class Coach extends Analyzer {
+  static override async load(options: CoachOptions = {}): Promise<Coach> {
+    checkOptions(options, { ...LOAD_CHECKS, seed });
+    const coach = new Coach(options);
+    await coach.searcher.start();
+    return coach;
+  }
+
+  /** The next puzzle. No new one comes twice, until the theme is changed. */
+  async puzzle(options: PuzzleOptions = {}): Promise<Puzzle> {
+    checkOptions(options, PUZZLE_CHECKS);
+    return this.searcher.ask("puzzle", { theme: options.theme, training: options.training?.toJSON() }, options);
+  }
+
+  /** Everybody's puzzle for the day that `date` is on, by the local calendar. */
+  async dailyPuzzle(date: Date = new Date(), options: CallOptions = {}): Promise<Puzzle> {
+    checkOptions(options, CALL_CHECKS);
+    if (!(date instanceof Date && date.getFullYear() >= 1970)) refuse("the date", "a Date from 1970 on", date);
+    const day = Date.UTC(date.getFullYear(), date.getMonth(), date.getDate()) / MILLISECONDS_A_DAY;
+    return this.searcher.ask("puzzleOfDay", day, options);
+  }
+
+  /** An exercise for each blunder, mistake and oversight that `review` finds in a game. */
+  async faults(game: Game | string, options: ReviewOptions = {}): Promise<Exercise[]> {
+    return this.searcher.ask("faults", reviewQueryOf(game, options), options);
+  }
+
+  /** Judges all the `tries` so far of a person who begins and must keep the win, against the first reply `defence`. */
+  async drill(defence: number, tries: readonly number[], options: DrillOptions = {}): Promise<Standing> {
+    checkOptions(options, { ...CALL_CHECKS, seed });
+    wholeNumber(0, 6)("the defence", defence);
+    moves("the tries", tries);
+    return this.searcher.ask("drill", { defence, tries: [...tries], seed: options.seed ?? 0 }, options);
+  }
+}

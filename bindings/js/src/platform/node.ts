@@ -1,0 +1,22 @@
+// Workers and files in Node. `browser.ts` has the same functions, and the build picks one.
+
+import { readFile } from "node:fs/promises";
+import { Worker } from "node:worker_threads";
+import { causeOf } from "../errors.js";
+import type { FromWorker, WorkerHandle } from "../messages.js";
+
+export function startWorker(onMessage: (message: FromWorker) => void): WorkerHandle {
+  // It would inherit flags that are meant for the main script, such as --input-type.
+  const worker = new Worker(new URL("./node-worker.js", import.meta.url), { execArgv: [] });
+  worker.on("message", onMessage);
+  worker.on("error", (error) => onMessage({ kind: "crashed", data: causeOf(error) }));
+  return {
+    post: (message) => worker.postMessage(message),
+    setBusy: (isBusy) => (isBusy ? worker.ref() : worker.unref()),
+    terminate: () => worker.terminate(),
+  };
+}
+
+export function readBytes(address: URL): Promise<Uint8Array<ArrayBuffer>> {
+  return readFile(address);
+}

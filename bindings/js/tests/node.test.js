@@ -1,0 +1,252 @@
+// The packed package, in Node and under tsc.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { newProject } from "./project.js";
+
+const project = newProject();
+const { Analyzer, Coach, course, Engine, Game, judge, Position, readGames, readPositions, Training, writePgn } =
+  await import(pathToFileURL(join(project, "exports.js")));
+const analyzer = await Analyzer.load();
+const tooHard = new Position("", { board: "9x7" });
+
+function runScript(input, ...flags) {
+  const settings = { cwd: project, input, encoding: "utf8", timeout: 120_000 };
+  return execFileSync(process.execPath, ["--input-type=module", ...flags], settings);
+}
+
+function randomPosition(board, plies, seed) {
+  let position = new Position("", { board });
+  for (let state = seed; position.plies < plies && !position.isOver; state = (state * 48271) % 2147483647) {
+    const moves = position.legalMoves();
+    position = position.play(moves[state % moves.length]);
+  }
+  return position;
+}
+
+/** What each move scores, by plain minimax. */
+function minimax(position) {
+  const scores = Array(position.hasGravity ? position.width : 9).fill(null);
+  for (const move of position.legalMoves()) {
+    const next = position.play(move);
+    const empty = position.width * position.height - next.plies;
+    if (next.isOver) scores[move] = next.winner ? Math.floor(empty / 2) + 1 : 0;
+    else scores[move] = 0 - Math.max(...minimax(next).filter((score) => score !== null));
+  }
+  return scores;
+}
+
+test("the manual's examples give what they say, and the script ends by itself", () => {
+  const manual = readFileSync(join(project, "node_modules/fourline/README.md"), "utf8");
+  const code = [...manual.matchAll(/```js\n(.*?)```/gs)].map(([, block]) => block).join("");
+  const checked = code.replace(/^(?!const )(.*); \/\/ (.*)$/gm, "assert.deepEqual($1, $2); checks++;");
+  const count = runScript(`import assert from "node:assert/strict"; let checks = 0;\n${checked}console.log(checks);`);
+  assert.equal(Number(count), 25);
+});
+
+for (const [resolution, library, types] of [
+  ["nodenext", "es2022", "node"],
+  ["bundler", "es2022,dom", ""],
+]) {
+  test(`the types are strict, with ${resolution} and ${library}`, () => {
+    const flags = `--strict --noEmit --exactOptionalPropertyTypes --target es2022 --lib ${library}`.split(" ");
+    flags.push("--moduleResolution", resolution, "--module", resolution === "bundler" ? "esnext" : resolution);
+    if (types) flags.push("--types", types, "--typeRoots", resolve("node_modules/@types"));
+    execFileSync(resolve("node_modules/.bin/tsc"), [...flags, "types.ts"], { cwd: project, stdio: "inherit" });
+  });
+}
+
+test("scores agree with minimax", async () => {
+  for (const [board, plies] of Object.entries({ "4x4": 9, "5x4": 13, "4x4c3": 7, tictactoe: 3 })) {
+    for (let seed = 1; seed <= 12; seed += 1) {
+      const position = randomPosition(board, plies, seed * 7919);
+      assert.deepEqual(await analyzer.moveScores(position), minimax(position), position.fen);
+    }
+  }
+});
+
+test("the book changes no answer", async () => {
+  const bare = await Analyzer.load({ book: false });
+  for (let seed = 1; seed <= 20; seed += 1) {
+    const position = randomPosition("7x6", 10 + (seed % 10), seed * 7919);
+    for (const question of ["score", "result", "bestMoves", "bestLine"]) {
+      assert.deepEqual(await bare[question](position), await analyzer[question](position), position.fen);
+    }
+  }
+  assert.equal((await bare.value("", { time: 0 })).score, null);
+  assert.equal((await analyzer.value("", { time: 0 })).score, 1);
+});
+
+test("a book of one's own is read, and anything else is refused", async () => {
+  const own = await Analyzer.load({ book: readFileSync("dist/7x6.book") });
+  assert.equal((await own.value("", { time: 0 })).score, 1);
+  await assert.rejects(Analyzer.load({ book: readFileSync("package.json") }), { code: "no_book" });
+});
+
+test("simd128 searches the same tree as the other tiers", async () => {
+  const engine = await Engine.load({ book: false });
+  assert.equal((await engine.search("226744515337", { nodes: 1e8 })).nodes, 10464);
+});
+
+test("a seed repeats a game, and no seed does not", async () => {
+  async function play(options) {
+    const engine = await Engine.load({ level: 1, hash: 1, ...options });
+    let game = new Game("", { board: "9x7" });
+    while (!game.position.isOver) game = game.play(await engine.bestMove(game));
+    await assert.rejects(engine.bestMove(game), { code: "game_over" });
+    return String(game);
+  }
+  assert.equal(await play({ seed: 5 }), await play({ seed: 5 }));
+  assert.notEqual(await play({}), await play({}));
+});
+
+test("a guess says that it is one", async () => {
+  const engine = await Engine.load();
+  const { value, lines } = await engine.search(tooHard, { nodes: 5000, lines: 3 });
+  assert.deepEqual([value.kind, lines.length], ["guess", 3]);
+  const review = await analyzer.review(new Game("55", { board: "9x7" }), { time: 1, openingPlies: 1 });
+  assert.deepEqual([review.moves.map((one) => one.grade), review.second.kept], [[null, "unknown"], null]);
+});
+
+test("an abort ends its own calls, running or waiting, and no others", async () => {
+  const controller = new AbortController();
+  const options = { signal: controller.signal, onProgress: () => controller.abort("enough") };
+  const calls = Array.from({ length: 30 }, (_, index) =>
+    index % 2 ? analyzer.score("4453") : analyzer.score(tooHard, options).catch((reason) => reason),
+  );
+  assert.deepEqual(await Promise.all(calls), Array(15).fill(["enough", -2]).flat());
+  await assert.rejects(analyzer.score("4453", options), (reason) => reason === "enough");
+});
+
+test("a callback that throws ends its call", async () => {
+  const onProgress = ({ moves }) => assert.fail(`${moves.length} moves`);
+  await assert.rejects(analyzer.moveValues(tooHard, { onProgress }), /9 moves/);
+  assert.equal(await analyzer.score("4455"), 18);
+});
+
+test("closing rejects what is under way, and what comes later", async () => {
+  const closing = await Analyzer.load({ hash: 1 });
+  const calls = [closing.score(tooHard, { onProgress: () => closing.close() }), closing.score("4455")];
+  await Promise.all(calls.map((call) => assert.rejects(call, { code: "closed" })));
+  await assert.rejects(closing.score("4455"), { code: "closed" });
+});
+
+test("an analyzer that is garbage finishes its call, and then frees its worker", () => {
+  const script = `import { Analyzer } from "fourline";
+    const exit = new Promise((resolve) => process.once("worker", (worker) => worker.once("exit", resolve)));
+    const collecting = setInterval(gc, 10);
+    console.log(await (await Analyzer.load({ book: false })).score("444444"));
+    await exit;
+    clearInterval(collecting);`;
+  assert.equal(runScript(script, "--expose-gc"), "1\n");
+});
+
+test("positions are values", () => {
+  const position = new Position("1212121");
+  assert.deepEqual([position.isOver, position.winner, position.legalMoves()], [true, 1, []]);
+  assert.equal(position.winningCells().length, 4);
+  position.toCells()[5].fill(9);
+  assert.deepEqual(position.mirrored().toCells()[5], [0, 0, 0, 0, 0, 2, 1]);
+  assert.deepEqual(position.toCells()[5], [1, 2, 0, 0, 0, 0, 0]);
+  assert.deepEqual(new Position("12121").threats(1), [{ column: 0, row: 3 }]);
+  for (const board of ["7x6", "9x7c5", "7x6c3", "16x7", "tictactoe"]) {
+    const game = Game.fromMoves([1, 2], new Position("1", { board }));
+    assert.deepEqual(new Game(JSON.parse(JSON.stringify(game))), game);
+    assert.deepEqual(new Game(`?${game.linkQuery()}`), game);
+    assert.deepEqual(Position.fromCells(game.position.toCells(), { connect: game.start.connect }), game.position);
+  }
+});
+
+test("mistakes are refused with their cause", async () => {
+  const engine = await Engine.load({ hash: 1 });
+  const start = new Position();
+  for (const [mistake, expected] of [
+    [() => new Position("448"), { code: "bad_position", message: /move 3, '8'/ }],
+    [() => new Position("", { board: "99x7" }), { code: "bad_rules", message: /99x7/ }],
+    [() => new Position("4".repeat(2e6)), { code: "bad_position", message: /longer than/ }],
+    [() => new Position(4453), { name: "TypeError", message: /text such as "4453", not 4453/ }],
+    [() => new Position("", "9x7"), { name: "TypeError", message: /plain object/ }],
+    [() => start.play(7), { code: "illegal_move", message: /off the board/ }],
+    [() => start.play(1.5), { name: "RangeError" }],
+    [() => start.play(2 ** 32), { name: "RangeError" }],
+    [() => start.play("3"), { name: "TypeError" }],
+    [() => Position.fromMoves("4453"), { name: "TypeError" }],
+    [() => Position.fromCells([[0, 0], [0]]), { name: "TypeError", message: /one length/ }],
+    [() => Position.fromCells(start.toCells().with(0, Array(7).fill(null))), { name: "TypeError" }],
+    [() => analyzer.score([3, 3]), { name: "TypeError", message: /not an array/ }],
+    [() => analyzer.score("44", { time: 5 }), { name: "TypeError", message: /no option "time"/ }],
+    [() => analyzer.score("44", AbortSignal.abort()), { name: "TypeError" }],
+    [() => analyzer.explain("444444", { move: 3 }), { code: "illegal_move", message: /full/ }],
+    [() => analyzer.review(start), { name: "TypeError" }],
+    [() => engine.bestMove("44", { moveTime: 5 }), { name: "TypeError", message: /movetime/ }],
+    [() => engine.bestMove("44", { movetime: Number.NaN }), { name: "RangeError" }],
+    [() => Engine.load({ level: 11 }), { name: "RangeError", message: /from 1 to 10, not 11/ }],
+    [() => readGames("4453\n448\n", { name: "mine" }), { code: "bad_file", message: /mine, line 2/ }],
+    [() => readGames(new Uint8Array(17 << 20)), { code: "bad_file", message: /larger than 16 MB/ }],
+    [() => new Training({ rating: 800 }), { code: "bad_data", message: /missing field/ }],
+    [() => new Training({ ...new Training().toJSON(), rating: 5 }), { code: "bad_data", message: /out of range/ }],
+    [() => new Training().afterLesson("nothing"), { code: "bad_data" }],
+    [() => judge({ game: "448", goal: "win", solution: [0], also_right: [] }), { code: "bad_data" }],
+    [() => judge(course().lessons[0].exercises[0], [4, 4]), { code: "game_over" }],
+    [() => writePgn("4453"), { name: "TypeError" }],
+    [() => writePgn(new Game("44"), { variations: [new Game("", { board: "9x7" })] }), { name: "RangeError" }],
+    [() => readPositions({}), { name: "TypeError" }],
+  ]) {
+    await assert.rejects(async () => mistake(), expected, String(mistake));
+  }
+});
+
+test("files are read as the commands read them", async () => {
+  const fens = async (...given) => (await readPositions(...given)).map((row) => row.position?.fen ?? row.error);
+  const expected = [new Position("4453").fen, new Position("44").fen];
+  assert.deepEqual(await fens(Buffer.from("\ufeff4453\r\n44\r\n", "utf16le")), expected);
+  assert.deepEqual(await fens("3342\n33\n", { zeroBased: true }), expected);
+  assert.deepEqual(await fens("other,mine\n1,4453\n2,44\n", { field: "mine" }), expected);
+  const notes = Array(9).fill("x".repeat(600_000));
+  assert.equal((await fens(JSON.stringify({ moves: Array(9).fill("4453"), notes }))).length, 9);
+
+  const [game] = await readGames(readFileSync("../../tests/samples/match-v1.jsonl"));
+  assert.deepEqual([game.game.position.isOver, game.players.length], [true, 2]);
+});
+
+test("PGN reads back with its players, its ending, its opening and its variations", async () => {
+  const details = { players: ['A "B"]\\', "C"], ending: { winner: 2, reason: "resignation" }, openingPlies: 1 };
+  for (const board of ["7x6", "9x7c5", "tictactoe"]) {
+    const start = new Position("", { board }).play(4);
+    const [game, ...variations] = [[1, 2, 3], [0], [1, 2, 3, 0], [1]].map((moves) => Game.fromMoves(moves, start));
+    const text = writePgn(game, { ...details, variations, date: "2026-12-31" });
+    // The last one is only the start of the game.
+    const expected = { game, ...details, variations: variations.slice(0, 2) };
+    assert.deepEqual(await readGames(text + text), [expected, expected]);
+    assert.equal(text.match(/\(/g).length, 2, text);
+  }
+});
+
+test("a best line follows the moves that it is given for as long as they are best", async () => {
+  assert.deepEqual(await analyzer.bestLine("4455", { through: [5, 2] }), [5, 2, 6]);
+  const line = await analyzer.bestLine("4453", { through: [6, 15] });
+  assert.deepEqual([line[0], line.length], [6, 36]);
+  assert.deepEqual(await analyzer.bestLine("4453", { through: [0] }), await analyzer.bestLine("4453"));
+});
+
+test("the coach repeats a day's puzzle and a failed one, and its drill ends", async () => {
+  const [coach, other] = [await Coach.load(), await Coach.load()];
+  const daily = await coach.dailyPuzzle(new Date(2027, 0, 1, 0, 5));
+  assert.deepEqual(await other.dailyPuzzle(new Date(2027, 0, 1, 23, 55)), daily);
+  assert.notDeepEqual(await coach.dailyPuzzle(new Date(2027, 0, 2)), daily);
+
+  let training = new Training().afterPuzzle(daily, false);
+  for (let count = 0; count < 3; count += 1) training = training.afterPuzzle(await coach.puzzle({ training }), true);
+  assert.deepEqual(await coach.puzzle({ training: new Training(JSON.parse(JSON.stringify(training))) }), daily);
+
+  const tries = [];
+  for (let { answer } = await coach.drill(0, []); answer !== null; { answer } = await coach.drill(0, tries)) {
+    tries.push(answer);
+  }
+  assert.equal(tries.length, course().drillMoves);
+  await assert.rejects(coach.drill(0, [...tries, 6]), { code: "game_over" });
+});

@@ -1,0 +1,3 @@
+// Lets a test in the checkout import the package as the project does.
+
+export * from "fourline";
