@@ -7,52 +7,42 @@ const native = (words, input = "") => execFileSync(process.argv[2], words.split(
 const openings = (plies, count) => native(`openings --plies ${plies} --value any --count ${count}`).trim().split("\n");
 
 const [browser, site] = [await launch(), await serve()];
-const page = await browser.newPage();
-await page.goto(`${site.url}?pos=`);
-await page.waitForFunction(() => navigator.serviceWorker.controller);
 
 // From a change of the address to the last score, with the page's own drawing.
 const positions = Array.from({ length: 28 }, (_, index) => openings(index + 3, 36))
   .flat()
   .sort(() => Math.random() - 0.5);
-const times = await page.evaluate(async (all) => {
+async function timeAll([all, between]) {
+  const show = (query) => {
+    history.replaceState(null, "", query);
+    dispatchEvent(new PopStateEvent("popstate"));
+  };
   const taken = [];
   for (const position of all) {
+    show(between);
+    await new Promise((resolve) => setTimeout(resolve, 45));
     const start = performance.now();
-    history.replaceState(null, "", `?pos=${position}`);
-    window.onpopstate();
+    show(`?pos=${position}`);
     await new Promise((resolve) => {
-      const isScored = () => !document.querySelector('[data-column][aria-disabled="false"]:not([data-score])');
-      const observer = new MutationObserver(() => isScored() && resolve(observer.disconnect()));
-      observer.observe(document.getElementById("board"), { attributes: true, subtree: true });
+      const isShown = () => document.querySelectorAll(".stage .piece").length === position.length;
+      const isOpen = () => document.querySelector('[data-column][aria-disabled="false"]:not([data-score])');
+      const observer = new MutationObserver(() => isShown() && !isOpen() && resolve(observer.disconnect()));
+      observer.observe(document.body, { attributes: true, childList: true, subtree: true });
     });
     taken.push(performance.now() - start);
-    document.getElementById("new").click();
-    await new Promise((resolve) => setTimeout(resolve, 45));
   }
   return taken.sort((a, b) => a - b);
-}, positions);
-const at = (share) => times[Math.floor(share * (times.length - 1))].toFixed(0);
-console.log(`every column of ${times.length} positions: median ${at(0.5)} ms, 99% ${at(0.99)} ms, worst ${at(1)} ms`);
+}
 
-const hard = openings(6, 12).map((moves) => `position ${moves}\nsolve\n`);
-const commands = `setoption name OwnBook value false\n${hard.join("")}`;
-const start = performance.now();
-const expected = native("--board 7x6", commands).trim().split("\n");
-const nativeTime = performance.now() - start;
-const [scores, wasmTime] = await page.evaluate((text) => {
-  const [engine, heard, begun] = [new Worker("engine.js"), [], performance.now()];
-  engine.postMessage(`${text}isready`);
-  return new Promise((resolve) => {
-    engine.onmessage = ({ data }) => {
-      if (data.startsWith("score")) heard.push(data);
-      if (data === "readyok") resolve([heard, performance.now() - begun]);
-    };
-  });
-}, commands);
-if (scores.join() !== expected.join()) throw new Error(`the scores differ: ${scores} and ${expected}`);
-console.log(
-  `the solver takes ${(wasmTime / nativeTime).toFixed(2)} times as long as the native ${nativeTime.toFixed(0)} ms`,
-);
+for (const [from, between] of Object.entries({ "an empty analysis": "?pos=", "the Play screen": "?mode=play" })) {
+  // Each run has a visitor of its own, so that the solver has seen none of the positions.
+  const page = await browser.newPage();
+  await page.goto(`${site.url}?pos=`);
+  await page.waitForFunction(() => navigator.serviceWorker.controller);
+  const times = await page.evaluate(timeAll, [positions, between]);
+  const at = (share) => `${times[Math.floor(share * (times.length - 1))].toFixed(0)} ms`;
+  console.log(`${times.length} positions, each after ${from}: median ${at(0.5)}, 99% ${at(0.99)}, worst ${at(1)}`);
+  await page.close();
+}
 await browser.close();
 site.close();

@@ -1,0 +1,60 @@
+import { type Lesson, type Picture, Position } from "fourline";
+import { ArrowRight } from "lucide-preact";
+import type { VNode } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { Board } from "../board/board";
+import { Words } from "../parts/explanation";
+import { Table } from "../parts/layout";
+import { Tool } from "../parts/tools";
+import { go } from "../shell/route";
+import { train } from "../storage/visitor";
+import { TaskTable } from "./task-table";
+import { Trail } from "./trail";
+import { taskOf } from "./use-attempt";
+
+/** Its words and their board, and then each exercise. `next` is the address of what comes after it. */
+export function LessonScreen({ lesson, next }: { lesson: Lesson; next: string }): VNode {
+  const { name, title, passage, exercises } = lesson;
+  const [index, setIndex] = useState(-1);
+  const solved = useRef(new Set<number>()).current;
+  const exercise = exercises[index];
+  const place = exercise && `${index + 1} of ${exercises.length}`;
+  const heading = <Trail title={title} place={place} backLabel="All lessons" onBack={() => go("?mode=learn")} />;
+
+  if (!exercise) {
+    const { fen, marks } = passage.pictures[0] as Picture;
+    return (
+      <Table
+        title={title}
+        heading={heading}
+        board={
+          <Board
+            position={new Position(fen)}
+            marks={marks}
+            refusal="Read first, and then press Try it."
+            onPlay={() => {}}
+          />
+        }
+        tools={<Tool icon={ArrowRight} label="Try it" isMain onPress={() => setIndex(0)} />}
+      >
+        <Words passage={passage} />
+      </Table>
+    );
+  }
+
+  const isLast = index + 1 === exercises.length;
+  const finish = (): void => {
+    if (solved.add(index).size === exercises.length) train((training) => training.afterLesson(name));
+  };
+  return (
+    <TaskTable
+      key={index}
+      title={title}
+      heading={heading}
+      task={taskOf(exercise)}
+      afterwards={isLast && <p>That was this lesson’s last exercise.</p>}
+      onFinish={finish}
+      onNext={() => (isLast ? go(solved.size === exercises.length ? next : "?mode=learn") : setIndex(index + 1))}
+    />
+  );
+}

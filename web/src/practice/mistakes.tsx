@@ -1,0 +1,61 @@
+// "Learn from your mistakes": each fault of one side in a game, as an exercise.
+
+import { Game, type Player } from "fourline";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { useAnswer } from "../engine/answer";
+import { coach } from "../engine/workers";
+import { type GameRecord, gameOf } from "../storage/games";
+import { REVIEW_TIME } from "../study/grades";
+import { moveName } from "../words";
+import { TaskTable, WaitingTable } from "./task-table";
+import { Trail } from "./trail";
+import { taskOf } from "./use-attempt";
+
+const TITLE = "Learn from mistakes";
+
+interface MistakesProps {
+  record: GameRecord;
+  player: Player;
+  onClose: () => void;
+}
+
+export function Mistakes({ record, player, onClose }: MistakesProps): VNode {
+  const [index, setIndex] = useState(0);
+  const [game] = useState(() => gameOf(record));
+  const found = useAnswer(record.id, async (call) => {
+    const all = await (await coach()).faults(game, { ...call, openingPlies: record.openingPlies, time: REVIEW_TIME });
+    const own = all.filter((exercise) => new Game(exercise.game).position.player === player);
+    if (own.length === 0) throw new Error("the right moves could not be proved in time");
+    return own;
+  });
+  const exercises = found.value ?? [];
+  const exercise = exercises[index];
+  const place = exercise && `${index + 1} of ${exercises.length}`;
+  const heading = <Trail title={TITLE} place={place} backLabel="Back to the review" onBack={onClose} />;
+  if (!exercise) {
+    return (
+      <WaitingTable
+        title={TITLE}
+        heading={heading}
+        answer={found}
+        working="Finding the mistakes…"
+        position={game.position}
+      />
+    );
+  }
+
+  const task = taskOf(exercise);
+  const played = moveName(task.start.position, game.moves[task.start.moves.length] as number);
+  const isLast = index + 1 === exercises.length;
+  return (
+    <TaskTable
+      key={index}
+      title={TITLE}
+      heading={heading}
+      task={{ ...task, aim: `In the game, ${played} was played. ${task.aim}` }}
+      afterwards={isLast && <p>That was the last one. Next takes you back to the review.</p>}
+      onNext={() => (isLast ? onClose() : setIndex(index + 1))}
+    />
+  );
+}

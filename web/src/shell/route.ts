@@ -1,0 +1,88 @@
+// Which screen the address asks for, and moving between screens.
+
+import { signal } from "@preact/signals";
+import type { Game } from "fourline";
+import { type GameRecord, games, lineThrough, newAnalysis, type PlayedRecord, twinOf } from "../storage/games";
+import { causeOf } from "../words";
+import { GAME_FIELDS, gameInQuery } from "./address";
+
+export type Route =
+  | { screen: "play"; record: PlayedRecord | undefined; opening: Game | undefined }
+  | { screen: "study"; record: GameRecord; mode: "analyse" | "review"; line: readonly number[]; ply: number }
+  | { screen: "puzzles"; isDaily: boolean; theme: string | null }
+  | { screen: "learn"; lesson: string | null }
+  | { screen: "games" }
+  | { screen: "bad link"; cause: string };
+
+/** `visit` counts the navigations, each of which starts its screen afresh. */
+export const route = signal<Route & { visit: number }>({ screen: "games", visit: 0 });
+
+/** The ids of the records that this tab last had on those screens, to which their links in the menu lead back. */
+export const lastPlayed = signal("");
+export const lastStudied = signal("");
+
+/** An id counts only with moves of its own record, since people edit the moves in an address. */
+function recordAt(query: URLSearchParams, game: Game): GameRecord | undefined {
+  const record = games.get(query.get("id") ?? "");
+  return record?.start === game.start.fen && lineThrough(record, game.moves) ? record : undefined;
+}
+
+function gameRoute(query: URLSearchParams): Route {
+  const game = gameInQuery(query);
+  const stored = recordAt(query, game);
+  const asked = (["play", "analyse", "review"] as const).find((one) => one === query.get("mode"));
+  const mode = asked ?? (query.has("pos") ? "analyse" : "play");
+  if (mode === "play") {
+    const opening = GAME_FIELDS.some((name) => query.has(name)) ? game : undefined;
+    return { screen: "play", record: stored?.kind === "played" ? stored : undefined, opening };
+  }
+  const fresh = newAnalysis(game);
+  const record = stored ?? twinOf(fresh) ?? fresh;
+  const ply = Math.min(Number(/^\d+$/.exec(query.get("ply") ?? "") ?? Number.POSITIVE_INFINITY), game.moves.length);
+  return { screen: "study", record, mode, line: game.moves, ply };
+}
+
+function routeOf(query: URLSearchParams): Route {
+  switch (query.get("mode")) {
+    case "puzzles":
+      return { screen: "puzzles", isDaily: query.has("daily"), theme: query.get("theme") };
+    case "learn":
+      return { screen: "learn", lesson: query.get("lesson") };
+    case "games":
+      return { screen: "games" };
+  }
+  try {
+    return gameRoute(query);
+  } catch (error) {
+    return { screen: "bad link", cause: causeOf(error) };
+  }
+}
+
+export function followAddress(): void {
+  route.value = { ...routeOf(new URLSearchParams(location.search)), visit: route.peek().visit + 1 };
+}
+
+export function go(address: string): void {
+  if (address !== location.search) history.pushState(null, "", address);
+  followAddress();
+}
+
+/** Keeps the address in step with a screen, so that a reload shows the same. */
+export function showAddress(address: string): void {
+  try {
+    if (address !== location.search) history.replaceState(null, "", address);
+  } catch {
+    // Safari refuses more than a few changes a second, as when a key is held down.
+  }
+}
+
+/** Follows the page's own links without loading it again, which would start the solver anew. */
+export function watchNavigation(): void {
+  addEventListener("popstate", followAddress);
+  addEventListener("click", (event) => {
+    const address = (event.target as Element).closest('a[href^="?"]')?.getAttribute("href");
+    if (!address || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    go(address);
+  });
+}

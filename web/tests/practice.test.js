@@ -1,0 +1,134 @@
+// Hints, puzzles, lessons, the drill, and learning from mistakes.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Coach, course, Game } from "fourline";
+import { becomes, open, visitor } from "./visitor.js";
+
+const coach = await Coach.load();
+
+const training = async (page) => (await page.stored("progress"))[0]?.training;
+
+/** The board as a screen reader hears it. */
+async function positionOn(page) {
+  const columns = await page.$$eval("[data-column]", (all) =>
+    all.map((one) => one.ariaLabel.match(/Red|Yellow/g) ?? []),
+  );
+  const row = (height) =>
+    columns
+      .map((discs) => discs[height]?.[0].toLowerCase() ?? "1")
+      .join("")
+      .replace(/1+/g, (run) => run.length);
+  const isRedsTurn = columns.flat().length % 2 === 0;
+  return `${[5, 4, 3, 2, 1, 0].map(row).join("/")} ${isRedsTurn ? "r" : "y"}`;
+}
+
+async function solve(page, { game, solution }) {
+  const { plies } = new Game(game).position;
+  for (let index = 0; index < solution.length; index += 2) {
+    await page.hasDiscs(plies + index);
+    await page.column(solution[index] + 1).click();
+  }
+  await page.says(/Solved!|You got there/);
+}
+
+test("a hint gives the idea, the area and then the move", async (t) => {
+  const page = await open(t, "?pos=4455&mode=play");
+  await page.press("Start");
+  await page.press("Hint");
+  await page.says("Threaten to win in two places at once.");
+  assert.equal(await page.locator(".lit, .mark").count(), 0);
+  await page.press("Hint");
+  await page.says("Look at columns");
+  assert.equal(await page.locator(".lit").count(), 3);
+  await page.press("Hint");
+  await page.says(/Try [cf]1\./);
+  assert.equal(await page.locator(".mark").count(), 1);
+});
+
+test("a solved puzzle raises the rating, and a slip lowers it once and for good", async (t) => {
+  const page = await open(t, "?mode=puzzles&theme=double_threat");
+  await page.says("You play");
+  await page.column((await coach.bestMoves(await positionOn(page)))[0] + 1).click();
+  await page.says("Solved!");
+  await page.says("1 of 1");
+  const { rating } = await training(page);
+  assert.ok(rating > 800);
+
+  await page.getByRole("button", { name: "Next" }).dblclick();
+  await page.says("You play");
+  const scores = await coach.moveScores(await positionOn(page));
+  const wrong = scores.findIndex((score) => score !== null && score <= 0);
+  await page.column(wrong + 1).click();
+  await page.says("Try again");
+  await page.locator(".words").waitFor();
+  assert.equal(await page.locator(".comparison").count(), 0, "the right move is not given away");
+  await page.press("Hint");
+  await page.reload();
+  await page.says("1 of 2");
+  const after = await training(page);
+  assert.deepEqual([after.rating < rating, after.repeats.length], [true, 1]);
+});
+
+test("the daily puzzle is the library's, and days in a row are counted", async (t) => {
+  const { context, newTab } = await visitor(t);
+  for (const day of [1, 2]) {
+    const date = new Date(2027, 0, day, 12);
+    await context.clock.setFixedTime(date);
+    const page = await newTab("?mode=puzzles&daily");
+    await page.says("You play");
+    await solve(page, (await coach.dailyPuzzle(date)).exercise);
+    await page.says(day === 1 ? "1 day in a row" : "2 days in a row");
+  }
+});
+
+test("lessons in two tabs are both counted, and a skipped exercise leaves its lesson undone", async (t) => {
+  const { newTab } = await visitor(t);
+  const lessons = [course().lessons[0], course().lessons[6]];
+  const pages = await Promise.all(lessons.map(({ name }) => newTab(`?mode=learn&lesson=${name}`)));
+  for (const [index, page] of pages.entries()) {
+    await page.press("Try it");
+    for (const exercise of lessons[index].exercises) {
+      await solve(page, exercise);
+      await page.press("Next");
+    }
+  }
+  const [page] = pages;
+  await page.says("Blocking a threat");
+  await page.press("Try it");
+  await page.press("Skip");
+  await page.press("Skip");
+  await solve(page, course().lessons[1].exercises[2]);
+  await page.press("Next");
+  await page.says("2 of 11 lessons done");
+});
+
+test("the drill refuses a move that gives the win away, and counts a clean game", async (t) => {
+  const page = await open(t, "?mode=learn&lesson=drill");
+  await page.column(1).click();
+  await page.says("Not a1.");
+  await page.press("Skip");
+  for (let move = 0; move < course().drillMoves; move += 1) {
+    await page.hasDiscs(2 * move);
+    await page.column((await coach.bestMoves(await positionOn(page)))[0] + 1).click();
+  }
+  await page.says("1 of 7 done");
+  await becomes(async () => (await training(page)).defences, [2]);
+});
+
+test("a review sets each of a side's mistakes in turn, and the game stays as it was", async (t) => {
+  const moves = "4453343422";
+  const own = (await coach.faults(moves)).filter(({ game }) => game.length % 2 === 0);
+  assert.ok(own.length > 1);
+  const page = await open(t, `?pos=${moves}&mode=review`);
+  await page.press("Learn from Red’s mistakes");
+  await page.says("In the game, e1 was played.");
+  await page.column(5).click();
+  await page.says("Not e1.");
+  for (const exercise of own) {
+    await solve(page, exercise);
+    await page.press("Next");
+  }
+  await page.says("What went wrong");
+  assert.deepEqual(await page.storedLines(), [moves]);
+});
