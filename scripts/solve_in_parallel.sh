@@ -16,7 +16,7 @@ Solves POSITION as many jobs, and keeps their results in FOLDER. Run it again to
   --prove FILE               Have each job write a certificate, and put them together in FILE
 
 Example: solve_in_parallel.sh --board 9x6 --weak startpos 9x6 -- --sshlogin :,host1,host2
-Every host needs fourline on its PATH, and rsync.
+Every host needs fourline, bash and rsync on its PATH.
 END
 }
 
@@ -65,6 +65,8 @@ else
 fi
 split=("${rules[@]}" --plies "$plies" "$position" "$results")
 
+# The jobs are quoted for bash. A host would otherwise run them in its $SHELL, and do nothing if that is not set.
+export PARALLEL_SHELL=bash
 mkdir -p "$results"
 previous=
 while true; do

@@ -58,10 +58,11 @@ fn gnu_parallel_solves_one_position_as_the_docs_say() {
 #[ignore = "needs GNU parallel and rsync"]
 fn gnu_parallel_solves_on_other_hosts_and_goes_on_after_a_failure() {
     let folder = Folder::new();
-    // A host is a folder here. During an outage, one that has made a certificate takes no other job.
+    // A host is a folder here, with an environment of its own that does not name bash as its shell.
+    // During an outage, one that has made a certificate takes no other job.
     let ssh = r#"cd "$(dirname "$0")/$1" && shift && [ "$1" != -- ] || shift
         [[ -e ../outage && $* != *rsync* && $(ls */certificates 2>/dev/null) ]] && exit 1
-        HOME=$PWD exec bash -c "$*""#;
+        exec env -i HOME="$PWD" PATH="$PATH" sh -c "$*""#;
     folder.write("ssh", format!("#!/bin/bash\n{ssh}\n"));
     shell(&folder, "chmod +x ssh && mkdir one two && touch outage").ok();
     let solve = r#"$SCRIPTS/solve_in_parallel.sh --board 6x5 --prove proof '6/6/6/6/2r3 y' 'my jobs' \
