@@ -256,6 +256,7 @@ impl Draft {
             }
         }
         self.variations.numbering = conventions.numbering;
+        self.variations.has_letters = has_letters;
         Ok(PgnGame { tags: self.tags, game, comments, variations: self.variations })
     }
 

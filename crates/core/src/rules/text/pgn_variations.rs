@@ -14,6 +14,8 @@ pub struct Variations {
     /// The parentheses that follow a move of the game, with the count of moves so far.
     pub(super) placed: Vec<(usize, String)>,
     pub(super) numbering: Numbering,
+    /// Whether the game's own moves have letters. Those of a remark in parentheses do not count.
+    pub(super) has_letters: bool,
     bytes: usize,
 }
 
@@ -55,7 +57,6 @@ impl Variations {
             main.game.truncate(*moves);
             // The innermost is last. `None` has turned out to be a remark.
             let mut open = vec![Some(main)];
-            let has_letters = text.contains(char::is_alphabetic);
             for word in text.split_whitespace() {
                 let innermost = open.pop().flatten();
                 match word {
@@ -64,7 +65,7 @@ impl Variations {
                         open.extend([innermost, branch]);
                     }
                     ")" => found.extend(innermost.filter(|line| line.has_move).map(|line| line.game)),
-                    _ => open.push(innermost.and_then(|line| line.after(word, self.numbering, has_letters))),
+                    _ => open.push(innermost.and_then(|line| line.after(word, self.numbering, self.has_letters))),
                 }
             }
         }
