@@ -4,7 +4,7 @@
 
 mod common;
 
-use common::{Folder, Running, run};
+use common::{Folder, Running, nodes, run};
 use fourline::{Analyzer, Budget, Certificate, CertificateError, CertificateWriter, Position, Question};
 
 const SAMPLE: &[u8] = include_bytes!("samples/certificate-v1.proof");
@@ -18,10 +18,6 @@ fn names(folder: &Folder) -> Vec<String> {
         folder.path("").read_dir().unwrap().map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
     names.sort();
     names
-}
-
-fn nodes(stats: &str) -> u64 {
-    stats.rsplit(" nodes ").next().unwrap().split(' ').next().unwrap().parse().unwrap()
 }
 
 #[test]

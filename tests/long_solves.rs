@@ -6,14 +6,10 @@ mod common;
 
 use std::io::{BufRead, BufReader, Write};
 
-use common::{Folder, Running, wait_until};
+use common::{Folder, Running, nodes, wait_until};
 use fourline::{Analyzer, Budget, Position, Question};
 
 const SOLVE: &str = "solve --no-book --threads 1 --stats --checkpoint saved";
-
-fn nodes(stats: &str) -> u64 {
-    stats.split("nodes ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap()
-}
 
 #[test]
 fn a_finished_solve_is_answered_from_its_checkpoint_at_any_table_size() {

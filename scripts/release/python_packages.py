@@ -6,7 +6,18 @@ from pathlib import Path
 
 import tomllib
 from notices import write_notices
-from workshop import EXE, IS_WINDOWS, MOVE_SCORES, POSITION, ROOT, ReleaseError, Workshop, expect, output_of
+from workshop import (
+    EXE,
+    IS_WINDOWS,
+    MOVE_SCORES,
+    POSITION,
+    ROOT,
+    ReleaseError,
+    Workshop,
+    expect,
+    host_target,
+    output_of,
+)
 
 
 def environment_with(folder: Path, *requirements: str | Path) -> Path:
@@ -23,8 +34,7 @@ def wheel_and_source(workshop: Workshop) -> None:
     output_of(maturin, "sdist", "--out", workshop.packages)
     # The wheel is built from the source package, which shows that nothing is missing from that.
     source = workshop.unpack(workshop.packages / f"fourline-{workshop.version}.tar.gz")
-    target = output_of("rustc", "--print", "host-tuple")
-    write_notices(source / "bindings" / "python" / "fourline", "fourline-python", target)
+    write_notices(source / "bindings" / "python" / "fourline", "fourline-python", host_target())
     output_of(
         maturin, "build", "--release", "--strip", "--out", workshop.packages, *workshop.fresh_build(), folder=source
     )

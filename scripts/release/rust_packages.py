@@ -16,6 +16,7 @@ from workshop import (
     Workshop,
     copy_into,
     expect,
+    host_target,
     output_of,
 )
 
@@ -37,7 +38,7 @@ C_LIBRARIES = {
 def build(workshop: Workshop, package: str) -> Path:
     """Builds a package, and gives the folder for its archive."""
     output_of("cargo", "build", "--locked", "--release", "--package", package)
-    target = output_of("rustc", "--print", "host-tuple")
+    target = host_target()
     folder = workshop.scratch / f"{package}-{workshop.version}-{target}"
     folder.mkdir()
     write_notices(folder, package, target)

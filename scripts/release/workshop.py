@@ -49,6 +49,10 @@ def output_of(program: str | Path, *arguments: str | Path, folder: Path = ROOT, 
     return finished.stdout.strip()
 
 
+def host_target() -> str:
+    return output_of("rustc", "--print", "host-tuple")
+
+
 def expect(what: str, found: str, wanted: str) -> None:
     if found != wanted:
         raise ReleaseError(f"{what} gave {found!r}, not {wanted!r}")

@@ -118,6 +118,11 @@ pub fn replies(commands: &str) -> Vec<String> {
     output.lines().filter(|line| !line.starts_with("info depth")).map(str::to_owned).collect()
 }
 
+/// The count in the totals that `--stats` prints last. Lines of progress may come before them.
+pub fn nodes(stats: &str) -> u64 {
+    stats.rsplit(" nodes ").next().unwrap().split(' ').next().unwrap().parse().unwrap()
+}
+
 #[track_caller]
 pub fn wait_until(mut condition: impl FnMut() -> bool) {
     let start = Instant::now();
