@@ -1,18 +1,11 @@
 //! Puzzles and lessons as the named tuples of `fourline/_coach.py`.
 
 use fourline::{Analysis, CoachError, Exercise, Lesson, Puzzle, PuzzleTheme, Puzzles};
-use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 
 use crate::position::Position;
-use crate::records::{NAMES, passage};
+use crate::records::{NAMES, Record, passage, record};
 use crate::refused;
-
-type Record<'py> = PyResult<Bound<'py, PyAny>>;
-
-fn record<'py>(py: Python<'py>, name: &str, fields: impl PyCallArgs<'py>) -> Record<'py> {
-    py.import("fourline._coach")?.getattr(name)?.call1(fields)
-}
 
 pub fn theme_named(name: &str) -> PyResult<PuzzleTheme> {
     let themes = PuzzleTheme::SUPPLIED.map(PuzzleTheme::name).join(", ");

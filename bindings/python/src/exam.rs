@@ -8,6 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::position::Position;
+use crate::records::{NAMES, Record, class, record};
 
 /// What `fourline/_policy.py` makes of a policy's answer.
 #[derive(FromPyObject)]
@@ -57,12 +58,6 @@ impl Examinee for Policy {
     }
 }
 
-type Record<'py> = PyResult<Bound<'py, PyAny>>;
-
-fn class<'py>(py: Python<'py>, name: &str) -> Record<'py> {
-    py.import("fourline._report_card")?.getattr(name)
-}
-
 pub fn report_card<'py>(py: Python<'py>, card: &ReportCard) -> Record<'py> {
     let by_theme = PyDict::new(py);
     card.findings.by_theme().iter().try_for_each(|it| by_theme.set_item(it.key.name(), group(py, it)?))?;
@@ -102,7 +97,7 @@ pub fn report_card<'py>(py: Python<'py>, card: &ReportCard) -> Record<'py> {
 
 fn mistake<'py>(py: Python<'py>, mistake: &Mistake, detail: String) -> Record<'py> {
     let Mistake { game, played, right, theme, depth, .. } = mistake;
-    class(py, "Failure")?.call1((Position(*game.state()), played, right, theme.name(), depth, detail))
+    record(py, "Failure", (Position(*game.state()), played, right, theme.name(), depth, detail))
 }
 
 fn failure<'py>(py: Python<'py>, failure: &Failure) -> Record<'py> {
@@ -111,20 +106,16 @@ fn failure<'py>(py: Python<'py>, failure: &Failure) -> Record<'py> {
         Err(Fault { kind, detail }) => {
             let right = failure.position.best_moves().next();
             let position = Position(*failure.position.state());
-            class(py, "Failure")?.call1((position, py.None(), right, kind.name(), py.None(), detail))
+            record(py, "Failure", (position, py.None(), right, kind.name(), py.None(), detail))
         }
     }
 }
 
 fn group<'py, K>(py: Python<'py>, group: &Group<K>) -> Record<'py> {
-    let example = group.example.as_ref().map(|it| mistake(py, &it.mistake, it.words(["X", "O"]))).transpose()?;
-    class(py, "Group")?.call1((group.positions, group.failures, group.kept().fraction(), example))
+    let example = group.example.as_ref().map(|it| mistake(py, &it.mistake, it.words(NAMES))).transpose()?;
+    record(py, "Group", (group.positions, group.failures, group.kept().fraction(), example))
 }
 
 fn defeat<'py>(py: Python<'py>, defeat: &Defeat) -> Record<'py> {
-    class(py, "Defeat")?.call1((
-        defeat.game.moves(),
-        defeat.side().number(),
-        mistake(py, &defeat.mistake, defeat.words())?,
-    ))
+    record(py, "Defeat", (defeat.game.moves(), defeat.side().number(), mistake(py, &defeat.mistake, defeat.words())?))
 }

@@ -11,10 +11,15 @@ use crate::position::{Position, array_index};
 
 pub const NAMES: [&str; 2] = ["X", "O"];
 
-type Record<'py> = PyResult<Bound<'py, PyAny>>;
+pub type Record<'py> = PyResult<Bound<'py, PyAny>>;
+
+/// One of the package's classes, which are written in Python.
+pub fn class<'py>(py: Python<'py>, name: &str) -> Record<'py> {
+    py.import("fourline")?.getattr(name)
+}
 
 pub fn record<'py>(py: Python<'py>, name: &str, fields: impl PyCallArgs<'py>) -> Record<'py> {
-    py.import("fourline._records")?.getattr(name)?.call1(fields)
+    class(py, name)?.call1(fields)
 }
 
 pub fn score(bounds: Bounds) -> Option<i32> {
@@ -42,7 +47,7 @@ pub fn explanation<'py>(py: Python<'py>, explanation: &Explanation) -> Record<'p
         )
     };
     let reasons = explanation.reasons().iter().map(reason).collect::<PyResult<Vec<_>>>()?;
-    let Passage { sentences, pictures } = explanation.summary(NAMES);
+    let summary = explanation.summary(NAMES);
     let steps = explanation.steps(NAMES).iter().map(|step| passage(py, step)).collect::<PyResult<Vec<_>>>()?;
     let fields = (
         Position(*state),
@@ -50,10 +55,10 @@ pub fn explanation<'py>(py: Python<'py>, explanation: &Explanation) -> Record<'p
         score(bounds),
         result(bounds),
         reasons,
-        sentences.join(" "),
-        explanation.diagram(NAMES, "."),
+        summary.text(),
+        summary.diagram(NAMES, "."),
         explanation.basis().name(),
-        pictures.iter().map(|it| picture(py, it)).collect::<PyResult<Vec<_>>>()?,
+        summary.pictures.iter().map(|it| picture(py, it)).collect::<PyResult<Vec<_>>>()?,
         steps,
         explanation.plan().map(|it| plan(py, it, state)).transpose()?,
         explanation.better().map(|better| self::explanation(py, better)).transpose()?,
