@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use fourline_core::DEFAULT_MEGABYTES;
 use fourline_core::text::quoted;
 
@@ -128,9 +128,7 @@ impl Desk {
         let response = task.play(choice, &mut self.analyzer.within(&Budget::default()))?;
         match response {
             Response::Wrong => {
-                // The better move would give the answer away.
-                let explanation = self.explanation(&before, choice)?.without_better();
-                self.screen.say(self.unfolding.begin(&explanation, self.screen))?;
+                self.explain(&before, choice)?;
                 self.say("Not that one. Try again, or type hint.")?;
             }
             Response::Reply(reply) => {
@@ -151,17 +149,17 @@ impl Desk {
     fn hint(&mut self, task: &mut dyn Task) -> Result<()> {
         let state = *task.game().state();
         let Some(right) = task.reveal(&mut self.analyzer.within(&Budget::default())) else { return Ok(()) };
-        let hint = self.explanation(&state, right)?.hint();
-        hint.map_or(Ok(()), |hint| Ok(self.screen.say(self.unfolding.next_hint(&state, || Ok(hint))?)?))
+        let find = || explanation(&mut self.analyzer, &state, right)?.hint().context("there is no move to hint at");
+        Ok(self.screen.say(self.unfolding.next_hint(&state, find)?)?)
     }
 
     fn explain(&mut self, state: &State, choice: usize) -> Result<()> {
-        // A move that is right here is not to be called a mistake for being slow.
-        let explanation = self.explanation(state, choice)?.without_better();
+        // After a wrong move, the better one would give the answer away. A right one is no mistake for being slow.
+        let explanation = explanation(&mut self.analyzer, state, choice)?.without_better();
         Ok(self.screen.say(self.unfolding.begin(&explanation, self.screen))?)
     }
+}
 
-    fn explanation(&mut self, state: &State, choice: usize) -> Result<Explanation> {
-        Ok(self.analyzer.within(&Budget::default().time(TIME)).explain_move(state, choice)?)
-    }
+fn explanation(analyzer: &mut Analyzer, state: &State, choice: usize) -> Result<Explanation> {
+    Ok(analyzer.within(&Budget::default().time(TIME)).explain_move(state, choice)?)
 }
