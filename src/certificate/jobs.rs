@@ -93,7 +93,8 @@ impl JobFolder {
         analysis: &mut Analysis,
         mut watch: impl FnMut(u64),
     ) -> Result<Bounds, CertificateError> {
-        writer.prove_from_parts(analysis, question, &self.parts(split, question), split.plies(), &mut watch)
+        // A part's own lemmas are for its position, and for one a ply further on.
+        writer.prove_from_parts(analysis, question, &self.parts(split, question), split.plies() + 1, &mut watch)
     }
 
     /// The certificates that the answer of `split` rests on.

@@ -55,23 +55,19 @@ impl CertificateWriter {
     /// [`Question::SCORE`] asks for the result.
     ///
     /// A file of more than 64 MB is never replaced. If it proves the answer already, it is checked instead.
-    pub fn prove(mut self, analysis: &mut Analysis, question: Question) -> Result<Bounds, CertificateError> {
+    pub fn prove(self, analysis: &mut Analysis, question: Question) -> Result<Bounds, CertificateError> {
         let question = if question == Question::SCORE { question } else { Question::WDL };
-        if let Some(bounds) = self.proved_already(question)? {
-            return self.leave_as_it_is(bounds);
-        }
-        self.resume()?;
-        self.finish(analysis, question, 0)
+        self.prove_from_parts(analysis, question, &[], 0, &mut |_| {})
     }
 
     /// Like [`prove`](Self::prove), but the steps of the certificates in `parts` come first, and are used for the
-    /// positions that they prove, which are up to `plies` further on. `watch` is told how many of their bytes are done.
+    /// positions that they prove, up to `known_plies` further on. `watch` is told how many of their bytes are done.
     pub(super) fn prove_from_parts(
         mut self,
         analysis: &mut Analysis,
         question: Question,
         parts: &[&Path],
-        plies: u32,
+        known_plies: u32,
         watch: &mut dyn FnMut(u64),
     ) -> Result<Bounds, CertificateError> {
         if let Some(bounds) = self.proved_already(question)? {
@@ -91,8 +87,7 @@ impl CertificateWriter {
             let copied = self.draft.length()?;
             self.add_steps_of(part, &mut |offset| watch(copied + offset))?;
         }
-        // A part's own lemmas are for its position, and for one a ply further on.
-        self.finish(analysis, question, plies + 1)
+        self.finish(analysis, question, known_plies)
     }
 
     /// The header of the draft, if it is a draft for this position.
