@@ -1,10 +1,11 @@
-import { course, Game } from "fourline";
+import { Game } from "fourline";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { coach } from "../engine/workers";
 import { go } from "../shell/route";
 import { myTraining, train } from "../storage/visitor";
 import { columnName } from "../words";
+import { theCourse } from "./course";
 import { TaskTable } from "./task-table";
 import { Trail } from "./trail";
 import type { Task } from "./use-attempt";
@@ -13,7 +14,7 @@ export const DRILL_TITLE = "Keep the win";
 
 /** The next defence after `last` that is not done. Once all are, they all come round again. */
 function nextGame(last?: number): { defence: number; seed: number } {
-  const { defences } = course();
+  const { defences } = theCourse.value;
   const from = last === undefined ? 0 : defences.indexOf(last) + 1;
   const inTurn = [...defences.slice(from), ...defences.slice(0, from)];
   const defence = inTurn.find((one) => !myTraining().defences.includes(one)) ?? (inTurn[0] as number);
@@ -22,7 +23,7 @@ function nextGame(last?: number): { defence: number; seed: number } {
 
 export function DrillScreen(): VNode {
   const [{ defence, seed }, setGame] = useState(() => nextGame());
-  const { defences, drillMoves } = course();
+  const { defences, drillMoves } = theCourse.value;
   const done = myTraining().defences;
   const task: Task = {
     start: new Game(),

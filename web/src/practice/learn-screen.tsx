@@ -1,10 +1,11 @@
-import { course, type Lesson, type Picture, Position } from "fourline";
+import { type Lesson, type Picture, Position } from "fourline";
 import { Check } from "lucide-preact";
 import type { VNode } from "preact";
 import { Diagram } from "../board/board";
 import { Page } from "../parts/layout";
 import { myTraining } from "../storage/visitor";
-import { counted, DISC_COLOURS } from "../words";
+import { counted } from "../words";
+import { theCourse } from "./course";
 import { DRILL_TITLE, DrillScreen } from "./drill";
 import { LessonScreen } from "./lesson";
 
@@ -41,7 +42,7 @@ function Card({ href, picture, label, title, remark, isDone }: CardProps): VNode
 }
 
 function Contents(): VNode {
-  const { lessons, defences } = course(DISC_COLOURS);
+  const { lessons, defences } = theCourse.value;
   const training = myTraining();
   const isDone = (lesson: Lesson): boolean => training.lessons.includes(lesson.name);
   const next = lessons.find((lesson) => !isDone(lesson));
@@ -84,7 +85,7 @@ function Contents(): VNode {
 
 export function LearnScreen({ lesson: name }: { lesson: string | null }): VNode {
   if (name === "drill") return <DrillScreen />;
-  const { lessons } = course(DISC_COLOURS);
+  const { lessons } = theCourse.value;
   const index = lessons.findIndex((lesson) => lesson.name === name);
   const lesson = lessons[index];
   return lesson ? <LessonScreen lesson={lesson} next={addressOf(lessons[index + 1])} /> : <Contents />;

@@ -1,4 +1,4 @@
-import { course, type Puzzle, type PuzzleTheme } from "fourline";
+import type { Puzzle, PuzzleTheme } from "fourline";
 import { Flame } from "lucide-preact";
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
@@ -9,6 +9,7 @@ import { Choice } from "../parts/fields";
 import { go } from "../shell/route";
 import { myTraining, noteSolvedDay, solvedDays, train } from "../storage/visitor";
 import { counted, dayOf } from "../words";
+import { theCourse } from "./course";
 import { TaskTable, WaitingTable } from "./task-table";
 import { taskOf } from "./use-attempt";
 
@@ -43,7 +44,7 @@ function Heading({ isDaily }: { isDaily: boolean }): VNode {
 function Moral({ puzzle }: { puzzle: Puzzle }): VNode {
   return (
     <p>
-      <b>{THEME_NAMES[puzzle.theme]}.</b> {course().themes.find(({ name }) => name === puzzle.theme)?.moral}{" "}
+      <b>{THEME_NAMES[puzzle.theme]}.</b> {theCourse.value.themes.find(({ name }) => name === puzzle.theme)?.moral}{" "}
       <span class="quiet">This puzzle is rated about {puzzle.rating}.</span>
     </p>
   );
@@ -65,7 +66,7 @@ function ThemeButton({ theme }: { theme: PuzzleTheme | undefined }): VNode {
       </button>
       {isChoosing && (
         <Dialog title="Kind of puzzle" onClose={() => setIsChoosing(false)}>
-          <ul class="items">{[undefined, ...course().themes.map(({ name }) => name)].map(item)}</ul>
+          <ul class="items">{[undefined, ...theCourse.value.themes.map(({ name }) => name)].map(item)}</ul>
         </Dialog>
       )}
     </>
@@ -176,5 +177,9 @@ function DailyPuzzle(): VNode {
 }
 
 export function PuzzlesScreen({ isDaily, theme }: { isDaily: boolean; theme: string | null }): VNode {
-  return isDaily ? <DailyPuzzle /> : <RatedPuzzles theme={course().themes.find(({ name }) => name === theme)?.name} />;
+  return isDaily ? (
+    <DailyPuzzle />
+  ) : (
+    <RatedPuzzles theme={theCourse.value.themes.find(({ name }) => name === theme)?.name} />
+  );
 }

@@ -1,5 +1,6 @@
 // What belongs to the visitor, and to no one game.
 
+import { computed } from "@preact/signals";
 import { type StoredTraining, Training } from "fourline";
 import * as v from "valibot";
 import { LevelSchema, StrategySchema } from "./games";
@@ -53,8 +54,10 @@ export function prefer(changes: Partial<Preferences>): Promise<boolean> {
   return preferences.change(KEY, (old = FIRST_PREFERENCES) => ({ ...old, ...changes }));
 }
 
+const currentTraining = computed(() => new Training(progress.get(KEY)?.training));
+
 export function myTraining(): Training {
-  return new Training(progress.get(KEY)?.training);
+  return currentTraining.value;
 }
 
 /** The days whose daily puzzle has been solved. */
