@@ -3,17 +3,16 @@
 import shutil
 
 from notices import write_notices
-from workshop import MOVE_SCORES, POSITION, ROOT, Workshop, expect, output_of
+from workshop import MOVE_SCORES, NPM_PACKAGE, POSITION, ROOT, Workshop, expect, output_of
 
-PACKAGE = ROOT / "bindings" / "js"
 WEB = ROOT / "web"
 
 
 def npm_package(workshop: Workshop) -> None:
-    output_of("npm", "ci", folder=PACKAGE)
-    output_of("npm", "run", "build", folder=PACKAGE)
-    write_notices(PACKAGE / "dist", "fourline-js", "wasm32-unknown-unknown")
-    output_of("npm", "pack", "--loglevel", "warn", "--pack-destination", workshop.packages, folder=PACKAGE)
+    output_of("npm", "ci", folder=NPM_PACKAGE)
+    output_of("npm", "run", "build", folder=NPM_PACKAGE)
+    write_notices(NPM_PACKAGE / "dist", "fourline-js", "wasm32-unknown-unknown")
+    output_of("npm", "pack", "--loglevel", "warn", "--pack-destination", workshop.packages, folder=NPM_PACKAGE)
 
     (workshop.scratch / "package.json").write_text("{}")
     output_of("npm", "install", workshop.packages / f"fourline-{workshop.version}.tgz", folder=workshop.scratch)

@@ -4,10 +4,9 @@ import json
 import re
 
 import tomllib
-from workshop import ROOT, ReleaseError, output_of
+from workshop import NPM_PACKAGE, ROOT, ReleaseError, output_of
 
 MANIFEST = ROOT / "Cargo.toml"
-NPM_PACKAGE = ROOT / "bindings" / "js"
 
 
 def cargo_version() -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD_FOLDER = ROOT / "target" / "publish"
+NPM_PACKAGE = ROOT / "bindings" / "js"
 LICENCES = [ROOT / "LICENSE-MIT", ROOT / "LICENSE-APACHE"]
 IS_WINDOWS = sys.platform == "win32"
 EXE = ".exe" if IS_WINDOWS else ""
@@ -28,8 +29,8 @@ def environment() -> dict[str, str]:
     return {**os.environ, "CARGO_TARGET_DIR": str(BUILD_FOLDER / "build"), "RUSTFLAGS": flags}
 
 
-def output_of(program: str | Path, *arguments: str | Path, folder: Path = ROOT, given: str = "", **more: str) -> str:
-    """Runs a command, with `given` as its input and `more` in its environment."""
+def output_of(program: str | Path, *arguments: str | Path, folder: Path = ROOT, given: str = "") -> str:
+    """Runs a command, with `given` as its input."""
     # On Windows, this also finds npm.cmd.
     found = shutil.which(program)
     if found is None:
@@ -37,7 +38,7 @@ def output_of(program: str | Path, *arguments: str | Path, folder: Path = ROOT, 
     finished = subprocess.run(
         [found, *arguments],
         cwd=folder,
-        env={**environment(), **more},
+        env=environment(),
         input=given,
         stdout=subprocess.PIPE,
         encoding="utf-8",
