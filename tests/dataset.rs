@@ -6,7 +6,7 @@ mod common;
 
 use std::collections::{BTreeMap, HashSet};
 
-use common::{Folder, wait_until};
+use common::{Folder, Running};
 use fourline::{Analyzer, Budget, DataSplit, Dataset, Game, LabelledPosition, Paper, Rules, State};
 
 const FILES: [&str; 3] = ["train.csv", "validation.csv", "test.csv"];
@@ -109,11 +109,10 @@ fn what_cannot_be_made_or_written_is_refused_and_nothing_is_lost() {
     folder.run("dataset --plies 1-2 --out data", "").fails(1, "of the 8000 positions for train were found");
     folder.run("dataset --out data/train.csv", "").fails(1, "cannot make the folder");
 
-    let mut child = folder.command("dataset --count 1000000 --out data").spawn().unwrap();
-    wait_until(|| folder.path("data").read_dir().unwrap().count() > 3);
+    let has_draft = || folder.path("data").read_dir().unwrap().count() > 3;
+    let first = Running::start(&folder, "dataset --count 1000000 --out data", has_draft);
     folder.run("dataset --count 20 --out data", "").fails(1, "another program is writing");
-    child.kill().unwrap();
-    child.wait().unwrap();
+    drop(first);
 
     folder.write("data/test.csv", "position,score\n4453,-2\n");
     folder.run("dataset --count 30 --out data", "").fails(1, "test.csv");

@@ -223,13 +223,11 @@ fn first_log_line(flags: &str, positions: &str, poke: impl Fn(&Folder, &std::pro
     let folder = Folder::new();
     folder.write("positions", positions);
     let mut command = folder.command(&format!("solve positions --board 9x7 --threads 1 --checkpoint saved {flags}"));
-    let mut child = command.stderr(std::fs::File::create(folder.path("log")).unwrap()).spawn().unwrap();
+    let running = Running(command.stderr(std::fs::File::create(folder.path("log")).unwrap()).spawn().unwrap());
     wait_until(|| {
-        poke(&folder, &child);
+        poke(&folder, &running.0);
         folder.read("log").ends_with('\n')
     });
-    child.kill().unwrap();
-    child.wait().unwrap();
     folder.read("log").lines().next().unwrap().to_owned()
 }
 
