@@ -109,7 +109,7 @@ impl Deepening<'_> {
             }
             self.moves[index].guess = Guess(value);
             self.moves[index].is_exact = value > alpha;
-            self.moves[..=index].sort_by_key(|root| Reverse(root.guess));
+            put_best_first(&mut self.moves[..=index]);
         }
         self.depth += 1;
         Some(())
@@ -140,4 +140,9 @@ impl Deepening<'_> {
         }
         line
     }
+}
+
+/// Apart from the search, which is compiled many times, since a sort is much code.
+fn put_best_first(moves: &mut [RootMove]) {
+    moves.sort_by_key(|root| Reverse(root.guess));
 }

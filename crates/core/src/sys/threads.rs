@@ -26,21 +26,38 @@ pub(crate) fn with_helpers<H: Send, T: Send, R>(
     help: impl Fn(H) -> T + Sync,
     lead: impl FnOnce() -> R,
 ) -> (R, Vec<T>) {
+    let mut results: Vec<(Option<H>, Option<T>)> = helpers.into_iter().map(|helper| (Some(helper), None)).collect();
+    let help = &help;
+    let mut parts: Vec<Part> = Vec::new();
+    for (helper, result) in &mut results {
+        parts.push(Box::new(move || *result = helper.take().map(help)));
+    }
+    let mut lead = Some(lead);
+    let mut led = None;
+    run_together(parts, halt, &mut || led = lead.take().map(|lead| lead()));
+    (led.expect("the leader has run"), results.into_iter().filter_map(|(_, result)| result).collect())
+}
+
+type Part<'a> = Box<dyn FnOnce() + Send + 'a>;
+
+/// Not generic, or every copy of every search would bring its own copy of the code that starts a thread.
+fn run_together(parts: Vec<Part>, halt: &StopToken, lead: &mut dyn FnMut()) {
     std::thread::scope(|scope| {
         let _guard = RaiseOnPanic(halt);
-        let spawn = |helper: H| {
+        let mut threads = Vec::new();
+        for part in parts {
             let work = || {
                 let _guard = RaiseOnPanic(halt);
-                help(helper)
+                part();
             };
-            std::thread::Builder::new().spawn_scoped(scope, work).ok()
-        };
-        let threads: Vec<_> = helpers.into_iter().filter_map(spawn).collect();
-        let led = lead();
+            threads.extend(std::thread::Builder::new().spawn_scoped(scope, work));
+        }
+        lead();
         halt.stop();
-        let joined = threads.into_iter().map(|thread| thread.join());
-        (led, joined.map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect())
-    })
+        for thread in threads {
+            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        }
+    });
 }
 
 /// `work` on each number below `count`, in order, with a thread for each of `workers`. Between its own items, this
