@@ -87,7 +87,7 @@ function Damage(): VNode | null {
 }
 
 export function GamesScreen(): VNode {
-  const [kind, setKind] = useState<"all" | "played" | "studied">("all");
+  const [kind, setKind] = useState<"all" | "played" | "analysed">("all");
   const [count, setCount] = useState(GAMES_AT_A_TIME);
   const [isOpening, setIsOpening] = useState(false);
   const [deleted, setDeleted] = useState<GameRecord[]>([]);
@@ -110,7 +110,7 @@ export function GamesScreen(): VNode {
           label="Show"
           isLabelShown={false}
           value={kind}
-          options={{ all: "All", played: "Played", studied: "Analysed" }}
+          options={{ all: "All", played: "Played", analysed: "Analysed" }}
           onChange={setKind}
         />
         <div class="row">

@@ -30,7 +30,7 @@ export async function explain(
   return (await coach()).explain(position, { ...call, ...about, names: sideNames(position), time: TIME });
 }
 
-export interface Unfolding {
+export interface Stepper {
   passage: Passage | undefined;
   /** 0 is the summary, and the steps follow it. */
   index: number;
@@ -38,7 +38,7 @@ export interface Unfolding {
   turnTo(index: number): void;
 }
 
-export function useUnfolding(explanation: Explanation | undefined): Unfolding {
+export function useStepper(explanation: Explanation | undefined): Stepper {
   const [index, turnTo] = useStateOf(explanation, 0);
   return {
     passage: index === 0 ? explanation : explanation?.steps[index - 1],
@@ -97,8 +97,8 @@ export function Words({ passage }: { passage: Passage | undefined }): VNode | nu
   );
 }
 
-export function UnfoldingTools({ unfolding, onClose }: { unfolding: Unfolding; onClose: () => void }): VNode {
-  const { index, last, turnTo } = unfolding;
+export function StepperTools({ stepper, onClose }: { stepper: Stepper; onClose: () => void }): VNode {
+  const { index, last, turnTo } = stepper;
   useKeys({ Escape: onClose });
   return (
     <>

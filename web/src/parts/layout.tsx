@@ -2,7 +2,7 @@
 
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { storageTrouble } from "../storage/shelf";
+import { storageTrouble } from "../storage/store";
 import { useChange } from "./changes";
 
 const STORAGE_TROUBLES = {

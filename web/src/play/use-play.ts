@@ -5,7 +5,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Answer, pause, useAnswer } from "../engine/answer";
 import { engine } from "../engine/workers";
 import { addressOf } from "../shell/address";
-import { lastPlayed, lastStudied, showAddress } from "../shell/route";
+import { lastAnalysed, lastPlayed, showAddress } from "../shell/route";
 import { editRecord, gameOf, games, newId, newPlayed, type PlayedRecord, seatOf } from "../storage/games";
 import { myPreferences, prefer, type Setup } from "../storage/visitor";
 import { afterComputersMove } from "./moves";
@@ -54,7 +54,7 @@ export function usePlay(resumed: PlayedRecord | undefined, opening: Game | undef
   useLayoutEffect(() => {
     lastPlayed.value = id;
     if (!hasBegun) return;
-    lastStudied.value = id;
+    lastAnalysed.value = id;
     showAddress(addressOf(record, "play"));
   }, [hasBegun, record]);
 

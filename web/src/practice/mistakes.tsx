@@ -3,10 +3,10 @@
 import { Game, type Player } from "fourline";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { REVIEW_TIME } from "../analysis/grades";
 import { useAnswer } from "../engine/answer";
 import { coach } from "../engine/workers";
 import { type GameRecord, gameOf } from "../storage/games";
-import { REVIEW_TIME } from "../study/grades";
 import { moveName } from "../words";
 import { TaskTable, WaitingTable } from "./task-table";
 import { Trail } from "./trail";

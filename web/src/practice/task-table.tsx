@@ -5,7 +5,7 @@ import { useState } from "preact/hooks";
 import { Board } from "../board/board";
 import { type Answer, useAnswer, Waiting } from "../engine/answer";
 import { Confetti } from "../parts/confetti";
-import { explain, MarkedBoard, UnfoldingTools, useUnfolding, Words } from "../parts/explanation";
+import { explain, MarkedBoard, StepperTools, useStepper, Words } from "../parts/explanation";
 import { Dot, Headline } from "../parts/headline";
 import { useHint } from "../parts/hint";
 import { Table } from "../parts/layout";
@@ -67,12 +67,12 @@ export function TaskTable({ title, heading, task, onNext, afterwards, children, 
   const explanation = useAnswer(explained ? `${explained.before} ${explained.move}` : null, (call) =>
     explain(explained?.before ?? game.position, call, { move: explained?.move, better: false }),
   );
-  const unfolding = useUnfolding(explanation.value);
-  const isInSteps = unfolding.index > 0;
+  const stepper = useStepper(explanation.value);
+  const isInSteps = stepper.index > 0;
   // A hint takes the place of a wrong move's explanation, until the next wrong move.
   const [hintedAfter, setHintedAfter] = useState<Attempt["latest"]>();
   const showsHint = hint.step > 0 && (state !== "wrong" || hintedAfter === latest);
-  const passage = showsHint ? undefined : unfolding.passage;
+  const passage = showsHint ? undefined : stepper.passage;
 
   const board = (
     <MarkedBoard
@@ -99,12 +99,7 @@ export function TaskTable({ title, heading, task, onNext, afterwards, children, 
         repeats
         onPress={askForHint}
       />
-      <Tool
-        icon={ListOrdered}
-        label="Steps"
-        isOff={!passage || unfolding.last === 0}
-        onPress={() => unfolding.turnTo(1)}
-      />
+      <Tool icon={ListOrdered} label="Steps" isOff={!passage || stepper.last === 0} onPress={() => stepper.turnTo(1)} />
       <Tool
         icon={Search}
         label="Analyse"
@@ -124,8 +119,8 @@ export function TaskTable({ title, heading, task, onNext, afterwards, children, 
           {isFinished && attempt.isClean && <Confetti />}
         </>
       }
-      tools={isInSteps ? <UnfoldingTools unfolding={unfolding} onClose={() => unfolding.turnTo(0)} /> : tools}
-      topic={`${state} ${hint.step} ${unfolding.index}`}
+      tools={isInSteps ? <StepperTools stepper={stepper} onClose={() => stepper.turnTo(0)} /> : tools}
+      topic={`${state} ${hint.step} ${stepper.index}`}
     >
       <div class="stack" role="status">
         {!isInSteps && <Feedback task={task} attempt={attempt} />}

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
+import { AnalysisScreen } from "../analysis/analysis-screen";
 import { GamesScreen } from "../games/games-screen";
 import { useChange } from "../parts/changes";
 import { Page } from "../parts/layout";
@@ -7,7 +8,6 @@ import { PlayScreen } from "../play/play-screen";
 import { LearnScreen } from "../practice/learn-screen";
 import { PuzzlesScreen } from "../practice/puzzles-screen";
 import { myPreferences } from "../storage/visitor";
-import { StudyScreen } from "../study/study-screen";
 import { causeOf } from "../words";
 import { Menu } from "./menu";
 import { type Route, route } from "./route";
@@ -41,8 +41,8 @@ function Screen({ shown }: { shown: Route }): VNode {
   switch (shown.screen) {
     case "play":
       return <PlayScreen {...shown} />;
-    case "study":
-      return <StudyScreen start={shown} />;
+    case "analysis":
+      return <AnalysisScreen start={shown} />;
     case "puzzles":
       return <PuzzlesScreen {...shown} />;
     case "learn":
@@ -68,7 +68,7 @@ export function App(): VNode {
       <Menu />
       <main ref={main} tabIndex={-1}>
         {/* From one analysis to the next the board stays, since building it takes longer than scoring a position. */}
-        <Screen key={screen === "study" ? screen : visit} shown={route.value} />
+        <Screen key={screen === "analysis" ? screen : visit} shown={route.value} />
       </main>
     </>
   );

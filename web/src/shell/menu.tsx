@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { games } from "../storage/games";
 import { addressOf } from "./address";
-import { lastPlayed, lastStudied, type Route, route } from "./route";
+import { lastAnalysed, lastPlayed, type Route, route } from "./route";
 import { SettingsDialog } from "./settings-dialog";
 
 interface ItemProps {
@@ -25,7 +25,7 @@ function Item({ screen, href, icon: Icon, label }: ItemProps): VNode {
 export function Menu(): VNode {
   const [showsSettings, setShowsSettings] = useState(false);
   const played = games.get(lastPlayed.value);
-  const studied = games.get(lastStudied.value);
+  const analysed = games.get(lastAnalysed.value);
   return (
     <header class="menu">
       <p class="brand">
@@ -34,7 +34,12 @@ export function Menu(): VNode {
       </p>
       <nav aria-label="Screens">
         <Item screen="play" href={played ? addressOf(played, "play") : "?mode=play"} icon={Gamepad2} label="Play" />
-        <Item screen="study" href={studied ? addressOf(studied, "analyse") : "?pos="} icon={Search} label="Analyse" />
+        <Item
+          screen="analysis"
+          href={analysed ? addressOf(analysed, "analyse") : "?pos="}
+          icon={Search}
+          label="Analyse"
+        />
         <Item screen="puzzles" href="?mode=puzzles" icon={Puzzle} label="Puzzles" />
         <Item screen="learn" href="?mode=learn" icon={GraduationCap} label="Learn" />
         <Item screen="games" href="?mode=games" icon={LibraryBig} label="My games" />

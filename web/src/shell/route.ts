@@ -8,7 +8,7 @@ import { GAME_FIELDS, gameInQuery } from "./address";
 
 export type Route =
   | { screen: "play"; record: PlayedRecord | undefined; opening: Game | undefined }
-  | { screen: "study"; record: GameRecord; mode: "analyse" | "review"; line: readonly number[]; ply: number }
+  | { screen: "analysis"; record: GameRecord; mode: "analyse" | "review"; line: readonly number[]; ply: number }
   | { screen: "puzzles"; isDaily: boolean; theme: string | null }
   | { screen: "learn"; lesson: string | null }
   | { screen: "games" }
@@ -19,7 +19,7 @@ export const route = signal<Route & { visit: number }>({ screen: "games", visit:
 
 /** The ids of the records that this tab last had on those screens, to which their links in the menu lead back. */
 export const lastPlayed = signal("");
-export const lastStudied = signal("");
+export const lastAnalysed = signal("");
 
 /** An id counts only with moves of its own record, since people edit the moves in an address. */
 function recordAt(query: URLSearchParams, game: Game): GameRecord | undefined {
@@ -39,7 +39,7 @@ function gameRoute(query: URLSearchParams): Route {
   const fresh = newAnalysis(game);
   const record = stored ?? twinOf(fresh) ?? fresh;
   const ply = Math.min(Number(/^\d+$/.exec(query.get("ply") ?? "") ?? Number.POSITIVE_INFINITY), game.moves.length);
-  return { screen: "study", record, mode, line: game.moves, ply };
+  return { screen: "analysis", record, mode, line: game.moves, ply };
 }
 
 function routeOf(query: URLSearchParams): Route {

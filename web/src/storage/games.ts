@@ -3,7 +3,7 @@
 import { Game, type GameInFile, type Player } from "fourline";
 import * as v from "valibot";
 import { ofPlayer } from "../words";
-import { Shelf } from "./shelf";
+import { Store } from "./store";
 
 export const LineSchema = v.array(v.pipe(v.number(), v.integer()));
 export const LevelSchema = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(10));
@@ -54,7 +54,7 @@ function isPlayable(record: GameRecord): boolean {
   }
 }
 
-export const games = new Shelf("games", v.pipe(RecordSchema, v.check(isPlayable)));
+export const games = new Store("games", v.pipe(RecordSchema, v.check(isPlayable)));
 
 /** Stores an edit. A record that is not stored yet, or that another tab has deleted, begins as `record`. */
 export function editRecord<Kind extends GameRecord>(record: Kind, edit: (old: Kind) => Kind): Promise<boolean> {

@@ -4,7 +4,7 @@ import { computed } from "@preact/signals";
 import { type StoredTraining, Training } from "fourline";
 import * as v from "valibot";
 import { LevelSchema, StrategySchema } from "./games";
-import { Shelf } from "./shelf";
+import { Store } from "./store";
 
 const KEY = "mine";
 
@@ -43,8 +43,8 @@ export const FIRST_PREFERENCES: Preferences = {
   setup: { opponent: "computer", level: 3, strategy: "best", goesFirst: true, names: ["", ""], board: "7/7/7/7/7/7 r" },
 };
 
-export const preferences = new Shelf("preferences", PreferencesSchema);
-export const progress = new Shelf("progress", ProgressSchema);
+export const preferences = new Store("preferences", PreferencesSchema);
+export const progress = new Store("progress", ProgressSchema);
 
 export function myPreferences(): Preferences {
   return preferences.get(KEY) ?? FIRST_PREFERENCES;

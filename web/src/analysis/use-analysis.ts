@@ -4,7 +4,7 @@ import type { Game } from "fourline";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { useStateOf } from "../parts/changes";
 import { addressOf } from "../shell/address";
-import { lastStudied, showAddress } from "../shell/route";
+import { lastAnalysed, showAddress } from "../shell/route";
 import {
   beginsWith,
   editRecord,
@@ -18,19 +18,19 @@ import {
   withVariation,
 } from "../storage/games";
 
-export type StudyMode = "analyse" | "review";
+export type AnalysisMode = "analyse" | "review";
 
-export interface StudyStart {
+export interface AnalysisStart {
   record: GameRecord;
-  mode: StudyMode;
+  mode: AnalysisMode;
   line: Line;
   ply: number;
 }
 
-export interface Study {
+export interface Analysis {
   record: GameRecord;
-  mode: StudyMode;
-  setMode(mode: StudyMode): void;
+  mode: AnalysisMode;
+  setMode(mode: AnalysisMode): void;
   /** The whole line in view, and the part of it that is on the board. */
   line: Game;
   shown: Game;
@@ -48,11 +48,11 @@ const PATIENCE = 100;
  * Keeps the address in step, and lists a game that came from a link. Both are slow work for the browser, and so wait
  * until the scores are drawn.
  */
-export function useBookkeeping({ record, mode, line, shown }: Study, hasScores: boolean): void {
+export function useBookkeeping({ record, mode, line, shown }: Analysis, hasScores: boolean): void {
   const listed = useRef("");
   useLayoutEffect(() => {
     const update = (): void => {
-      lastStudied.value = record.id;
+      lastAnalysed.value = record.id;
       showAddress(addressOf(record, mode, line.moves, shown.moves.length));
       if (listed.current !== record.id && !games.get(record.id) && line.position.plies > 0) keepRecord(record);
       listed.current = record.id;
@@ -62,9 +62,9 @@ export function useBookkeeping({ record, mode, line, shown }: Study, hasScores: 
   }, [record.id, mode, line, shown, hasScores]);
 }
 
-export function useStudy(start: StudyStart): Study {
+export function useAnalysis(start: AnalysisStart): Analysis {
   const [mode, setMode] = useStateOf(start, start.mode);
-  const [view, setView] = useStateOf<Pick<StudyStart, "line" | "ply">>(start, start);
+  const [view, setView] = useStateOf<Pick<AnalysisStart, "line" | "ply">>(start, start);
 
   // If another tab deletes the record, it can still be looked at here.
   const latest = useMemo(() => ({ current: start.record }), [start]);

@@ -39,8 +39,8 @@ function noteTrouble(error: unknown): void {
 /** Gives the new value, or `undefined` to delete it. It may be called twice. */
 export type Edit<T> = (old: T | undefined) => T | undefined;
 
-export class Shelf<T> {
-  static readonly #all: Shelf<unknown>[] = [];
+export class Store<T> {
+  static readonly #all: Store<unknown>[] = [];
 
   readonly values = signal<ReadonlyMap<string, T>>(new Map());
   /** How many stored values cannot be read. They are left as they are. */
@@ -53,7 +53,7 @@ export class Shelf<T> {
     private readonly name: (typeof SHELVES)[number],
     private readonly schema: GenericSchema<T>,
   ) {
-    Shelf.#all.push(this);
+    Store.#all.push(this);
     this.#otherTabs = new BroadcastChannel(`fourline ${name}`);
     this.#otherTabs.onmessage = ({ data }: MessageEvent<string>): Promise<void> => this.load(data);
     // A page that comes back from the browser's memory has missed those messages.
@@ -82,12 +82,12 @@ export class Shelf<T> {
   /** Says whether the change was stored. If not, it holds in this tab, and is stored as soon as it can be. */
   async change(key: string, edit: Edit<T>): Promise<boolean> {
     const isStored = await this.#store(key, edit);
-    if (isStored && storageTrouble.peek()) await Shelf.#storeUnsaved();
+    if (isStored && storageTrouble.peek()) await Store.#storeUnsaved();
     return isStored;
   }
 
   static async #storeUnsaved(): Promise<void> {
-    const tries = Shelf.#all.flatMap((shelf) => [...shelf.#unsaved].map((key) => shelf.#store(key, (old) => old)));
+    const tries = Store.#all.flatMap((store) => [...store.#unsaved].map((key) => store.#store(key, (old) => old)));
     if ((await Promise.all(tries)).every(Boolean)) storageTrouble.value = null;
   }
 

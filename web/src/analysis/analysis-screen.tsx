@@ -11,7 +11,7 @@ import { ShareDialog } from "../games/share-dialog";
 import { BoardChooser } from "../parts/board-chooser";
 import { useStateOf } from "../parts/changes";
 import { Dialog } from "../parts/dialog";
-import { explain, MarkedBoard, UnfoldingTools, useUnfolding, Words } from "../parts/explanation";
+import { explain, MarkedBoard, StepperTools, useStepper, Words } from "../parts/explanation";
 import { Choice } from "../parts/fields";
 import { Table } from "../parts/layout";
 import { StepTools, Tool } from "../parts/tools";
@@ -24,7 +24,7 @@ import { evaluate, moveValuesOf } from "./evaluation";
 import { badgesOf, REVIEW_TIME } from "./grades";
 import { Lines } from "./lines";
 import { ReviewPanel } from "./review-panel";
-import { type StudyStart, useBookkeeping, useStudy } from "./use-study";
+import { type AnalysisStart, useAnalysis, useBookkeeping } from "./use-analysis";
 
 /** What the coach is asked to explain: a position, or a move in it. */
 interface Question {
@@ -49,9 +49,9 @@ function NewAnalysisDialog({ onClose }: { onClose: () => void }): VNode {
   );
 }
 
-export function StudyScreen({ start }: { start: StudyStart }): VNode {
-  const study = useStudy(start);
-  const { record, mode, line, shown } = study;
+export function AnalysisScreen({ start }: { start: AnalysisStart }): VNode {
+  const analysis = useAnalysis(start);
+  const { record, mode, line, shown } = analysis;
   const { position } = shown;
   const ply = shown.moves.length;
   const [dialog, setDialog] = useStateOf<"open" | "share" | "new" | null>(start, null);
@@ -62,7 +62,7 @@ export function StudyScreen({ start }: { start: StudyStart }): VNode {
   const explanation = useAnswer(question ? `${question.position} ${question.move}` : null, (call) =>
     explain(question?.position ?? position, call, { move: question?.move }),
   );
-  const unfolding = useUnfolding(explanation.value);
+  const stepper = useStepper(explanation.value);
 
   const isReviewing = mode === "review" && record.moves.length > 0;
   const review = useAnswer(isReviewing ? `${record.id} ${record.moves}` : null, async (call) =>
@@ -73,27 +73,27 @@ export function StudyScreen({ start }: { start: StudyStart }): VNode {
   const isCoachFree = !learner && [review, explanation].every(({ state }) => state === "idle" || state === "done");
   const evaluation = useAnswer(isCoachFree && !position.isOver ? position.fen : null, evaluate.bind(null, position));
 
-  useBookkeeping(study, evaluation.value !== undefined);
+  useBookkeeping(analysis, evaluation.value !== undefined);
 
   if (learner) return <Mistakes record={record} player={learner} onClose={() => setLearner(null)} />;
 
-  const isAboutLastMove = isReviewing && ply > 0 && !study.isExploring;
+  const isAboutLastMove = isReviewing && ply > 0 && !analysis.isExploring;
   const why = (): void =>
     ask(isAboutLastMove ? { position: shown.undo().position, move: shown.moves.at(-1) } : { position });
   const board = (
     <MarkedBoard
-      passage={unfolding.passage}
+      passage={stepper.passage}
       position={position}
       last={shown.cells().at(-1)}
       values={evaluation.value ? moveValuesOf(evaluation.value) : []}
       badges={isAboutLastMove && review.value ? badgesOf(review.value, shown) : []}
       takesDoubleClicks
-      onPlay={(move) => study.visit([...shown.moves, move])}
+      onPlay={(move) => analysis.visit([...shown.moves, move])}
     />
   );
   const tools = (
     <>
-      <StepTools index={ply} last={line.moves.length} onStep={study.stepTo} />
+      <StepTools index={ply} last={line.moves.length} onStep={analysis.stepTo} />
       <Tool icon={CircleHelp} label="Why?" isMain onPress={why} />
       <Tool icon={FolderOpen} label="Open" onPress={() => setDialog("open")} />
       <Tool icon={Share2} label="Share" onPress={() => setDialog("share")} />
@@ -103,14 +103,14 @@ export function StudyScreen({ start }: { start: StudyStart }): VNode {
   const panel =
     mode === "review" ? (
       <ReviewPanel
-        study={study}
+        analysis={analysis}
         review={review}
         evaluation={evaluation}
         onLearn={setLearner}
         onOpen={() => setDialog("open")}
       />
     ) : (
-      <AnalysisPanel study={study} evaluation={evaluation} onAsk={(move) => ask({ position, move })} />
+      <AnalysisPanel analysis={analysis} evaluation={evaluation} onAsk={(move) => ask({ position, move })} />
     );
   return (
     <Table
@@ -123,22 +123,22 @@ export function StudyScreen({ start }: { start: StudyStart }): VNode {
           options={{ analyse: "Analyse", review: "Review" }}
           onChange={(chosen) => {
             ask(undefined);
-            study.setMode(chosen);
+            analysis.setMode(chosen);
           }}
         />
       }
       board={board}
-      tools={question ? <UnfoldingTools unfolding={unfolding} onClose={() => ask(undefined)} /> : tools}
-      topic={`${mode} ${explanation.state} ${unfolding.index} ${review.state}`}
+      tools={question ? <StepperTools stepper={stepper} onClose={() => ask(undefined)} /> : tools}
+      topic={`${mode} ${explanation.state} ${stepper.index} ${review.state}`}
     >
       <div role="status">
         {question && <h2 class="words-title">{titleOf(question)}</h2>}
         <Waiting answer={explanation} working="Working out why…" />
-        <Words passage={unfolding.passage} />
+        <Words passage={stepper.passage} />
       </div>
-      {unfolding.index === 0 && unfolding.last > 0 && <p class="quiet">Press Forward to see it step by step.</p>}
+      {stepper.index === 0 && stepper.last > 0 && <p class="quiet">Press Forward to see it step by step.</p>}
       {!question && panel}
-      {!question && <Lines study={study} review={review.value} />}
+      {!question && <Lines analysis={analysis} review={review.value} />}
       {dialog === "open" && <OpenDialog onClose={closeDialog} />}
       {dialog === "new" && <NewAnalysisDialog onClose={closeDialog} />}
       {dialog === "share" && (

@@ -13,7 +13,7 @@ import { Chart } from "./chart";
 import type { Evaluation } from "./evaluation";
 import { faultOf, judgementOf, remarkOf, toneOf } from "./grades";
 import { About } from "./lines";
-import type { Study } from "./use-study";
+import type { Analysis } from "./use-analysis";
 
 function Sign({ move }: { move: MoveReview }): VNode {
   return (
@@ -69,17 +69,17 @@ function Faults({ review, game, onStep }: { review: Review; game: Game; onStep: 
 }
 
 function LearnButtons({
-  study,
+  analysis,
   review,
   onLearn,
 }: {
-  study: Study;
+  analysis: Analysis;
   review: Review;
   onLearn: (player: Player) => void;
 }): VNode {
-  const visitor = study.record.kind === "played" ? visitorIn(study.record) : undefined;
+  const visitor = analysis.record.kind === "played" ? visitorIn(analysis.record) : undefined;
   const hasFaults = (player: Player): boolean => review.moves.some((move) => move.player === player && faultOf(move));
-  const whose = (player: Player): string => (visitor ? "your" : `${sideName(study.line.start, player)}’s`);
+  const whose = (player: Player): string => (visitor ? "your" : `${sideName(analysis.line.start, player)}’s`);
   return (
     <>
       {(visitor ? [visitor] : PLAYERS).filter(hasFaults).map((player) => (
@@ -98,15 +98,15 @@ function LearnButtons({
 }
 
 interface ReviewPanelProps {
-  study: Study;
+  analysis: Analysis;
   review: Answer<Review>;
   evaluation: Answer<Evaluation>;
   onLearn: (player: Player) => void;
   onOpen: () => void;
 }
 
-export function ReviewPanel({ study, review: answer, evaluation, onLearn, onOpen }: ReviewPanelProps): VNode {
-  const { record, shown, isExploring } = study;
+export function ReviewPanel({ analysis, review: answer, evaluation, onLearn, onOpen }: ReviewPanelProps): VNode {
+  const { record, shown, isExploring } = analysis;
   if (record.moves.length === 0) {
     return (
       <>
@@ -119,7 +119,7 @@ export function ReviewPanel({ study, review: answer, evaluation, onLearn, onOpen
   }
   const review = answer.value;
   const game = gameOf(record);
-  const stepTo = (ply: number): void => study.visit(record.moves, ply);
+  const stepTo = (ply: number): void => analysis.visit(record.moves, ply);
   /** How many moves of the game itself are on the board. */
   const ply = sharedMoves(shown.moves, record.moves);
   const move = isExploring ? undefined : review?.moves[ply - 1];
@@ -153,7 +153,7 @@ export function ReviewPanel({ study, review: answer, evaluation, onLearn, onOpen
               />
             ))}
           </div>
-          <LearnButtons study={study} review={review} onLearn={onLearn} />
+          <LearnButtons analysis={analysis} review={review} onLearn={onLearn} />
           <Chart review={review} start={game.start} ply={ply} onStep={stepTo} />
         </>
       )}

@@ -7,7 +7,7 @@ import { MoveNames } from "../parts/move-list";
 import { linkTo } from "../shell/address";
 import { moveName, outlookOf, sideName, winnerOf } from "../words";
 import { type Evaluation, moveValuesOf, SEARCH_TIME } from "./evaluation";
-import type { Study } from "./use-study";
+import type { Analysis } from "./use-analysis";
 
 /** Who wins with best play, as soon as that is proved. */
 export function Verdict({ position, evaluation }: { position: Position; evaluation: Answer<Evaluation> }): VNode {
@@ -39,8 +39,8 @@ export function Verdict({ position, evaluation }: { position: Position; evaluati
   );
 }
 
-function BestLine({ study, evaluation }: { study: Study; evaluation: Evaluation }): VNode | null {
-  const { shown } = study;
+function BestLine({ analysis, evaluation }: { analysis: Analysis; evaluation: Evaluation }): VNode | null {
+  const { shown } = analysis;
   // Once the result is proved, a guess at the line could only contradict the one that is coming.
   const guessed = evaluation.value?.score === null ? evaluation.guesses[0]?.moves : undefined;
   const line = evaluation.bestLine ?? guessed;
@@ -49,7 +49,7 @@ function BestLine({ study, evaluation }: { study: Study; evaluation: Evaluation 
   return (
     <section>
       <h3>{evaluation.bestLine ? "Best play from here" : "A guess at best play"}</h3>
-      <button type="button" class="item best-line" onClick={() => study.visit(game.moves, shown.moves.length + 1)}>
+      <button type="button" class="item best-line" onClick={() => analysis.visit(game.moves, shown.moves.length + 1)}>
         <span class="unseen">Step through </span>
         <MoveNames game={game} from={shown.moves.length} />
       </button>
@@ -58,13 +58,13 @@ function BestLine({ study, evaluation }: { study: Study; evaluation: Evaluation 
 }
 
 interface AnalysisPanelProps {
-  study: Study;
+  analysis: Analysis;
   evaluation: Answer<Evaluation>;
   onAsk: (move: number) => void;
 }
 
-export function AnalysisPanel({ study, evaluation, onAsk }: AnalysisPanelProps): VNode {
-  const { position } = study.shown;
+export function AnalysisPanel({ analysis, evaluation, onAsk }: AnalysisPanelProps): VNode {
+  const { position } = analysis.shown;
   const hasGuesses = evaluation.value && moveValuesOf(evaluation.value).some((value) => value?.kind === "guess");
   return (
     <>
@@ -95,9 +95,9 @@ export function AnalysisPanel({ study, evaluation, onAsk }: AnalysisPanelProps):
           50% is even.
         </p>
       )}
-      {evaluation.value && <BestLine study={study} evaluation={evaluation.value} />}
+      {evaluation.value && <BestLine analysis={analysis} evaluation={evaluation.value} />}
       {!position.isOver && position.plies > 0 && (
-        <a class="button" href={linkTo(study.shown, "play")}>
+        <a class="button" href={linkTo(analysis.shown, "play")}>
           <Gamepad2 aria-hidden="true" />
           Play from here
         </a>
