@@ -132,13 +132,13 @@ fn no_file_but_a_book_is_overwritten() {
     folder.write("notes.txt", "my notes");
     for command in ["build", "pack"] {
         let write = |name: &str| folder.run(&format!("book {command} --board 4x4 --plies 2 --out {name}"), &scores);
-        write("notes.txt").fails(1, "will not overwrite notes.txt");
+        write("notes.txt").fails(1, "will not change notes.txt");
         write("twice.book").ok();
     }
     folder.run("book extend notes.txt", "").fails(1, "not a Fourline book");
-    for other in ["my notes", "my\nnotes"] {
+    for other in ["my notes", "my\nnotes", "11 3", "11 3\n"] {
         folder.write("new.book.part", other);
-        folder.run("book build --board 4x4 --plies 2 --out new.book", "").fails(1, "new.book.part, line 1");
+        folder.run("book build --board 4x4 --plies 2 --out new.book", "").fails(1, "new.book.part: it is not a");
         assert_eq!([folder.read("new.book.part"), folder.read("notes.txt")], [other, "my notes"]);
     }
 }

@@ -45,7 +45,7 @@ fn prove_prints_what_solve_does_and_verify_ends_with_it() {
         ("", "5/5/2y2/2r2~r~c5"),
         ("", "5/5/2y2/2r2 r moves 3"),
     ] {
-        let proved = folder.run(&format!("prove {position} {flags} --out proof"), "").ok();
+        let proved = folder.run(&format!("prove {position} {flags} --out proof --force"), "").ok();
         assert_eq!(proved, run(&format!("solve {flags}"), position.replace('~', " ")).ok());
         assert_eq!(folder.run("verify proof", "").ok().split(' ').next_back(), proved.split(' ').next_back());
     }
@@ -100,10 +100,24 @@ fn a_large_file_is_refused_without_being_read_and_is_never_replaced() {
         std::fs::File::options().write(true).open(folder.path(name)).unwrap().set_len(bytes).unwrap();
     }
     folder.run("verify proof", "").fails(1, "has more after its end");
-    folder.run("prove 4453 --out proof", "").fails(1, "cannot use proof: it is damaged");
-    folder.run("prove 4453 --out other", "").fails(1, "will not overwrite other.part");
+    folder.run("prove 4453 --out proof", "").fails(1, "will not change proof");
+    folder.run("prove 4453 --out other", "").fails(1, "will not change other.part");
     assert_eq!(names(&folder), ["other.part", "proof"]);
     assert_eq!([length(&folder, "proof"), length(&folder, "other.part")], [bytes; 2]);
+}
+
+#[test]
+fn a_proof_is_replaced_only_by_a_stronger_one_or_by_force() {
+    let folder = Folder::new();
+    let claim = || folder.run("verify proof", "").ok();
+    for (flags, ending) in [("--weak", "result -1\n"), ("", "score -2\n"), ("--weak", "score -2\n")] {
+        folder.run(&format!("prove 4453 {flags} --out proof"), "").ok();
+        assert!(claim().ends_with(ending), "{flags}");
+    }
+    folder.run("prove 4455 --out proof", "").fails(1, "--force");
+    assert!(claim().ends_with("score -2\n") && names(&folder) == ["proof"]);
+    folder.run("prove 4455 --out proof --force", "").ok();
+    assert!(claim().ends_with("score 18\n"));
 }
 
 #[test]
@@ -138,7 +152,7 @@ fn a_draft_is_used_up_to_wherever_it_is_torn() {
     let drafts = [&whole[..5], &whole[..20], SAMPLE, &with_junk, &whole[..whole.len() - 100], &whole];
     let work = drafts.map(|draft| {
         folder.write("proof.part", draft);
-        let stats = folder.run(prove, "").err;
+        let stats = folder.run(&format!("{prove} --force"), "").err;
         assert!(folder.run("verify proof", "").ok().ends_with("draws: score 0\n"));
         assert!(length(&folder, "proof") < whole.len() as u64 * 3 / 2);
         nodes(&stats)
@@ -239,6 +253,8 @@ fn merge_tells_trust_from_proof_and_proves_what_was_trusted() {
     let mut bytes = std::fs::read(folder.path(part)).unwrap();
     bytes[40] ^= 1;
     folder.write(part, bytes);
+    let draft = &std::fs::read(folder.path("whole")).unwrap()[..2000];
+    folder.write("other.part", draft);
     for flags in ["", "--out other"] {
         assert_eq!(
             folder
@@ -247,6 +263,7 @@ fn merge_tells_trust_from_proof_and_proves_what_was_trusted() {
             ""
         );
     }
+    assert_eq!(std::fs::read(folder.path("other.part")).unwrap(), draft);
     folder.write(part, SAMPLE);
     folder.run(&format!("split {arguments}"), "").fails(1, "for other rules");
 }

@@ -93,7 +93,7 @@ fn a_seed_gives_the_same_files_whatever_the_solver_has() {
     };
     let first = files("--seed 7 --threads 1 --hash 1");
     assert_eq!(files("--seed 7 --threads 2"), first);
-    assert_ne!(files("--seed 8"), first);
+    assert_ne!(files("--seed 8 --force"), first);
     // The sample shows that other machines and releases agree.
     assert_eq!(first[2], include_str!("samples/dataset-v1.csv"));
 }
@@ -106,11 +106,14 @@ fn what_cannot_be_made_or_written_is_refused_and_nothing_is_lost() {
     folder.run("dataset --plies 9-3 --out data", "").fails(2, "within 0 to 40");
     folder.run("dataset --count 20 --out data", "").ok();
     let before = folder.read("data/train.csv");
-    folder.run("dataset --plies 1-2 --out data", "").fails(1, "of the 8000 positions for train were found");
+    for other in ["--count 10", "--count 20 --seed 2"] {
+        folder.run(&format!("dataset {other} --out data"), "").fails(1, "--force");
+    }
+    folder.run("dataset --plies 1-2 --out data --force", "").fails(1, "of the 8000 positions for train were found");
     folder.run("dataset --out data/train.csv", "").fails(1, "cannot make the folder");
 
     let has_draft = || folder.path("data").read_dir().unwrap().count() > 3;
-    let first = Running::start(&folder, "dataset --count 1000000 --out data", has_draft);
+    let first = Running::start(&folder, "dataset --count 1000000 --out data --force", has_draft);
     folder.run("dataset --count 20 --out data", "").fails(1, "another program is writing");
     drop(first);
 

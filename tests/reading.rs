@@ -18,7 +18,9 @@ fn scores(flags: &str, input: &str) -> Vec<i32> {
 /// No score is printed, and the message has all of `words`.
 #[track_caller]
 fn refuses(flags: &str, input: &str, words: &[&str]) {
-    let refused = run(&format!("solve {flags}"), input);
+    let folder = Folder::new();
+    folder.write("file", input);
+    let refused = folder.run(&format!("solve {flags} file"), "");
     assert!(words.iter().all(|word| refused.err.contains(word)), "{input}: {}", refused.err);
     assert!(refused.fails(1, "").lines().all(|line| line.ends_with(" error")), "{input}");
 }
@@ -90,10 +92,13 @@ fn a_header_is_lined_up_with_its_rows() {
         ("# id position\n6.12e+02 4.4e+01\n", 1),
         (",0\n0,4453\n", -2),
         ("position,moves\n4453,4\n", -2),
-        ("Test positions\n44 1\n", 1),
+        ("Test positions\nmoves score\n44 1\n", 1),
+        ("moves\n44\n", 1),
+        ("A report\n\"\"\nmoves\n44\n", 1),
     ] {
         assert_eq!(scores("", table), [score], "{table}");
     }
+    assert_eq!(run("solve", "Test positions\n44 1\n").fails(1, "put # before a title"), "- error\n44 1\n");
     refuses("", "position,score\n4453\n", &["the row has 1 field, and the header has 2"]);
     refuses("", "id,position\n1,4453,44\n", &["the row has 3 fields"]);
 }
@@ -119,10 +124,14 @@ fn two_readings_get_no_score_and_a_flag_for_each() {
 }
 
 #[test]
-fn a_flag_is_advised_only_if_it_reads_the_whole_file() {
-    refuses("", "3342\n0011\n0022\n", &["--zero-based"]);
-    let typo = run("solve", "4457\n4403\n44\n");
-    assert!(!typo.err.contains("--zero-based") && typo.fails(1, "line 2").ends_with("4403 error\n44 1\n"));
+fn a_row_that_another_convention_would_read_stops_the_run() {
+    let from_zero = "3342\n3304\n3300\n";
+    refuses("", from_zero, &["line 2", "--zero-based"]);
+    assert_eq!(scores("--zero-based", "0,3,3\n0,1,2,3\n"), scores("", "144\n1234\n"));
+    refuses("--zero-based", "0,1,2\n3,3,4\n", &["could be a header"]);
+    // A pipe cannot be read ahead.
+    assert_eq!(run("solve", from_zero).fails(1, "--zero-based").lines().count(), 1);
+    assert_eq!(run("solve", "4453\n4480\n44\n").fails(1, "line 2"), "4453 -2\n4480 error\n44 1\n");
     let upside_down: Vec<String> = rows("4453", DIGITS).iter().rev().map(|row| row.join(" ")).collect();
     refuses("", &upside_down.join("\n"), &["--cells rows-up"]);
     assert_eq!(scores("--cells rows-up", &upside_down.join("\n")), [-2]);
@@ -136,7 +145,7 @@ fn a_flag_is_always_obeyed() {
     assert_eq!(scores("--board 5x4 --connect 3", "[Variant \"cfour\"]\n1. c c *"), [8]);
     assert_eq!(scores("--first 2", &drawn("414247", [".", "x", "o"], "", "\n")), [-6]);
     assert_eq!(scores("--zero-based", r#"{"board": "7x6", "moves": [3, 3, 4, 2]}"#), [-2]);
-    refuses("--board 7x5", &drawn("4453", DIGITS, " ", "\n"), &["its board is 7x6, not the 7x5"]);
+    refuses("--board 7x5", &drawn("4453", DIGITS, " ", "\n"), &["drawn 7x6, and the rules in force are 7x5"]);
     refuses("--connect 3", "position,inarow\n44,4\n", &["its lines are 4 long, not the 3"]);
 }
 
@@ -149,7 +158,7 @@ fn a_field_that_names_the_turn_or_the_rules_is_used() {
         let table = format!("board,{name}\n\"{swapped}\",-1\n\"{}\",1\n\"{swapped}\",1\n", flat("445", SWAPPED_SIGNS));
         assert_eq!(scores("", &table), [18, 2, -6], "{name}");
     }
-    assert_eq!(scores("", &format!("board,player\n\"{swapped}\",1\n\"{swapped}\",0\n")), [18, -6]);
+    refuses("", &format!("board,player\n\"{swapped}\",1\n\"{swapped}\",0\n"), &["'0', which is no side"]);
     assert_eq!(scores("", &format!("board,turn\n\"{}\",6\n", flat("414247", DIGITS))), [18]);
     refuses("", &format!("board,player\n\"{}\",1\n", flat("445", DIGITS)), &["wrong side to move"]);
     for text in [
@@ -165,13 +174,12 @@ fn a_field_that_names_the_turn_or_the_rules_is_used() {
 fn final_boards_are_read_whichever_side_began() {
     let names: Vec<String> = (1..=42).map(|cell| format!("pos_{cell:02}")).collect();
     for [usual, swapped] in [[SIGNS, SWAPPED_SIGNS], [DIGITS, ["0", "2", "1"]]] {
-        let games = [("1212121", usual), ("1212121", swapped), ("71212121", swapped), ("445", swapped)];
+        let games = [("1212121", usual), ("1212121", swapped), ("71212121", swapped)];
         let mut table = format!("{},winner\n", names.join(","));
         table.extend(games.map(|(moves, symbols)| format!("{},1\n", flat(moves, symbols))));
-        assert_eq!(scores("", &table), [-18, -18, -18, 2]);
-        // With equal counts and no line, nothing shows whose turn it is.
-        table += &format!("{},0\n", flat("44", usual));
-        assert!(run("solve", table).fails(1, "add a column named player").ends_with(" 2\n- error\n"));
+        assert_eq!(scores("", &table), [-18, -18, -18]);
+        // If side 2 began this unfinished game, the ones with equal counts do not show whose turn it is.
+        refuses("", &format!("{table}{},0\n", flat("445", swapped)), &["no field such as player", "--first mover"]);
     }
 }
 
@@ -184,6 +192,7 @@ fn pandas_json_is_read_in_every_layout_and_at_any_size() {
         r#"{"position":[4453,44],"score":[-2.0,1.0]}"#,
         r#"[["4453",-2],["44",1]]"#,
         r#"{"4453": -2, "44": 1}"#,
+        r#"{"positions": ["4453", "44"], "score": [-2, 1], "meta": {"count": 2}}"#,
     ] {
         assert_eq!(scores("--check", text), [-2, 1], "{text}");
     }
@@ -277,12 +286,57 @@ fn a_record_that_is_wrong_gets_the_real_cause() {
 #[test]
 fn a_spoiled_row_spoils_its_whole_board() {
     let board = drawn("4453", [".", "x", "o"], " ", "\n");
-    refuses("", &board.replacen('.', "q", 1), &["is not a row of cells"]);
+    refuses("", &board.replacen('x', "q", 1), &["drawn 7x5", "line 6"]);
     refuses("", &board.replacen(". ", "", 1), &["has 7 cells, but the first has 6"]);
-    refuses("", &drawn("4453", DIGITS, "\n", "\n"), &["each line has one cell"]);
+    refuses("", &drawn("4453", DIGITS, "\n", "\n"), &["a board's cells go on one line"]);
     assert_eq!(scores("", &format!("{board}\n{}", drawn("44", [".", "x", "o"], " ", "\n"))), [-2, 1]);
-    // Each row of a full board is a list of moves too.
-    assert_eq!(scores("", &drawn("236156666556173132751534745117732273244442", DIGITS, " ", "\n")), [0]);
+    assert_eq!(scores("", &drawn("236156666556173132751534745117732273244442", [".", "x", "o"], " ", "\n")), [0]);
+}
+
+#[test]
+fn a_drawing_has_the_size_of_the_rules_and_lists_of_moves_are_none() {
+    let low = "----Y--\n---YR--\n-YRYY--\n-RYRRR-\n";
+    assert!(run("solve -a", format!("-------\n-------\n{low}")).ok().ends_with(" -3 -1 -1 0 -1 0 15\n"));
+    refuses("", low, &["--board"]);
+    assert_eq!(scores("", &format!("4453\n{}44\n", "1122112\n2211221\n".repeat(3))).len(), 8);
+    assert_eq!(scores("", &"111222 0\n".repeat(6)).len(), 6);
+}
+
+#[test]
+fn what_is_beside_a_position_is_never_guessed_at() {
+    for above in ["", "44 1\n", "4 4 5\n"] {
+        refuses("", &format!("{above}4 4\n"), &["--field 1-"]);
+    }
+    assert_eq!(scores("", "startpos moves 44 11"), scores("", "4411"));
+    let cells = format!("{}...o.....oxx..", ".".repeat(28));
+    refuses("", &format!("{cells}2"), &["could be a label"]);
+    assert_eq!(scores("", &format!("{cells} -2")), [-2]);
+
+    let names: Vec<String> = (0..42).map(|cell| format!("{}-{}", cell / 7, cell % 7)).collect();
+    assert_eq!(scores("--field 3-44", &format!("game,ply,{}\n1,4,{}", names.join(","), flat("4453", DIGITS))), [-2]);
+    refuses("", &format!("game,ply,{}\n1,4,{}", names.join(","), flat("4453", DIGITS)), &["--field 3-44"]);
+}
+
+#[test]
+fn no_member_that_could_hold_positions_is_passed_over() {
+    let grid = |moves| format!("[[{}]]", drawn(moves, DIGITS, ",", "],["));
+    refuses("", &format!(r#"{{"a": [{}], "b": [{}]}}"#, grid("4"), grid("1")), &["--field a", "--field b"]);
+    let nested = format!(r#"{{"board": {{"numCols": 7, "numRows": 6, "rows": {}}}}}"#, grid("4453"));
+    refuses("", &nested, &["--field board.rows"]);
+    assert_eq!(scores("--field board.rows", &nested), [-2]);
+    let strings = drawn("4453", [".", "X", "O"], "", "\", \"");
+    assert_eq!(scores("", &format!(r#"{{"board": ["{strings}"], "columns": [0, 1, 2, 3, 4, 5, 6]}}"#)), [-2]);
+}
+
+#[test]
+fn play_asks_which_game_of_a_record_and_names_its_players() {
+    let folder = Folder::new();
+    folder.run("match --engine name=ann --engine name=bob --each depth=1 --out games", "").ok();
+    assert!(folder.run("play --load games", "").fails(1, "--number").contains("2. bob against ann"));
+    for (flags, typed) in [("", "2\n"), ("--number 2", "")] {
+        let screen = folder.run(&format!("play --load games {flags}"), typed).ok();
+        assert!(screen.contains("bob (") && !screen.contains("Fourline wins"), "{screen}");
+    }
 }
 
 #[test]

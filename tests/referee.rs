@@ -202,7 +202,7 @@ fn recorded_games_are_never_overwritten_or_mixed() {
     folder.run(&format!("{QUICK} --games 6 --out games --resume"), "").fails(1, "games was 4, and is now 6");
     folder.run(&format!("{QUICK} --games 4 --out games --resume --shard 1/2"), "").fails(1, "shard 1/1");
     assert_eq!(folder.read("games"), before);
-    for (notes, cause) in [("my notes", "not a match record"), ("{ my notes", "not a game")] {
+    for (notes, cause) in [("my notes", "not a match record"), ("{ my notes", "not a match record")] {
         folder.write("notes", notes);
         folder.run(&format!("{QUICK} --out notes --resume"), "").fails(1, cause);
         assert_eq!(folder.read("notes"), notes);

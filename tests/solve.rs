@@ -36,7 +36,11 @@ fn a_bad_line_is_named_and_the_rest_is_solved() {
             .contains("position,score\n4,-1\n48,error\n'=1+1,error\n")
     );
     assert_eq!(folder.run("solve missing.txt -", "4\n").fails(1, "cannot open missing.txt"), "4 -1\n");
-    run("solve", "just a title\n").fails(1, "has no positions");
+    run("solve", "just a title\n").fails(1, "reads like a title");
+    for nothing in ["", "moves\n", "id,position\n"] {
+        let solved = run("solve", nothing);
+        assert!(solved.err.contains("has no positions") && solved.ok().is_empty(), "{nothing}");
+    }
     run("solve --board 20x4", "").fails(2, "at most 16 columns");
     run("solve --hash 0", "").fails(2, "--hash");
 }
@@ -81,7 +85,7 @@ fn keep_carries_the_other_fields_as_text() {
 fn an_unknown_format_gives_a_few_causes_and_a_count() {
     let unknown = run("solve", "9zz;1\n".repeat(5000));
     assert!(unknown.err.lines().count() == 11 && unknown.fails(1, "5000 errors in all").lines().count() == 5000);
-    run("solve", format!("{{\n{}", "\"a\": 1,\n".repeat(200_000))).fails(1, "longer than 1024 KiB");
+    run("solve", format!("{{\n{}", "\"a\": 1,\n".repeat(200_000))).fails(1, "is not JSON");
 }
 
 #[test]

@@ -38,8 +38,9 @@ const RECORD: Writer = writer(&["record"], "MATCH --resume --out FILE", "");
 const PGN: Writer = writer(&["pgn"], "MATCH --pgnout FILE", "");
 const LOG: Writer = writer(&["log"], "--log-file FILE", "isready\n");
 /// With `-v`, an engine has something to say on standard error.
-const ERRORS: Writer = writer(&["log", "notes", "positions", "web page"], "MATCH --each arg=-vv stderr=FILE", "");
-const SAVE: Writer = writer(&["saved game"], "play --side both", "4\n4\nsave FILE\n");
+const ERRORS: Writer =
+    writer(&["log", "notes", "settings", "positions", "web page", "manual"], "MATCH --each arg=-vv stderr=FILE", "");
+const SAVE: Writer = writer(&["saved game"], "play --side both", "4\n4\nsave --force FILE\n");
 const MANUAL: Writer = writer(&["manual"], "man --out .", "");
 
 const FAILURES: Writer = writer(&["failures"], "EXAM --failures FILE", "");
@@ -63,11 +64,12 @@ impl Writer {
         assert_eq!(self.complaint(self.run(folder)), None, "{}", self.command);
     }
 
-    /// `play` goes on after a mistake, and the others end with status 1.
+    /// `play` apologises and goes on. All end with status 1.
     fn complaint(&self, finished: Finished) -> Option<String> {
         assert!([0, 1].contains(&finished.code), "{}: {}", self.command, finished.err);
         let apology = finished.out.lines().find(|line| line.starts_with("Sorry")).map(str::to_owned);
-        (finished.code == 1).then_some(finished.err).or(apology)
+        assert!(apology.is_none() || finished.code == 1, "{}", finished.out);
+        apology.or((finished.code == 1).then_some(finished.err))
     }
 
     /// It must name the file and the cause, and leave the whole folder as it was.
@@ -114,7 +116,7 @@ fn existing_files() -> &'static BTreeMap<&'static str, Vec<u8>> {
         let folder = Folder::new();
         folder.run("book build --board 4x4 --plies 0 --out book", "").ok();
         folder.run(&format!("{MATCH} --out record --pgnout pgn --log-file log"), "").ok();
-        folder.run("prove 112233 --out certificate", "").ok();
+        folder.run("prove startpos --board 6x4 --weak --out certificate", "").ok();
         let first_game = folder.read("record").lines().next().unwrap().to_owned() + "\n";
         BTreeMap::from([
             ("book", bytes(&folder, "book")),
@@ -128,9 +130,10 @@ fn existing_files() -> &'static BTreeMap<&'static str, Vec<u8>> {
             ("progress", include_bytes!("samples/progress-v1.json").to_vec()),
             ("manual", b".TH fourline 1\n".to_vec()),
             ("failures", b"position,answered,right,theme,depth,score,rules\n".to_vec()),
-            ("report card", br#"<!DOCTYPE html><meta name="generator" content="Fourline exam">"#.to_vec()),
+            ("report card", br#"<!DOCTYPE html><html><meta name="generator" content="Fourline exam">"#.to_vec()),
             ("web page", b"<!DOCTYPE html><title>Mine</title>\n".to_vec()),
             ("notes", b"# My notes\n1. buy milk\n".to_vec()),
+            ("settings", b"[remote \"origin\"]\n".to_vec()),
             ("positions", b"4453 -2\n".to_vec()),
             ("script", b"#!/bin/sh\necho hello\n".to_vec()),
             ("picture", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR".to_vec()),
@@ -188,7 +191,8 @@ fn no_writer_takes_a_folder_or_a_read_only_file() {
 
 #[test]
 fn no_writer_takes_the_file_of_a_standard_stream_or_of_the_log() {
-    for writer in WRITERS {
+    // `man` is given a folder, and no file.
+    for writer in WRITERS.iter().filter(|writer| writer.command != MANUAL.command) {
         let folder = writer.folder_with_own_file();
         let old = bytes(&folder, FILE);
         // `play` reads its commands from standard input, and apologises on standard output.
@@ -203,8 +207,10 @@ fn no_writer_takes_the_file_of_a_standard_stream_or_of_the_log() {
             let folder = Folder::new();
             let arguments = format!("{} --log-file ./{FILE}", writer.arguments());
             let complaint = writer.complaint(folder.run(&arguments, writer.input.replace("FILE", FILE)));
-            assert!(complaint.unwrap().contains("written by this run as a log"), "{arguments}");
-            assert!(contents(&folder).is_empty() || writer.command == SAVE.command, "{arguments}");
+            // `save` names its file later, and meets the log's lock.
+            let is_save = writer.command == SAVE.command;
+            assert!(complaint.unwrap().contains(if is_save { "is writing" } else { "as a log" }), "{arguments}");
+            assert!(contents(&folder).is_empty() || is_save, "{arguments}");
         }
     }
 }
@@ -323,6 +329,8 @@ fn logs_are_shared_with_each_other_and_with_nothing_else() {
         assert!(writer.complaint(writer.run(&folder)).unwrap().contains("another program is writing"));
     }
 
+    folder.write("catalog.csv", "name,price\n");
+    folder.run("--log-file catalog.csv", "isready\n").fails(1, "will not change catalog.csv");
     folder.write("build.log", "begun by a script\n");
     folder.run("--log-file build.log", "isready\n").ok();
     assert!(
@@ -401,6 +409,13 @@ fn a_checkpoint_keeps_its_entries_whatever_the_size_of_the_table() {
 }
 
 #[test]
+fn a_checkpoint_that_would_keep_nothing_is_refused_at_once() {
+    let folder = Folder::new();
+    folder.run("solve --weak --checkpoint c", "6/6/6/6 r\n").fails(1, "--board 6x4");
+    folder.run("solve --weak --checkpoint c --board 6x4", "6/6/6/6 r\n").ok();
+}
+
+#[test]
 fn a_position_on_another_board_does_not_end_the_checkpoint() {
     for books in ["", "--no-book"] {
         let folder = Folder::new();
@@ -463,7 +478,10 @@ fn save_tells_of_a_game_that_it_replaces_and_keeps_it_in_the_history() {
     play("", "1\n2\nsave game\n");
     assert!(play("123", "save game\n").contains("Saved to game.\n"));
     assert!(play("--load game", "new\n7\nsave game\nnew\n6\n5\nsave game\n").matches("Saved to game.\n").count() == 2);
-    let screen = play("44", "save game\nhistory\n");
+    let before = folder.read("game");
+    let refused = folder.run("play --side both 44", "save game\n");
+    assert!(refused.code == 1 && refused.out.contains("--force") && folder.read("game") == before);
+    let screen = play("44 --force", "save game\nhistory\n");
     assert!(screen.contains("It replaced the game 65,") && screen.contains("position MOVES:\n  65\n"), "{screen}");
 }
 
@@ -485,7 +503,10 @@ fn a_resumed_match_names_each_setting_that_differs() {
 
 #[cfg(unix)]
 mod unix {
+    use std::io::Read;
+    use std::os::fd::OwnedFd;
     use std::os::unix::fs::{PermissionsExt, symlink};
+    use std::os::unix::net::UnixStream;
     use std::process::{Command, Stdio};
 
     use super::*;
@@ -572,5 +593,18 @@ mod unix {
         finish(command.stdout(file.try_clone().unwrap()).stderr(file).spawn().unwrap()).ok();
         assert!(folder.read("all").contains("[Event ") && folder.read("all").contains("bestmove"));
         refuses(&folder, "solve --checkpoint /dev/null", "", "a device or a pipe");
+    }
+
+    #[test]
+    fn a_socket_takes_games_and_a_closed_pipe_ends_the_match() {
+        let folder = Folder::new();
+        let (ours, theirs) = UnixStream::pair().unwrap();
+        let child = folder.command(&format!("{MATCH} --out /dev/stdout")).stdout(OwnedFd::from(theirs)).spawn();
+        finish(child.unwrap()).ok();
+        assert!(std::io::read_to_string(ours).unwrap().contains("\"p1\""));
+
+        let mut endless = folder.command(&format!("{MATCH} --games 100000000 --pgnout /dev/stdout")).spawn().unwrap();
+        endless.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
+        assert_eq!(finish(endless).err.matches("error").count(), 0);
     }
 }

@@ -28,7 +28,9 @@ class Solver:
 
     def run(self, contents: bytes, flags: list[str]) -> tuple[bool, list[int | None], str]:
         """Whether all went well, each line's score, and the messages."""
-        done = subprocess.run([*self.command, *flags], input=contents, capture_output=True, check=False)
+        with tempfile.NamedTemporaryFile() as file:
+            Path(file.name).write_bytes(contents)
+            done = subprocess.run([*self.command, *flags, file.name], capture_output=True, check=False)
         if done.returncode not in (0, 1):
             sys.exit(f"{flags}: exit status {done.returncode}: {done.stderr.decode()}")
         words = [line.split()[-1] for line in done.stdout.decode().splitlines()]
@@ -59,13 +61,14 @@ def files_of(solver: Solver, seed: int, rows: int) -> list[tuple[Sample, Written
     # Shorter games cannot be told from scores.
     short = [random_game(chance, chance.randint(3, 11)) for _ in range(rows)]
     long = [random_game(chance, chance.randint(24, 35)) for _ in range(rows)]
-    made = samples(short, long, solver.scores(short), chance)
+    made = samples(short, long, solver.scores(short), chance, with_every_name=rows <= 5)
     with tempfile.TemporaryDirectory() as folder:
         from_r = by_r(made, Path(folder))
     return [
         (sample, written)
         for sample, r_files in zip(made, from_r, strict=True)
         for written in [*by_pandas(sample), *by_numpy(sample), *by_python(sample), *r_files]
+        if written.must_be_read or not sample.name.startswith("the names")
     ]
 
 

@@ -10,6 +10,10 @@ from numpy.typing import NDArray
 WIDTH, HEIGHT = 7, 6
 Game = list[int]
 Board = NDArray[np.int64]
+# As docs/files.md lists them. Each is tried with the kind of value that it suggests.
+NAMES_OF_MOVES = ["position", "positions", "pos", "moves", "move_list", "Move Sequence", "sequence", "opening"]
+NAMES_OF_BOARDS = ["board", "boards", "observation", "state", "grid", "cells"]
+NAMES_OF_TURNS = ["to_move", "side_to_move", "to_play", "current_player", "next_player", "mark", "turn", "player"]
 
 
 @dataclass
@@ -72,7 +76,9 @@ def _cells(boards: NDArray[np.generic], stem: str | None = None) -> pd.DataFrame
     return pd.DataFrame(boards.reshape(len(boards), -1), columns=names)
 
 
-def samples(short: list[Game], long: list[Game], scores: list[int], chance: random.Random) -> list[Sample]:
+def samples(
+    short: list[Game], long: list[Game], scores: list[int], chance: random.Random, with_every_name: bool
+) -> list[Sample]:
     """The `short` games fit in a float, and have these `scores`."""
     texts = [packed(game) for game in short]
     numbers = np.array([int(text) for text in texts])
@@ -88,7 +94,7 @@ def samples(short: list[Game], long: list[Game], scores: list[int], chance: rand
     from_zero = pd.DataFrame({"position": [packed(game, 0) for game in short]})
     lists = [[column + 1 for column in game] for game in short]
     by_mover = ["--first", "mover"]
-    return [
+    usual = [
         Sample("moves", short, pd.DataFrame({"position": texts}), np.array(texts)),
         Sample("long moves", long, pd.DataFrame({"position": [packed(game) for game in long]})),
         Sample("integers", short, pd.DataFrame({"position": numbers}), numbers),
@@ -108,3 +114,13 @@ def samples(short: list[Game], long: list[Game], scores: list[int], chance: rand
         Sample("planes", short, pd.DataFrame({"planes": planes.tolist()}), planes, by_mover),
         Sample("either begins", short, _cells(either, "pos_").assign(player=players)),
     ]
+    if not with_every_name:
+        return usual
+    flat = boards.reshape(len(short), -1).tolist()
+    links = [f"https://connect4.gamesolver.org/en/?pos={text}" for text in texts]
+    named: list[dict[str, object]] = [{name: texts} for name in NAMES_OF_MOVES]
+    named += [{name: links} for name in ["link", "url"]]
+    named += [{name: flat} for name in NAMES_OF_BOARDS]
+    named += [{"fen": [_fen(game) for game in short]}]
+    named += [{"board": either.reshape(len(short), -1).tolist(), name: players.tolist()} for name in NAMES_OF_TURNS]
+    return usual + [Sample(f"the names {list(columns)}", short, pd.DataFrame(columns)) for columns in named]

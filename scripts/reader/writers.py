@@ -12,7 +12,7 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from samples import Sample
+from samples import NAMES_OF_TURNS, Sample
 
 
 @dataclass
@@ -26,12 +26,14 @@ class Written:
 
 def _has_names(sample: Sample) -> bool:
     """Whether the table cannot be understood without its column names."""
-    return str(sample.table.columns[0]) in ("id", "note") or "player" in sample.table.columns
+    return str(sample.table.columns[0]) in ("id", "note") or bool(set(NAMES_OF_TURNS) & set(sample.table.columns))
 
 
 def by_pandas(sample: Sample) -> Iterator[Written]:
     table = sample.table
-    defaults = ["to_csv()", "to_json()"]
+    defaults = ["to_csv()", "to_json()", "to_csv(sep='\\t')", "to_json(orient='records')"]
+    # Without the index, the lone name 0 could be a move.
+    defaults += ["to_csv(index=False)"] * ([str(name) for name in table.columns] != ["0"])
     calls: dict[str, Callable[[], str]] = {
         "to_csv()": table.to_csv,
         "to_csv(index=False)": lambda: table.to_csv(index=False),

@@ -4,12 +4,12 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use fourline_files::note_input;
-use fourline_formats::book_file::BookFile;
-use fourline_formats::book_scores::{BookInProgress, read_scores, writing_as_it_goes};
+use fourline_core::{BookFile, BookInProgress, writing_as_it_goes};
+use fourline_files::FileUses;
+use fourline_formats::{Input, ReadOptions, Scores};
 
-use super::common::{SolverArguments, print, show_steps};
-use crate::{Analysis, Analyzer, BoardSize, Book, BookBuilder, Budget, Position, Rules, StopToken};
+use super::common::{SolverArguments, print, show_steps, with_draft};
+use crate::{Analysis, Analyzer, BoardSize, Book, BookBuilder, Budget, Position, Rules, Score, StopToken};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -21,6 +21,9 @@ pub(super) enum Command {
         /// The book to write, or to add to; progress is kept in FILE.part
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
+        /// Replace a book for other rules
+        #[arg(long)]
+        force: bool,
         #[command(flatten)]
         solver: SolverArguments,
     },
@@ -38,6 +41,9 @@ pub(super) enum Command {
         /// The book to write, or to add to
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
+        /// Replace a book for other rules
+        #[arg(long)]
+        force: bool,
         /// Files of positions with exact scores, in any order
         #[arg(default_value = "-")]
         scores: Vec<PathBuf>,
@@ -88,20 +94,34 @@ pub(super) enum Command {
     },
 }
 
+impl Command {
+    pub fn note_files(&self, uses: &mut FileUses) {
+        match self {
+            Command::Build { out: file, .. } | Command::Extend { file, .. } => uses.outputs.extend(with_draft(file)),
+            Command::Fill { file, .. } => uses.outputs.push(file.clone()),
+            Command::Pack { out, scores, .. } => {
+                uses.inputs.extend(scores.clone());
+                uses.outputs.push(out.clone());
+            }
+            Command::Info { file, .. } | Command::Verify { file, .. } => uses.inputs.extend(file.clone()),
+            Command::Positions { .. } => {}
+        }
+    }
+}
+
 pub(super) fn run(command: Command, rules: Rules) -> Result<()> {
     let size = rules.size().context("tic-tac-toe needs no book")?;
     match command {
-        Command::Build { plies, out, solver } => {
+        Command::Build { plies, out, force, solver } => {
             let mut analyzer = solver.analyzer()?;
             describe(
-                &BookInProgress::open(BookFile::open_for(&out, size)?, size)?
+                &BookInProgress::open(BookFile::open_for(&out, size, force)?, size)?
                     .finish(|builder, stop, solved| builder.build(plies, &mut shown(&mut analyzer, stop), solved))?,
             )
         }
         Command::Positions { plies } => list_positions(size, plies),
-        Command::Pack { plies, out, scores } => {
-            scores.iter().try_for_each(|path| note_input(path))?;
-            let mut book_file = BookFile::open_for(&out, size)?;
+        Command::Pack { plies, out, force, scores } => {
+            let mut book_file = BookFile::open_for(&out, size, force)?;
             let mut builder = BookBuilder::new(size);
             scores.iter().try_for_each(|path| read_scores(path, size, &mut builder))?;
             describe(&book_file.add(builder.pack(plies)?)?)
@@ -133,6 +153,19 @@ pub(super) fn run(command: Command, rules: Rules) -> Result<()> {
             Ok(print(format_args!("ok: whole and consistent, and {solved} positions solved again agree"))?)
         }
     }
+}
+
+fn read_scores(path: &Path, size: BoardSize, builder: &mut BookBuilder) -> Result<()> {
+    let input = Input::open(path)?;
+    let name = input.name().to_owned();
+    input.read_games(&ReadOptions { scores: Scores::Own, ..ReadOptions::plain(size.into()) }, |game, entry| {
+        let mut add = || {
+            let score = entry.claims.score.context("there is no exact score")?;
+            let score = Score::new(score).with_context(|| format!("the score {score} is impossible"))?;
+            anyhow::Ok(builder.insert(&Position::try_from(*game.state())?, score)?)
+        };
+        add().with_context(|| format!("{name}, line {}", entry.line))
+    })
 }
 
 fn shown<'a>(analyzer: &'a mut Analyzer, stop: &StopToken) -> Analysis<'a> {

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use fourline_referee::{EngineSpec, conformance};
 
-use super::common::{Verdict, interrupt_on_ctrl_c, print, usage_error};
+use super::common::{UsageError, Verdict, interrupt_on_ctrl_c, print};
 use crate::Rules;
 
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     words.extend(arguments.command[1..].iter().map(|argument| format!("arg={argument}")));
     words.extend(arguments.proto.iter().map(|proto| format!("proto={proto}")));
     words.extend(arguments.option.iter().map(|option| format!("option.{option}")));
-    let spec = EngineSpec::parse(&[], &words).unwrap_or_else(|message| usage_error(message));
+    let spec = EngineSpec::parse(&[], &words).map_err(UsageError::new)?;
 
     let mut passed = 0;
     let mut failed = 0;

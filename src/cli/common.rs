@@ -3,13 +3,14 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
 use clap::builder::RangedU64ValueParser;
-use fourline_core::text::{CellOrder, Conventions, Numbering};
+use fourline_core::text::CellOrder;
 use fourline_core::{DEFAULT_MEGABYTES, MAX_MEGABYTES};
-use fourline_formats::{FieldChoice, ReadOptions};
+use fourline_formats::{FieldChoice, ReadFlags, ReadOptions};
 use fourline_referee::Sprt;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -45,15 +46,25 @@ pub(super) fn note(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
-/// Ends the program as clap does for a mistake in the arguments.
-pub(super) fn usage_error(message: impl Display) -> ! {
-    fourline_files::remove_new_empty_files();
-    clap::Error::raw(clap::error::ErrorKind::ValueValidation, format!("{message}\n")).exit()
+/// A mistake in the arguments, for which the exit status is 2, as it is for those that clap finds.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(super) struct UsageError(String);
+
+impl UsageError {
+    pub fn new(message: impl Display) -> UsageError {
+        UsageError(message.to_string())
+    }
 }
 
 /// The test that the words of `--sprt` describe, if there are any.
-pub(super) fn sprt_of(words: &[String]) -> Option<Sprt> {
-    (!words.is_empty()).then(|| Sprt::parse(words).unwrap_or_else(|message| usage_error(message)))
+pub(super) fn sprt_of(words: &[String]) -> Result<Option<Sprt>, UsageError> {
+    (!words.is_empty()).then(|| Sprt::parse(words).map_err(UsageError::new)).transpose()
+}
+
+/// A file that takes long to write, and the draft beside it.
+pub(super) fn with_draft(path: &Path) -> [PathBuf; 2] {
+    [path.to_owned(), path.with_added_extension(fourline_files::DRAFT_EXTENSION)]
 }
 
 pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -158,7 +169,7 @@ pub(super) struct ReadArguments {
     /// Which number in a board's cells is the first player's; with mover, 1 is the side to move in every row
     #[arg(long, value_parser = First::ALL.map(First::name))]
     first: Option<String>,
-    /// The field that holds the position: its name, its number from 1, or a run such as 2-43 or 2-
+    /// The field that holds the position: its name, a path in JSON such as board.rows, its number from 1, or a run such as 2-43 or 2-
     #[arg(long, value_name = "FIELD")]
     field: Option<FieldChoice>,
     #[arg(from_global)]
@@ -169,14 +180,14 @@ pub(super) struct ReadArguments {
 
 impl ReadArguments {
     pub fn options(&self, rules: Rules) -> ReadOptions {
-        let conventions = Conventions {
-            is_board_given: self.board.is_some(),
-            is_connect_given: self.connect.or(self.board.and_then(BoardSize::unusual_connect)).is_some(),
-            numbering: if self.zero_based { Numbering::FromZero } else { Numbering::FromOne },
-            cell_order: self.cells.as_deref().and_then(CellOrder::named),
-            first: self.first.as_deref().and_then(First::named),
-            ..Conventions::plain(rules)
+        let flags = ReadFlags {
+            has_board: self.board.is_some(),
+            has_connect: self.connect.is_some(),
+            zero_based: self.zero_based,
+            cells: self.cells.as_deref(),
+            first: self.first.as_deref(),
+            field: self.field.clone(),
         };
-        ReadOptions { conventions, field: self.field.clone(), ..ReadOptions::plain(rules) }
+        flags.options(rules)
     }
 }

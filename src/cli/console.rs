@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use anyhow::Result;
-use fourline_formats::TextFile;
+use fourline_formats::{Input, Text};
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
@@ -14,7 +14,7 @@ pub(super) struct Console {
     /// `None` unless both ends are a terminal.
     editor: Option<DefaultEditor>,
     /// Opened at the first read, since opening waits for input.
-    pipe: Option<TextFile>,
+    pipe: Option<Text<'static>>,
 }
 
 impl Console {
@@ -32,8 +32,8 @@ impl Console {
     pub fn ask(&mut self, prompt: &str) -> Result<Option<String>> {
         let Some(editor) = &mut self.editor else {
             print(prompt.trim_end())?;
-            let pipe = self.pipe.take().map_or_else(|| TextFile::open(Path::new("-")), Ok)?;
-            return Ok(self.pipe.insert(pipe).next_line()?.map(|line| line.unwrap_or_else(|fault| fault.to_string())));
+            let pipe = self.pipe.take().map_or_else(|| Input::open(Path::new("-")).map(Input::into_text), Ok)?;
+            return self.pipe.insert(pipe).next_line();
         };
         match editor.readline(prompt) {
             Ok(line) => Ok(Some(editor.add_history_entry(&line).map(|_| line)?)),

@@ -4,9 +4,10 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use fourline_formats::{one_line, write_dataset};
+use fourline_formats::one_line;
+use fourline_study::write_dataset;
 
-use super::common::{SolverArguments, count_from_one, interrupt_on_ctrl_c, note, ply_range, progress_bar, usage_error};
+use super::common::{SolverArguments, UsageError, count_from_one, interrupt_on_ctrl_c, note, ply_range, progress_bar};
 use crate::{Budget, DataSplit, Dataset, Rules};
 
 #[derive(clap::Args)]
@@ -23,19 +24,30 @@ pub(super) struct Arguments {
     /// Only positions with so many discs, such as 8-20 [default: all that are quick to solve]
     #[arg(long, value_name = "FIRST-LAST", value_parser = ply_range)]
     plies: Option<RangeInclusive<u32>>,
+    /// Replace another dataset in that folder
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     solver: SolverArguments,
+}
+
+impl Arguments {
+    pub fn files(&self) -> [PathBuf; 3] {
+        DataSplit::ALL.map(|split| self.out.join(split.name()).with_extension("csv"))
+    }
 }
 
 pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
     let mut dataset = Dataset::new(rules, arguments.count, arguments.seed)?;
     if let Some(plies) = arguments.plies {
-        dataset = dataset.with_plies(plies).unwrap_or_else(|error| usage_error(error));
+        dataset = dataset.with_plies(plies).map_err(UsageError::new)?;
     }
     let mut analyzer = arguments.solver.analyzer()?;
     let budget = Budget::default().stop_token(&interrupt_on_ctrl_c()?);
     let bar = progress_bar(Some(arguments.count), "positions");
-    write_dataset(&dataset, &arguments.out, &mut analyzer.within(&budget), |rows| bar.inc(rows as u64))?;
+    write_dataset(&dataset, &arguments.out, arguments.force, &mut analyzer.within(&budget), |rows| {
+        bar.inc(rows as u64)
+    })?;
     bar.finish_and_clear();
     let files = DataSplit::ALL.map(|split| format!("{}.csv {}", split.name(), dataset.count(split)));
     note(format_args!("rows in {}: {}", one_line(&arguments.out.display().to_string()), files.join(", ")));

@@ -1,20 +1,21 @@
 //! `fourline exam`
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
-use fourline_files::{Kind, ReplacedFile};
-use fourline_formats::exam_files::{failures_csv, read_positions, report_card_json};
-use fourline_referee::{EngineSpec, Entrant, MatchFiles};
+use anyhow::{Context, Result, ensure};
+use fourline_files::{FileUses, ReplacedFile};
+use fourline_formats::{Input, ReadOptions};
+use fourline_referee::{EngineLogs, EngineSpec, Entrant, note_engine_files};
+use fourline_study::exam_files::{FAILURES, PAGE, failures_csv, report_card_json};
 use indicatif::ProgressBar;
 
 use super::common::{
-    ReadArguments, SolverArguments, Verdict, count_from_one, interrupt_on_ctrl_c, note, ply_range, print, progress_bar,
-    seconds, show_steps, usage_error,
+    ReadArguments, SolverArguments, UsageError, Verdict, count_from_one, interrupt_on_ctrl_c, note, ply_range, print,
+    progress_bar, seconds, show_steps,
 };
-use crate::{Analyzer, Budget, Exam, ExamStage, Paper, PaperChoice, ReportCard, Rules};
+use crate::{Analyzer, Budget, Exam, ExamStage, Game, Paper, PaperChoice, ReportCard, Rules};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -71,20 +72,24 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 }
 
 pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
-    let spec = EngineSpec::parse_for_exam(&arguments.engine).unwrap_or_else(|message| usage_error(message));
+    let spec = EngineSpec::parse_for_exam(&arguments.engine).map_err(UsageError::new)?;
+    EngineLogs::during(std::slice::from_ref(&spec), || examine(&spec, arguments, rules))
+}
+
+fn examine(spec: &EngineSpec, arguments: Arguments, rules: Rules) -> Result<Verdict> {
     let own_games = arguments.positions.as_ref().map(|path| read_positions(path, arguments.reading.options(rules)));
     let own_games = own_games.transpose()?;
     let rules = own_games.as_ref().map_or(rules, |games| games[0].state().rules());
-    // The engine's own files: its log, and those that it reads and that therefore cannot be written.
-    MatchFiles::open(std::slice::from_ref(&spec), None, None, false)?;
-    let open = |path: &Option<PathBuf>, kind| path.as_ref().map(|path| ReplacedFile::open(path, kind)).transpose();
-    let failures_file = open(&arguments.failures, Kind::Failures)?;
-    let page_file = open(&arguments.html, Kind::ReportCard)?;
+    let open = |path: &Option<PathBuf>, format| {
+        path.as_ref().map(|path| ReplacedFile::open_file_or_stream(path, format)).transpose()
+    };
+    let failures_file = open(&arguments.failures, FAILURES)?;
+    let page_file = open(&arguments.html, PAGE)?;
 
     let interrupt = interrupt_on_ctrl_c()?;
     let unlimited = Budget::default().stop_token(&interrupt);
     let limited = unlimited.clone().time_per_position(arguments.time);
-    let entrant = Entrant::new(&spec, rules, interrupt)?;
+    let entrant = Entrant::new(spec, rules, interrupt)?;
     let mut analyzer = arguments.solver.analyzer()?;
     let paper = match own_games.zip(arguments.positions.as_ref()) {
         Some((games, path)) => {
@@ -100,7 +105,7 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     let card = sit(&exam, &entrant, arguments.concurrency, &mut analyzer, &limited)?;
 
     // Each output is worth having, whatever becomes of the others.
-    let failures = failures_csv(&card)?;
+    let failures = failures_csv(&card);
     let failures_saved = failures_file.map(|mut file| file.replace(failures.as_bytes())).transpose();
     let page_saved = page_file.map(|mut file| file.replace(card.page().as_bytes())).transpose();
     let printed = arguments.show(&card);
@@ -112,6 +117,17 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
         return Ok(Verdict::Failed);
     }
     Ok(printed.map(|()| Verdict::Passed)?)
+}
+
+fn read_positions(path: &Path, options: ReadOptions) -> Result<Vec<Game>> {
+    let mut games = Vec::new();
+    Input::open(path)?.read_games(&options, |game, _| {
+        ensure!(games.len() < Paper::MAX_COUNT, "{} has more than {} positions", path.display(), Paper::MAX_COUNT);
+        games.push(game.clone());
+        Ok(())
+    })?;
+    ensure!(!games.is_empty(), "{} has no positions", path.display());
+    Ok(games)
 }
 
 fn sit(
@@ -133,6 +149,12 @@ fn sit(
 }
 
 impl Arguments {
+    pub fn note_files(&self, uses: &mut FileUses) {
+        uses.inputs.extend(self.positions.clone());
+        uses.outputs.extend(self.failures.iter().chain(&self.html).cloned());
+        note_engine_files(&Vec::from_iter(EngineSpec::parse_for_exam(&self.engine)), uses);
+    }
+
     fn show(&self, card: &ReportCard) -> std::io::Result<()> {
         match (self.format.as_str(), self.details) {
             ("json", _) => print(report_card_json(card)),

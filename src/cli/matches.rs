@@ -5,11 +5,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use clap::{Arg, ArgAction, ArgMatches};
-use fourline_formats::games::read_openings;
-use fourline_referee::{EngineSpec, MAX_GAMES_PER_PAIRING, Match, MatchFiles, MatchSettings, Shard};
+use fourline_files::FileUses;
+use fourline_referee::{
+    EngineLogs, EngineSpec, MAX_GAMES_PER_PAIRING, Match, MatchFiles, MatchSettings, Shard, note_engine_files,
+    read_openings,
+};
 
 use super::common::{
-    ReadArguments, Verdict, count_from_one, interrupt_on_ctrl_c, note, print, progress_bar, sprt_of, usage_error,
+    ReadArguments, UsageError, Verdict, count_from_one, interrupt_on_ctrl_c, note, print, progress_bar, sprt_of,
 };
 use crate::{Game, Rules};
 
@@ -55,6 +58,9 @@ pub(super) struct Arguments {
     /// Play only the games that --out lacks
     #[arg(long, requires = "out")]
     resume: bool,
+    /// Replace the games that --out has
+    #[arg(long, requires = "out", conflicts_with = "resume")]
+    force: bool,
     /// Play only part I, from 1, of N
     #[arg(long, value_name = "I/N", default_value = "1/1")]
     shard: Shard,
@@ -95,31 +101,45 @@ impl clap::FromArgMatches for Engines {
 }
 
 impl Arguments {
-    fn settings(&self, rules: Rules) -> Result<MatchSettings, String> {
+    fn engines(&self) -> Result<Vec<EngineSpec>, String> {
+        self.engines.0.iter().map(|own| EngineSpec::parse(&self.each, own)).collect()
+    }
+
+    pub fn note_files(&self, uses: &mut FileUses) {
+        uses.inputs.extend(self.openings.clone());
+        uses.outputs.extend(self.out.iter().chain(&self.pgnout).cloned());
+        note_engine_files(&self.engines().unwrap_or_default(), uses);
+    }
+
+    fn settings(&self, rules: Rules) -> Result<MatchSettings, UsageError> {
         let settings = MatchSettings {
-            engines: self.engines.0.iter().map(|own| EngineSpec::parse(&self.each, own)).collect::<Result<_, _>>()?,
+            engines: self.engines().map_err(UsageError::new)?,
             rules,
             games: self.games,
             is_gauntlet: self.tournament == "gauntlet",
             seed: self.seed,
-            sprt: sprt_of(&self.sprt),
+            sprt: sprt_of(&self.sprt)?,
             shard: self.shard,
         };
-        settings.check()?;
+        settings.check().map_err(UsageError::new)?;
         Ok(settings)
     }
 }
 
 pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
-    let settings = arguments.settings(rules).unwrap_or_else(|message| usage_error(message));
+    let settings = arguments.settings(rules)?;
     let openings = match &arguments.openings {
         Some(path) => read_openings(path, arguments.reading.options(rules), arguments.opening_plies)?,
         None => vec![Game::new(rules)],
     };
-    // Before any engine starts, since that writes to the logs.
     let files =
-        MatchFiles::open(&settings.engines, arguments.out.as_deref(), arguments.pgnout.as_deref(), arguments.resume)?;
-    let mut contest = Match::new(&settings, openings, files, interrupt_on_ctrl_c()?)?;
+        MatchFiles::open(arguments.out.as_deref(), arguments.pgnout.as_deref(), arguments.resume, arguments.force)?;
+    EngineLogs::during(&settings.engines, || {
+        play(Match::new(&settings, openings, files, interrupt_on_ctrl_c()?)?, &settings, &arguments)
+    })
+}
+
+fn play(mut contest: Match, settings: &MatchSettings, arguments: &Arguments) -> Result<Verdict> {
     let played = play_with_progress(&mut contest, arguments.concurrency, settings.is_open_ended());
 
     // The standings are worth having even if the match broke off.

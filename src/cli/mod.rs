@@ -8,6 +8,7 @@ mod common;
 mod console;
 mod dataset;
 mod exam;
+mod logging;
 mod manual;
 mod matches;
 mod openings;
@@ -24,7 +25,7 @@ mod solve;
 mod solve_output;
 mod solve_status;
 mod split;
-mod unfolding;
+mod stepwise;
 mod verify;
 
 use std::ffi::OsString;
@@ -33,13 +34,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::{ArgAction, CommandFactory, Parser, Subcommand};
-use fourline_files::{Kind, SharedFile};
+use fourline_files::FileUses;
 use fourline_referee::OWN_COMMAND;
-use log::{Level, LevelFilter};
 
 use crate::protocol::perft::perft_report;
 use crate::{BoardSize, Notation, Rules, State, StopToken};
-use common::{Verdict, note, print, usage_error};
+use common::{UsageError, Verdict, note, print};
 
 /// A Connect Four engine, exact solver and referee.
 ///
@@ -132,17 +132,42 @@ enum Command {
 /// Within another program, such as Python, `own_command` is what runs it again. Otherwise that is empty.
 pub fn run_program(arguments: Vec<OsString>, own_command: Vec<OsString>) -> u8 {
     OWN_COMMAND.get_or_init(|| own_command);
-    let status = exit_status(Arguments::parse_from(arguments));
+    let status = status_of(run_with_log(Arguments::parse_from(arguments)));
     let _ = io::stdout().flush();
     status
 }
 
-fn exit_status(arguments: Arguments) -> u8 {
-    fourline_files::begin_run();
-    let status = status_of(run(arguments));
-    match fourline_files::end_run(status != 0) {
-        Ok(()) => status,
-        Err(unwritten_log) => status_of(Err(unwritten_log.into())),
+fn run_with_log(arguments: Arguments) -> Result<Verdict> {
+    survive_file_size_limit()?;
+    let mut uses = FileUses { logs: Vec::from_iter(arguments.log_file.clone()), ..FileUses::default() };
+    arguments.command.iter().for_each(|command| command.note_files(&mut uses));
+    uses.check()?;
+    let log = arguments.log_file.as_deref().map(logging::open).transpose()?;
+    let outcome = logging::start(arguments.verbose, log.clone()).and_then(|()| run(arguments));
+    let has_failed = !matches!(outcome, Ok(Verdict::Passed));
+    let logged = log.map_or(Ok(()), |log| log.close(has_failed));
+    outcome.and_then(|verdict| Ok(logged.map(|()| verdict)?))
+}
+
+impl Command {
+    /// Adds the files that the command reads and writes.
+    fn note_files(&self, uses: &mut FileUses) {
+        match self {
+            Command::Play(arguments) => uses.inputs.extend(arguments.load.clone()),
+            Command::Learn(arguments) => uses.outputs.extend(arguments.common.progress.clone()),
+            Command::Train(arguments) => arguments.note_files(uses),
+            Command::Solve(arguments) => arguments.note_files(uses),
+            Command::Prove(arguments) => arguments.note_files(uses),
+            Command::Verify(arguments) => uses.inputs.push(arguments.file.clone()),
+            Command::Merge(arguments) => arguments.note_files(uses),
+            Command::Review(arguments) => uses.inputs.push(arguments.source.join(" ").into()),
+            Command::Exam(arguments) => arguments.note_files(uses),
+            Command::Dataset(arguments) => uses.outputs.extend(arguments.files()),
+            Command::Match(arguments) => arguments.note_files(uses),
+            Command::Report(arguments) => uses.inputs.extend(arguments.files.clone()),
+            Command::Book(command) => command.note_files(uses),
+            _ => {}
+        }
     }
 }
 
@@ -151,10 +176,10 @@ fn status_of(outcome: Result<Verdict>) -> u8 {
     match outcome {
         Ok(verdict) => u8::from(verdict == Verdict::Failed),
         // Whoever reads the output has had enough.
-        Err(error)
-            if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
-        {
-            0
+        Err(error) if error.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe) => 0,
+        Err(error) if error.is::<UsageError>() => {
+            note(format_args!("error: {error}"));
+            2
         }
         Err(error) => {
             note(format_args!("error: {error:#}"));
@@ -166,9 +191,7 @@ fn status_of(outcome: Result<Verdict>) -> u8 {
 fn run(arguments: Arguments) -> Result<Verdict> {
     let rules = Rules::named(&arguments.game, arguments.board.unwrap_or_default()).context("unknown game")?;
     let rules = arguments.connect.map_or(Ok(rules), |length| rules.with_connect(length));
-    let rules = rules.unwrap_or_else(|error| usage_error(error));
-    survive_file_size_limit()?;
-    start_log(&arguments)?;
+    let rules = rules.map_err(UsageError::new)?;
     match arguments.command {
         None => serve::run(rules)?,
         Some(Command::Play(arguments)) => play::run(arguments, rules)?,
@@ -213,28 +236,4 @@ fn survive_file_size_limit() -> io::Result<()> {
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, StopToken::default().flag())?;
     Ok(())
-}
-
-fn start_log(arguments: &Arguments) -> Result<()> {
-    let detail = if arguments.log_file.is_some() { 2 } else { usize::from(arguments.verbose).min(2) };
-    let mut builder = env_logger::Builder::new();
-    builder
-        .filter_module("fourline", [LevelFilter::Warn, LevelFilter::Info, LevelFilter::Debug][detail])
-        .parse_default_env();
-    let is_to_file = arguments.log_file.is_some();
-    if let Some(path) = &arguments.log_file {
-        let file = SharedFile::open(path, Kind::Log)?;
-        builder.target(env_logger::Target::Pipe(Box::new(file)));
-    }
-    // Warnings are meant for the user, wherever the log goes.
-    builder.format(move |out, record| match record.level() {
-        Level::Warn if !is_to_file => writeln!(out, "note: {}", record.args()),
-        level => {
-            if level == Level::Warn {
-                note(format_args!("note: {}", record.args()));
-            }
-            writeln!(out, "{} {level} {}", out.timestamp_millis(), record.args())
-        }
-    });
-    Ok(builder.try_init()?)
 }

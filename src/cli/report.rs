@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use fourline_formats::exam_files::add_findings;
 use fourline_formats::{csv_row, csv_text, one_line};
 use fourline_referee::{Blunder, BlunderList, Report, Standing};
+use fourline_study::exam_files::add_findings;
 use serde_json::json;
 
 use super::common::{Format, SolverArguments, Verdict, note, print, progress_bar, seconds, sprt_of};
@@ -16,7 +16,7 @@ use crate::Budget;
 pub(super) struct Arguments {
     /// Records from `fourline match --out`; shards are merged
     #[arg(required = true, value_name = "FILE.jsonl")]
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     /// Solve the games, and show how often each engine keeps the result, and what it should fix
@@ -36,7 +36,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<Verdict> {
-    let sprt = sprt_of(&arguments.sprt);
+    let sprt = sprt_of(&arguments.sprt)?;
     let mut report = if arguments.blunders {
         Report::with_blunders(arguments.solver.analyzer()?, Budget::default().time_per_position(arguments.time))
     } else {

@@ -4,13 +4,13 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
-use fourline_files::note_input;
-use fourline_formats::{Entry, ReadOptions, Reader, Scores, TextFile};
+use anyhow::{Context, Result, bail};
+use fourline_files::FileUses;
+use fourline_formats::{Entry, Input, OtherReading, ReadOptions, Scores};
 use indicatif::ProgressBar;
 
 use super::checkpoints::CheckpointArguments;
-use super::common::{Format, ReadArguments, SolverArguments, Verdict, progress_bar, question_of, usage_error};
+use super::common::{Format, ReadArguments, SolverArguments, UsageError, Verdict, progress_bar, question_of};
 use super::progress_log::ProgressArguments;
 use super::solve_output::{Pending, Printer, Style};
 use super::solve_status::{SolveWatcher, note_stats};
@@ -19,6 +19,7 @@ use crate::{Analyzer, Book, Bounds, Budget, Game, Rules, State, StopToken};
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// Files of positions: lines, tables, JSON or PGN [default: standard input]
+    #[arg(default_value = "-", hide_default_value = true)]
     files: Vec<PathBuf>,
     /// Give only the result: -1, 0 or 1
     #[arg(short, long)]
@@ -37,6 +38,9 @@ pub(super) struct Arguments {
     book: Option<PathBuf>,
     #[command(flatten)]
     checkpoints: CheckpointArguments,
+    /// Replace a checkpoint for other rules
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     reading: ReadArguments,
     /// JSON is one object a line [default: text, or csv with --keep]
@@ -54,16 +58,27 @@ pub(super) struct Arguments {
     progress: ProgressArguments,
 }
 
+impl Arguments {
+    pub fn note_files(&self, uses: &mut FileUses) {
+        uses.inputs.extend(self.files.iter().chain(&self.book).cloned());
+        self.checkpoints.note_files(uses);
+    }
+}
+
 pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     let start = Instant::now();
     let log = arguments.progress.start()?;
     let format = arguments.format.unwrap_or(if arguments.keep { Format::Csv } else { Format::Text });
     if arguments.keep && format == Format::Text {
-        usage_error("--keep needs --format csv or --format json");
+        bail!(UsageError::new("--keep needs --format csv or --format json"));
     }
-    let files = if arguments.files.is_empty() { &[PathBuf::from("-")][..] } else { &arguments.files };
-    // The checkpoint and the log are written to before the last of these is opened.
-    files.iter().try_for_each(|path| note_input(path))?;
+    let scores = if arguments.columns { Scores::OfMoves } else { Scores::Own };
+    let scores = if arguments.check { scores } else { Scores::None };
+    let options =
+        ReadOptions { scores, drops_moves: true, keeps_fields: arguments.keep, ..arguments.reading.options(rules) };
+    let counts: Vec<_> = arguments.files.iter().map(|path| check(path, &options)).collect::<Result<_>>()?;
+    let total: Option<u64> = counts.into_iter().sum();
+
     let mut analyzer = arguments.solver.analyzer()?;
     analyzer.set_uses_books(!arguments.no_book);
     if let Some(path) = &arguments.book {
@@ -72,26 +87,33 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     }
     // Tic-tac-toe takes no search, so it has nothing to keep.
     if let Some(size) = rules.size() {
-        arguments.checkpoints.open(&mut analyzer, size)?;
+        arguments.checkpoints.open(&mut analyzer, size, arguments.force)?;
     }
-    let scores = if arguments.columns { Scores::OfMoves } else { Scores::Own };
-    let scores = if arguments.check { scores } else { Scores::None };
-    let options =
-        ReadOptions { scores, keeps_fields: arguments.keep, is_prompt: true, ..arguments.reading.options(rules) };
 
-    let is_typed = arguments.files.is_empty() && std::io::stdin().is_terminal();
+    let is_typed = arguments.files == [Path::new("-")] && std::io::stdin().is_terminal();
     let is_shown = std::io::stderr().is_terminal() && !is_typed;
-    let count_all = || files.iter().map(|path| count_lines(path)).sum::<Option<u64>>();
-    let progress = if is_shown { progress_bar(count_all(), "positions") } else { ProgressBar::hidden() };
+    let progress = if is_shown { progress_bar(total, "positions") } else { ProgressBar::hidden() };
     let style = Style { format, is_weak: arguments.weak, has_moves: arguments.columns, options: options.clone() };
     let mut printer = Printer::new(style, progress)?;
-    let mut watcher = SolveWatcher::new(log, question_of(arguments.weak), count_all);
-    let solved = files.iter().try_for_each(|path| match Reader::open(path, options.clone()) {
-        Ok(reader) => solve_file(&mut analyzer, reader, &mut printer, &mut watcher, is_typed),
-        Err(error) => {
-            printer.complain(format_args!("{error:#}"));
-            Ok(())
+    let mut watcher = SolveWatcher::new(log, question_of(arguments.weak), total);
+    let mut kept_rules = arguments.checkpoints.checkpoint.as_ref().map(|_| KeptRules { rules, has_served: false });
+    let solved = arguments.files.iter().try_for_each(|path| {
+        let read = Input::open(path).map(|input| {
+            printer.file_name = input.name().to_owned();
+            input.read_batches(&options, |batch| {
+                kept_rules.iter_mut().try_for_each(|kept| kept.check(batch))?;
+                // The bar shows only during a solve, and never over the typing.
+                let bar =
+                    is_typed.then(|| progress_bar(None, "positions")).inspect(|bar| printer.progress = bar.clone());
+                solve_group(&mut analyzer, batch, &mut printer, &mut watcher)
+                    .inspect(|()| bar.iter().for_each(ProgressBar::finish_and_clear))
+            })
+        });
+        match read.unwrap_or_else(|error| Ok(Err(error)))? {
+            Err(error) if !error.is::<OtherReading>() => printer.complain(format_args!("{error:#}")),
+            outcome => outcome?,
         }
+        Ok(())
     });
     let finished = solved.and_then(|()| printer.finish());
     // The results are kept even if they could not be printed.
@@ -103,37 +125,32 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     Ok(Verdict::failed_if(has_failed))
 }
 
-/// `None` for what can be read only once.
-fn count_lines(path: &Path) -> Option<u64> {
-    let mut file = path.is_file().then(|| TextFile::open(path).ok())??;
-    Some(std::iter::from_fn(|| file.next_content().ok().flatten()).count() as u64)
+/// Stops the run before any score if a regular file can be read in another way, and otherwise counts its rows. A named
+/// pipe is not even opened yet.
+fn check(path: &Path, options: &ReadOptions) -> Result<Option<u64>> {
+    let input = (path.is_file() || path == Path::new("-")).then(|| Input::open(path).ok()).flatten();
+    input.map_or(Ok(None), |mut input| input.check(options))
 }
 
-fn solve_file(
-    analyzer: &mut Analyzer,
-    mut reader: Reader,
-    printer: &mut Printer,
-    watcher: &mut SolveWatcher,
-    is_typed: bool,
-) -> Result<()> {
-    printer.file_name = reader.file_name().to_owned();
-    loop {
-        let batch = match reader.next_batch() {
-            Ok(batch) if batch.is_empty() => return Ok(()),
-            Ok(batch) => batch,
-            Err(error) => {
-                printer.complain(format_args!("{error:#}"));
-                return Ok(());
+/// The rules that a checkpoint is for. It keeps nothing about any others.
+struct KeptRules {
+    rules: Rules,
+    has_served: bool,
+}
+
+impl KeptRules {
+    /// Refuses a run whose first position is for other rules, which would then keep nothing.
+    fn check(&mut self, batch: &[Entry]) -> Result<()> {
+        for rules in batch.iter().flat_map(|entry| &entry.game).map(|game| game.state().rules()) {
+            match rules.size().filter(|_| rules != self.rules) {
+                Some(size) if !self.has_served => {
+                    bail!("the position is for {rules}, and the checkpoint for {}; give --board {size}", self.rules);
+                }
+                Some(_) => log::warn!("the checkpoint keeps nothing about a position for {rules}"),
+                None => self.has_served = true,
             }
-        };
-        if is_typed {
-            // The bar shows only during a solve, and never over the typing.
-            printer.progress = progress_bar(None, "positions");
         }
-        solve_group(analyzer, &batch, printer, watcher)?;
-        if is_typed {
-            printer.progress.finish_and_clear();
-        }
+        Ok(())
     }
 }
 
@@ -162,7 +179,10 @@ fn solve_group(
     advance(None);
     let mut flushed_at = Duration::ZERO;
     let mut analysis = analyzer.within(&Budget::default().stop_token(&stop)).watch(|progress| {
-        watcher.watch(progress);
+        // The book answers faster than the clock can be read again.
+        if progress.state().is_some() || progress.done() % 64 == 1 {
+            watcher.watch(progress);
+        }
         if progress.elapsed() >= flushed_at + Pending::PATIENCE {
             flushed_at = progress.elapsed();
             pending.flush().unwrap_or_else(|_| stop.stop());

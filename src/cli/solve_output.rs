@@ -47,6 +47,8 @@ pub(super) struct Printer {
     pub style: Style,
     pub progress: ProgressBar,
     pub file_name: String,
+    /// Whether there can be a bar. Asking the bar itself takes longer than the book does to answer.
+    has_bar: bool,
     table: AnswerTable,
     pub entries: u64,
     errors: u64,
@@ -60,6 +62,7 @@ impl Printer {
             style,
             progress,
             file_name: String::new(),
+            has_bar: io::stderr().is_terminal(),
             table,
             entries: 0,
             errors: 0,
@@ -112,7 +115,7 @@ impl Printer {
             Format::Json => self.table.json(entry, answer, error.as_deref())?,
         };
         self.entries += 1;
-        if !self.progress.is_hidden() {
+        if self.has_bar {
             self.progress.inc(1);
         }
         self.print(line)
@@ -129,7 +132,7 @@ impl Printer {
     }
 
     fn print(&self, text: String) -> Result<()> {
-        if !self.progress.is_hidden() && io::stdout().is_terminal() {
+        if self.has_bar && io::stdout().is_terminal() {
             self.progress.suspend(|| print(text))?;
         } else {
             let mut lines = self.pending.0.borrow_mut();

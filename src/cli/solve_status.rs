@@ -1,6 +1,5 @@
 //! What a long solve says while it runs: the line under its progress bar, and the lines of its log.
 
-use std::cell::LazyCell;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar};
@@ -13,14 +12,12 @@ const BAR_INTERVAL: Duration = Duration::from_millis(250);
 /// Fewer positions than this say little about how long the others will take.
 const POSITIONS_FOR_ESTIMATE: u64 = 20;
 
-type Count<'a> = Box<dyn FnOnce() -> Option<u64> + 'a>;
-
 /// Watches the analyses of one run.
-pub(super) struct SolveWatcher<'a> {
+pub(super) struct SolveWatcher {
     log: ProgressLog,
     question: Question,
-    /// The positions of the run, if they can be counted. That takes time, so it waits for the first line of the log.
-    total: LazyCell<Option<u64>, Count<'a>>,
+    /// The positions of the run, if they can be counted.
+    total: Option<u64>,
     bar: ProgressBar,
     bar_due: Duration,
     /// The work of earlier analyses.
@@ -28,12 +25,12 @@ pub(super) struct SolveWatcher<'a> {
     positions_before: u64,
 }
 
-impl<'a> SolveWatcher<'a> {
-    pub fn new(log: ProgressLog, question: Question, count: impl FnOnce() -> Option<u64> + 'a) -> SolveWatcher<'a> {
+impl SolveWatcher {
+    pub fn new(log: ProgressLog, question: Question, total: Option<u64>) -> SolveWatcher {
         SolveWatcher {
             log,
             question,
-            total: LazyCell::new(Box::new(count)),
+            total,
             bar: ProgressBar::hidden(),
             bar_due: BAR_INTERVAL,
             nodes_before: 0,
@@ -57,7 +54,7 @@ impl<'a> SolveWatcher<'a> {
         }
         let done = self.positions_before + progress.done() as u64;
         let elapsed = self.log.elapsed();
-        self.log.write_if_due(&self.bar, || match *self.total {
+        self.log.write_if_due(&self.bar, || match self.total {
             Some(total) if done >= POSITIONS_FOR_ESTIMATE => {
                 format!("{done} of {total} positions, {}; {}", status(), time_left(elapsed, done, total))
             }

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use fourline_files::FileUses;
 use fourline_formats::{one_line, proved_number};
 
-use super::common::{SolverArguments, note, print, question_of};
+use super::common::{SolverArguments, note, print, question_of, with_draft};
 use super::progress_log::ProgressArguments;
-use super::prove::watched;
-use crate::{CertificateWriter, Game, JobFolder, Rules, Split};
+use super::prove::{open_certificate, watched};
+use crate::{Game, JobFolder, Rules, Split};
 
 #[derive(clap::Args)]
 #[group(id = "split")]
@@ -32,10 +33,19 @@ pub(super) struct MergeArguments {
     /// Also write one certificate for the position: from those of the jobs, or with the help of their checkpoints
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Replace the proof of another position
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     solver: SolverArguments,
     #[command(flatten)]
     progress: ProgressArguments,
+}
+
+impl MergeArguments {
+    pub fn note_files(&self, uses: &mut FileUses) {
+        uses.outputs.extend(self.out.iter().flat_map(|path| with_draft(path)));
+    }
 }
 
 impl Arguments {
@@ -68,7 +78,7 @@ pub(super) fn merge(arguments: MergeArguments, rules: Rules) -> Result<()> {
     let bytes = certificates.iter().filter_map(|path| path.metadata().ok()).map(|metadata| metadata.len()).sum();
     let watch_check = log.clone().watch_check(bytes);
     if let Some(path) = &arguments.out {
-        let writer = CertificateWriter::open(path, &split.position())?;
+        let writer = open_certificate(path, &split.position(), arguments.force)?;
         let mut analyzer = arguments.solver.analyzer()?;
         folder.prepare(&split, question, &mut analyzer)?;
         folder.prove(&split, question, writer, &mut watched(&mut analyzer, log, question), watch_check)?;

@@ -11,7 +11,7 @@ use crate::{BoardSize, Certificate};
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// A certificate, as prove writes it
-    file: PathBuf,
+    pub file: PathBuf,
     #[command(flatten)]
     progress: ProgressArguments,
     #[arg(from_global)]

@@ -17,7 +17,7 @@ mod tests;
 
 use std::io::{self, BufRead, Write};
 
-use fourline_core::text::Dialect;
+use fourline_core::Dialect;
 
 use crate::{Engine, Rules, StopToken};
 pub use closer::Closer;

@@ -199,13 +199,15 @@ impl Live {
     #[cfg(target_os = "linux")]
     pub fn allowed_megabytes(&mut self) -> u64 {
         self.ask("query p1turn", "response");
-        if cfg!(target_arch = "x86_64") { 20 } else { self.peak_megabytes() + 10 }
+        if cfg!(target_arch = "x86_64") { 5 } else { self.peak_megabytes() + 10 }
     }
 
+    /// Without the pages of the program's own file, which takes far more in a test build.
     #[cfg(target_os = "linux")]
     pub fn peak_megabytes(&self) -> u64 {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
-        status.split("VmHWM:").nth(1).unwrap().split_whitespace().next().unwrap().parse::<u64>().unwrap() / 1024
+        let kilobytes = |name| status.split(name).nth(1).unwrap().split_whitespace().next().unwrap().parse::<u64>();
+        (kilobytes("VmHWM:").unwrap() - kilobytes("RssFile:").unwrap()) / 1024
     }
 }
 

@@ -3,9 +3,8 @@
 use std::fmt::Display;
 use std::io::Cursor;
 
-use fourline::{First, Game};
-use fourline_core::text::{CellOrder, Conventions, Numbering};
-use fourline_formats::{Details, Entry, PlayedGames, ReadOptions, Reader, TextFile};
+use fourline::{Game, ParseError};
+use fourline_formats::{Details, Entry, Input, ReadFlags, ReadOptions, read_played_games};
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -50,20 +49,20 @@ pub struct GameEntry {
     variations: Vec<String>,
 }
 
-impl From<Entry> for PositionEntry {
-    fn from(entry: Entry) -> PositionEntry {
+impl From<&Entry> for PositionEntry {
+    fn from(entry: &Entry) -> PositionEntry {
         PositionEntry {
             line: entry.line,
             fen: entry.game.as_ref().ok().map(|game| game.state().fen()),
-            error: entry.game.err().map(|cause| cause.to_string()),
-            fields: entry.fields.into_iter().map(|field| (field.name, field.text)).collect(),
+            error: entry.game.as_ref().err().cloned(),
+            fields: entry.fields.iter().map(|field| (field.name.clone(), field.text.clone())).collect(),
         }
     }
 }
 
 impl GameEntry {
-    fn new(game: &Game, details: Details) -> Result<GameEntry, Failure> {
-        let variations = details.variations.games(game).map_err(bad_file)?;
+    fn new(game: &Game, details: Details) -> Result<GameEntry, ParseError> {
+        let variations = details.variations.games(game)?;
         Ok(GameEntry {
             text: game.to_string(),
             players: details.players.map(Into::into),
@@ -81,44 +80,40 @@ fn bad_file(cause: impl Display) -> Failure {
 }
 
 impl FileQuery {
-    fn open(&self, bytes: Vec<u8>) -> Result<(TextFile, ReadOptions), Failure> {
-        let rules = self.rules.rules()?;
-        let conventions = Conventions {
-            is_board_given: self.rules.board.is_some(),
-            is_connect_given: self.rules.connect.or(rules.board().unusual_connect()).is_some(),
-            numbering: if self.zero_based { Numbering::FromZero } else { Numbering::FromOne },
-            cell_order: self.cells.as_deref().and_then(CellOrder::named),
-            first: self.first.as_deref().and_then(First::named),
-            ..Conventions::plain(rules)
+    fn open(&self, bytes: Vec<u8>) -> Result<(Input, ReadOptions), Failure> {
+        let flags = ReadFlags {
+            has_board: self.rules.board.is_some(),
+            has_connect: self.rules.connect.is_some(),
+            zero_based: self.zero_based,
+            cells: self.cells.as_deref(),
+            first: self.first.as_deref(),
+            field: self.field.as_deref().map(str::parse).transpose().map_err(bad_file)?,
         };
-        let field = self.field.as_deref().map(str::parse).transpose().map_err(bad_file)?;
-        let options = ReadOptions { conventions, field, keeps_fields: true, ..ReadOptions::plain(rules) };
-        Ok((TextFile::new(&self.name, Cursor::new(bytes)), options))
+        let options = ReadOptions { keeps_fields: true, ..flags.options(self.rules.rules()?) };
+        Ok((Input::of_stream(&self.name, Cursor::new(bytes)), options))
     }
 }
 
 #[wasm_bindgen(js_name = readPositions)]
 pub fn read_positions(bytes: Vec<u8>, query: Ts<FileQuery>) -> Result<Vec<Ts<PositionEntry>>, Failure> {
-    let (file, options) = query.to_rust()?.open(bytes)?;
-    let mut reader = Reader::new(file, options).map_err(bad_file)?;
+    let (input, options) = query.to_rust()?.open(bytes)?;
     let mut entries = Vec::new();
-    while let batch = reader.next_batch().map_err(bad_file)?
-        && !batch.is_empty()
-    {
-        for entry in batch {
-            entries.push(PositionEntry::from(entry).into_ts()?);
-        }
-    }
-    Ok(entries)
+    let read = input.read_batches(&options, |batch| {
+        entries.extend(batch.iter().map(PositionEntry::from));
+        Ok(())
+    });
+    read.flatten().map_err(bad_file)?;
+    entries.iter().map(|entry| Ok(entry.into_ts()?)).collect()
 }
 
 #[wasm_bindgen(js_name = readGames)]
 pub fn read_games(bytes: Vec<u8>, query: Ts<FileQuery>) -> Result<Vec<Ts<GameEntry>>, Failure> {
-    let (file, options) = query.to_rust()?.open(bytes)?;
-    let mut games = PlayedGames::new(file, options).map_err(bad_file)?;
+    let (input, options) = query.to_rust()?.open(bytes)?;
     let mut entries = Vec::new();
-    while let Some((game, details)) = games.next_game().map_err(bad_file)? {
-        entries.push(GameEntry::new(&game, details)?.into_ts()?);
-    }
-    Ok(entries)
+    let read = read_played_games(input, options, |game, details| {
+        entries.push(GameEntry::new(&game, details)?);
+        Ok(())
+    });
+    read.map_err(bad_file)?;
+    entries.iter().map(|entry| Ok(entry.into_ts()?)).collect()
 }

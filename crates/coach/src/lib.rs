@@ -5,6 +5,8 @@ mod exercise;
 mod finder;
 mod lessons;
 mod mistakes;
+#[cfg(feature = "files")]
+mod progress_file;
 mod puzzle;
 mod rating;
 mod supply;
@@ -15,6 +17,8 @@ use fourline_core::{MemoryError, MoveError, Rules};
 pub use drill::Drill;
 pub use exercise::{Attempt, Exercise, Goal, Response};
 pub use lessons::Lesson;
+#[cfg(feature = "files")]
+pub use progress_file::ProgressFile;
 pub use puzzle::{Puzzle, PuzzleTheme};
 pub use supply::Puzzles;
 pub use training::Training;

@@ -11,6 +11,8 @@ mod book_builder;
 mod budget;
 #[doc(hidden)]
 pub mod clock;
+#[allow(missing_docs, reason = "it is for Fourline's own crates")]
+mod dialect;
 mod engine;
 mod explanation;
 mod guide;
@@ -18,6 +20,7 @@ mod heuristic;
 #[cfg(feature = "training")]
 #[doc(hidden)]
 pub mod internals;
+mod long_solves;
 mod rules;
 mod score;
 #[cfg(feature = "serde")]
@@ -29,7 +32,7 @@ mod tactics;
 
 pub use analysis::{
     Analysis, Analyzer, Grade, Grades, MoveReview, OpeningChoice, Openings, OpeningsError, Oversight, Progress, Review,
-    Share, Split, SplitError,
+    Share,
 };
 pub use book::{Book, BookError};
 pub use book_builder::{BookBuilder, BuildError};
@@ -39,6 +42,7 @@ pub use clock::set_clock;
 pub use engine::{Engine, Limits, Line, SearchReport, Strategy, Value};
 pub use explanation::{Basis, Explanation, Hint, Mark, MarkKind, Passage, Picture, Plan, Reason, ReasonKind};
 pub use heuristic::classic;
+pub use long_solves::{Certificate, CertificateError, CertificateWriter, JobFolder, Split, SplitError, VerifyError};
 pub use rules::{
     ArrayReader, BoardSize, Cell, First, Game, MoveError, Notation, Outcome, ParseError, ParseErrorKind, Player,
     Position, Rules, SizeError, State,
@@ -51,8 +55,9 @@ pub use sys::{CpuTier, MemoryError};
 // For Fourline's own crates. `fourline` does not pass these on.
 #[doc(hidden)]
 pub use {
+    book_builder::{BookFile, BookInProgress, writing_as_it_goes},
+    dialect::Dialect,
     engine::{DEFAULT_MEGABYTES, DEFAULT_OVERHEAD},
     rules::{LINE_LENGTHS, MAX_WIDTH, text},
-    solver::proving,
     sys::MAX_MEGABYTES,
 };

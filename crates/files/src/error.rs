@@ -4,8 +4,6 @@ use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::Kind;
-
 #[derive(Debug)]
 pub struct FileError {
     /// As the user spelled it.
@@ -26,16 +24,20 @@ pub enum Cause {
     #[error("it is a folder")]
     Folder,
     #[error("it is a device or a pipe, and {0} needs a file")]
-    Stream(Kind),
-    #[error("it is {}not {wanted}", found.map_or(String::new(), |found| format!("{found}, ")))]
-    OtherKind { wanted: Kind, found: Option<Kind> },
+    Stream(&'static str),
+    /// With the name of the format that was wanted.
+    #[error("it is not {0}")]
+    OtherKind(&'static str),
+    /// With what it holds, such as "another game".
+    #[error("it holds {0}; --force replaces it")]
+    OtherWork(String),
     /// With the file's other use, such as "standard input".
     #[error("it is also {0}")]
     OtherUse(String),
 }
 
 impl Cause {
-    pub(super) fn at(self, path: &Path) -> FileError {
+    pub fn at(self, path: &Path) -> FileError {
         FileError { path: path.to_owned(), cause: self }
     }
 }
@@ -45,10 +47,7 @@ impl fmt::Display for FileError {
         let path = self.path.display();
         match &self.cause {
             Cause::Locked => write!(f, "another program is writing {path}"),
-            cause @ Cause::OtherKind { wanted, .. } if wanted.is_replaced() => {
-                write!(f, "will not overwrite {path}: {cause}")
-            }
-            cause @ Cause::OtherKind { .. } => write!(f, "will not add to {path}: {cause}"),
+            cause @ (Cause::OtherKind(_) | Cause::OtherWork(_)) => write!(f, "will not change {path}: {cause}"),
             cause @ Cause::OtherUse(_) => write!(f, "cannot use {path}: {cause}"),
             cause => write!(f, "cannot write {path}: {cause}"),
         }
@@ -65,7 +64,9 @@ impl From<Cause> for io::Error {
             Cause::Locked | Cause::Displaced => io::ErrorKind::ResourceBusy,
             Cause::ReadOnly => io::ErrorKind::PermissionDenied,
             Cause::Folder => io::ErrorKind::IsADirectory,
-            Cause::Stream(_) | Cause::OtherKind { .. } | Cause::OtherUse(_) => io::ErrorKind::InvalidInput,
+            Cause::Stream(_) | Cause::OtherKind(_) | Cause::OtherWork(_) | Cause::OtherUse(_) => {
+                io::ErrorKind::InvalidInput
+            }
         };
         io::Error::new(kind, cause)
     }

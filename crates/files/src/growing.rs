@@ -6,24 +6,64 @@ use std::path::{Path, PathBuf};
 
 use super::lock::{Locked, Reservation, Sharing};
 use super::paths::{Target, target_of};
-use super::run::{Claim, note_new_file};
-use super::{Cause, FileError, Kind};
+use super::{Cause, FileError, Format, stream};
 
+#[derive(Debug)]
 pub struct GrowingFile {
     path: PathBuf,
     sink: Sink,
+    /// Kept for its `Drop`, which must come after that of the lock.
+    new_file: NewFile,
 }
 
+#[derive(Debug)]
 enum Sink {
-    File { locked: Locked, target: PathBuf, _claim: Claim },
+    File { locked: Locked, target: PathBuf },
     Stream(File),
+}
+
+/// The file, if it was made here. It is removed again if it stays empty, unless another program has it open.
+#[derive(Debug, Default)]
+struct NewFile(Option<PathBuf>);
+
+impl Drop for NewFile {
+    fn drop(&mut self) {
+        if let Some(target) = &self.0
+            && let Ok(Some(locked)) = Locked::open(target, Sharing::Alone)
+            && locked.is_empty()
+        {
+            let _ = std::fs::remove_file(target);
+        }
+    }
 }
 
 impl GrowingFile {
     /// Opens or creates the file, and takes the lock, which is held until this is dropped.
-    pub fn open(path: &Path, kind: Kind) -> Result<GrowingFile, FileError> {
-        let sink = Sink::open(path, kind).map_err(|cause| cause.at(path))?;
-        Ok(GrowingFile { path: path.to_owned(), sink })
+    pub fn open(path: &Path, format: Format) -> Result<GrowingFile, FileError> {
+        GrowingFile::open_as(path, format, Sharing::Alone)
+    }
+
+    pub(super) fn open_as(path: &Path, format: Format, sharing: Sharing) -> Result<GrowingFile, FileError> {
+        let open = || {
+            let target = match target_of(path)? {
+                Target::File(target) => target,
+                Target::Stream(name) => {
+                    let sink = Sink::Stream(stream::open(&name)?);
+                    return Ok(GrowingFile { path: path.to_owned(), sink, new_file: NewFile::default() });
+                }
+            };
+            let (locked, is_new) = Locked::open_or_create(&target, sharing)?;
+            // A program that reserves the name looks for the file afterwards, so one of the two always sees the other.
+            let is_reserved = locked.is_empty() && Reservation::is_taken(&target);
+            let new_file = NewFile(is_new.then(|| target.clone()));
+            let file = GrowingFile { path: path.to_owned(), sink: Sink::File { locked, target }, new_file };
+            if is_reserved { Err(Cause::Locked) } else { format.check(file.file()).map(|()| file) }
+        };
+        open().map_err(|cause: Cause| cause.at(path))
+    }
+
+    pub(super) fn keep_if_empty(&mut self) {
+        self.new_file.0 = None;
     }
 
     pub fn path(&self) -> &Path {
@@ -38,19 +78,16 @@ impl GrowingFile {
         }
     }
 
-    /// For reading. Where it stands is not known.
+    /// For reading, if it has a [`length`](Self::length). Where it stands is not known.
     pub fn file(&self) -> &File {
         match &self.sink {
             Sink::File { locked: Locked(file), .. } | Sink::Stream(file) => file,
         }
     }
 
+    /// A stream has none, whatever is behind it.
     pub fn length(&self) -> io::Result<u64> {
-        match self.file().metadata() {
-            Ok(metadata) if metadata.is_file() => Ok(metadata.len()),
-            Err(error) if self.target().is_some() => Err(error),
-            _ => Ok(0),
-        }
+        self.target().map_or(Ok(0), |_| Ok(self.file().metadata()?.len()))
     }
 
     /// What follows the last `separator`, looking back no further than any entry is long.
@@ -87,32 +124,6 @@ impl GrowingFile {
     /// Removes the file while it is still locked, so that it cannot be another run's by then.
     pub fn remove(self) -> Result<(), FileError> {
         self.target().map_or(Ok(()), std::fs::remove_file).map_err(|error| Cause::Io(error).at(&self.path))
-    }
-}
-
-impl Sink {
-    fn open(path: &Path, kind: Kind) -> Result<Sink, Cause> {
-        let Target::File(target) = target_of(path)? else { return Sink::open_stream(path, kind) };
-        let claim = Claim::new(path, &target, kind)?;
-        let sharing = if kind.is_shared() { Sharing::WithOtherLogs } else { Sharing::Alone };
-        let (locked, is_new) = Locked::open_or_create(&target, sharing)?;
-        if is_new {
-            note_new_file(&target);
-        }
-        // A program that reserves the name looks for the file afterwards, so one of the two always sees the other.
-        if locked.is_empty() && Reservation::is_taken(&target) {
-            return Err(Cause::Locked);
-        }
-        kind.check(&locked.0, path)?;
-        Ok(Sink::File { locked, target, _claim: claim })
-    }
-
-    fn open_stream(path: &Path, kind: Kind) -> Result<Sink, Cause> {
-        if matches!(kind, Kind::BookJournal | Kind::Certificate) {
-            return Err(Cause::Stream(kind));
-        }
-        // Games are read back, if a file is behind the stream.
-        Ok(Sink::Stream(File::options().read(!kind.is_shared()).append(true).open(path)?))
     }
 }
 

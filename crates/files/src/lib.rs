@@ -4,26 +4,27 @@
 //! |---|---|
 //! | Is written whole: a book, a checkpoint, a saved game | [`ReplacedFile`] |
 //! | Grows, and has one writer: a match's record, PGN, a book's journal | [`GrowingFile`] |
-//! | Grows, and may have many writers: a log | [`SharedFile`] |
-//! | Is only read | [`open_input`], so that the same [run](begin_run) cannot also write it |
+//! | Grows, and may have many writers: a log | [`LogFile`] |
 //!
-//! Opening makes every check and takes the lock, but writes nothing. So open all of a command's files before its work.
-//! What the new contents must keep of the old is for the file's own format to say.
+//! Opening takes the lock and checks the file's [`Format`], but writes nothing. So open all of a command's files before
+//! its work. What the new contents must keep of the old is for the code of each format to say.
 
 mod error;
+mod format;
 mod growing;
-mod kind;
 mod line_reader;
 mod lock;
+mod log;
+mod overlap;
 mod paths;
 mod replaced;
-mod run;
-mod shared;
+mod stream;
 
 pub use error::{Cause, FileError};
+pub use format::Format;
 pub use growing::GrowingFile;
-pub use kind::{BOOK_MAGIC, CERTIFICATE_MAGIC, CHECKPOINT_MAGIC, FAILURES_HEADER, JOURNAL_MARK, Kind};
 pub use line_reader::{LineFault, LineReader};
+pub use log::LogFile;
+pub use overlap::FileUses;
 pub use replaced::{DRAFT_EXTENSION, ReplacedFile};
-pub use run::{begin_run, end_run, note_input, open_input, reading_back, remove_new_empty_files};
-pub use shared::SharedFile;
+pub use stream::standard_input_file;

@@ -26,59 +26,77 @@ impl fmt::Display for LineFault {
 /// as it passes the limit, and the rest of it is skipped.
 pub struct LineReader<R> {
     reader: R,
-    is_skipping: bool,
+    is_within_line: bool,
     after_carriage_return: bool,
 }
 
 impl<R: BufRead> LineReader<R> {
     pub fn new(reader: R) -> LineReader<R> {
-        LineReader { reader, is_skipping: false, after_carriage_return: false }
+        LineReader { reader, is_within_line: false, after_carriage_return: false }
     }
 
-    fn read_line(&mut self) -> io::Result<Option<Vec<u8>>> {
-        let mut line = Vec::new();
+    /// Offers `take` each whole line of the bytes that come next, without a copy, until it returns false for one.
+    pub fn take_lines_while(&mut self, mut take: impl FnMut(&[u8]) -> bool) -> io::Result<()> {
+        let bytes = self.reader.fill_buf()?;
+        let mut used = 0;
+        for end in memchr::memchr2_iter(b'\n', b'\r', bytes) {
+            let is_rest_of_line_end = self.after_carriage_return && end == used && bytes[end] == b'\n';
+            if !is_rest_of_line_end && !take(&bytes[used..end]) {
+                break;
+            }
+            self.after_carriage_return = bytes[end] == b'\r';
+            used = end + 1;
+        }
+        self.reader.consume(used);
+        Ok(())
+    }
+
+    /// The next line, and whether its end has come. One of more than `limit` bytes comes in pieces, which end between
+    /// characters, and in the same places however the bytes arrive.
+    pub fn next_piece(&mut self, limit: usize) -> io::Result<Option<(Vec<u8>, bool)>> {
+        let mut piece = Vec::new();
         loop {
             let bytes = match self.reader.fill_buf() {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                Ok([]) => return Ok((!line.is_empty()).then_some(line)),
+                Ok([]) => return Ok((!piece.is_empty()).then_some((piece, true))),
                 result => result?,
             };
-            let start = usize::from(std::mem::take(&mut self.after_carriage_return) && bytes[0] == b'\n');
-            let end = bytes[start..].iter().position(is_line_end).map(|length| start + length);
-            if !self.is_skipping {
-                line.extend(&bytes[start..end.unwrap_or(bytes.len())]);
+            if std::mem::take(&mut self.after_carriage_return) && bytes[0] == b'\n' {
+                self.reader.consume(1);
+                continue;
             }
+            let goes_on_with_character = bytes[0] & 0xC0 == 0x80 && piece.len() < limit + 4;
+            if piece.len() > limit && !goes_on_with_character {
+                return Ok(Some((piece, false)));
+            }
+            let bytes = &bytes[..bytes.len().min(limit.saturating_sub(piece.len()) + 1)];
+            let end = memchr::memchr2(b'\n', b'\r', bytes);
+            piece.extend(&bytes[..end.unwrap_or(bytes.len())]);
             self.after_carriage_return = end.is_some_and(|end| bytes[end] == b'\r');
             let used = end.map_or(bytes.len(), |end| end + 1);
             self.reader.consume(used);
-            if self.is_skipping {
-                self.is_skipping = end.is_none();
-            } else if end.is_some() || line.len() > MAX_LINE_BYTES {
-                self.is_skipping = end.is_none();
-                return Ok(Some(line));
+            if end.is_some() {
+                return Ok(Some((piece, true)));
             }
         }
     }
-}
-
-fn is_line_end(byte: &u8) -> bool {
-    matches!(byte, b'\n' | b'\r')
 }
 
 impl<R: BufRead> Iterator for LineReader<R> {
     type Item = io::Result<(String, Option<LineFault>)>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let decode = |bytes: Vec<u8>| {
-            let too_long = (bytes.len() > MAX_LINE_BYTES).then_some(LineFault::TooLong(MAX_LINE_BYTES));
-            match String::from_utf8(bytes) {
-                Ok(text) => (text, too_long),
-                Err(error) => {
-                    (String::from_utf8_lossy(error.as_bytes()).into_owned(), too_long.or(Some(LineFault::NotUtf8)))
-                }
+        loop {
+            let (bytes, has_ended) = match self.next_piece(MAX_LINE_BYTES).transpose()? {
+                Ok(piece) => piece,
+                Err(error) => return Some(Err(error)),
+            };
+            if !std::mem::replace(&mut self.is_within_line, !has_ended) {
+                let too_long = (bytes.len() > MAX_LINE_BYTES).then_some(LineFault::TooLong(MAX_LINE_BYTES));
+                let not_text = str::from_utf8(&bytes).is_err().then_some(LineFault::NotUtf8);
+                return Some(Ok((String::from_utf8_lossy(&bytes).into_owned(), too_long.or(not_text))));
             }
-        };
-        self.read_line().transpose().map(|line| line.map(decode))
+        }
     }
 }
 

@@ -10,13 +10,14 @@ use super::{Cause, DRAFT_EXTENSION};
 /// How often to start again when another program changes the file between two steps, before giving way to it.
 pub(super) const ATTEMPTS: usize = 8;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Sharing {
     Alone,
     WithOtherLogs,
 }
 
 /// An open file, for as long as its lock is held.
+#[derive(Debug)]
 pub(super) struct Locked(pub File);
 
 impl Locked {

@@ -7,19 +7,16 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 
 use super::Cause;
+use super::stream::names_a_stream;
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
 
-/// Whoever names one of these means the stream, even when it is redirected to a file.
-const STANDARD_STREAMS: [&str; 6] =
-    ["/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2", "/proc/self/fd/1", "/proc/self/fd/2"];
-
 pub(super) enum Target {
     /// An absolute path whose last part is no symbolic link. There may be no file yet.
     File(PathBuf),
-    /// A device or a pipe. It has no contents to lose.
-    Stream,
+    /// A device or a pipe, by the name to open. It has no contents to lose.
+    Stream(PathBuf),
 }
 
 /// Follows symbolic links, even to a file that does not exist.
@@ -29,31 +26,21 @@ pub(super) fn target_of(path: &Path) -> Result<Target, Cause> {
     if is_spelled_as_folder || existing.as_ref().is_some_and(|metadata| metadata.is_dir()) {
         return Err(Cause::Folder);
     }
-    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        return Ok(Target::Stream);
-    }
     let mut target = std::path::absolute(path)?;
     for _ in 0..MOST_LINKS {
         if names_a_stream(&target) {
-            return Ok(Target::Stream);
+            return Ok(Target::Stream(target));
         }
         match target.read_link() {
             Ok(next) => target = folder_of(&target).join(next),
-            // `/dev/fd/3` can lead to a file that has no name any more.
-            Err(_) if existing.is_some() && path.exists() && !target.exists() => return Ok(Target::Stream),
+            // `/dev/fd/3` can lead to a pipe, or to a file that has no name any more.
+            Err(_) if existing.is_some() && path.exists() && !target.is_file() => {
+                return Ok(Target::Stream(path.to_owned()));
+            }
             Err(_) => return Ok(Target::File(target)),
         }
     }
     Err(io::Error::other("its symbolic links go round in a circle").into())
-}
-
-fn names_a_stream(absolute: &Path) -> bool {
-    if cfg!(windows) {
-        // `NUL`, `CON` and named pipes, once their paths are absolute.
-        absolute.to_string_lossy().starts_with(r"\\.\")
-    } else {
-        STANDARD_STREAMS.iter().any(|name| absolute == Path::new(name))
-    }
 }
 
 pub(super) fn folder_of(target: &Path) -> &Path {

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::lock::{ATTEMPTS, Locked, Reservation, Sharing};
 use super::paths::{Target, folder_of, still_names, target_of};
-use super::run::Claim;
-use super::{Cause, FileError, GrowingFile, Kind};
+use super::{Cause, FileError, Format, GrowingFile, stream};
 
 /// Ends the name of a file that is not finished.
 pub const DRAFT_EXTENSION: &str = "part";
@@ -15,9 +14,7 @@ pub const DRAFT_EXTENSION: &str = "part";
 pub struct ReplacedFile {
     path: PathBuf,
     target: PathBuf,
-    kind: Kind,
     hold: Hold,
-    _claim: Claim,
 }
 
 /// What keeps other writers out.
@@ -28,6 +25,8 @@ enum Hold {
     },
     /// Only on Windows, which cannot replace a file that is open.
     Released,
+    /// There is nothing to keep, or to replace.
+    Stream(File),
 }
 
 impl Hold {
@@ -48,24 +47,31 @@ impl Hold {
     fn file(&self) -> Option<&File> {
         match self {
             Hold::Existing(Locked(file)) => Some(file),
-            Hold::Reserved { .. } | Hold::Released => None,
+            Hold::Reserved { .. } | Hold::Released | Hold::Stream(_) => None,
         }
     }
 }
 
 impl ReplacedFile {
     /// Takes the lock, which is held until this is dropped. The file need not exist, and is not made yet.
-    pub fn open(path: &Path, kind: Kind) -> Result<ReplacedFile, FileError> {
+    pub fn open(path: &Path, format: Format) -> Result<ReplacedFile, FileError> {
+        match target_of(path) {
+            Ok(Target::Stream(_)) => Err(Cause::Stream(format.name).at(path)),
+            _ => ReplacedFile::open_file_or_stream(path, format),
+        }
+    }
+
+    /// The same for what is written once and never read back, and so may also go to a device or a pipe.
+    pub fn open_file_or_stream(path: &Path, format: Format) -> Result<ReplacedFile, FileError> {
         let open = || {
-            let Target::File(target) = target_of(path)? else { return Err(Cause::Stream(kind)) };
-            let claim = Claim::new(path, &target, kind)?;
-            let hold = Hold::take(&target)?;
-            if let Some(file) = hold.file() {
-                kind.check(file, path)?;
-            }
-            Ok(ReplacedFile { path: path.to_owned(), target, kind, hold, _claim: claim })
+            let (hold, target) = match target_of(path)? {
+                Target::File(target) => (Hold::take(&target)?, target),
+                Target::Stream(name) => (Hold::Stream(stream::open(&name)?), name),
+            };
+            hold.file().map_or(Ok(()), |file| format.check(file))?;
+            Ok(ReplacedFile { path: path.to_owned(), target, hold })
         };
-        open().map_err(|cause| cause.at(path))
+        open().map_err(|cause: Cause| cause.at(path))
     }
 
     pub fn path(&self) -> &Path {
@@ -92,31 +98,37 @@ impl ReplacedFile {
     }
 
     fn write_and_swap<T>(&mut self, write: impl FnOnce(Option<&File>, &File) -> io::Result<T>) -> Result<T, Cause> {
+        if let Hold::Stream(stream) = &self.hold {
+            return Ok(write(None, stream)?);
+        }
         // A draft that is dropped removes itself.
         let draft = tempfile::Builder::new()
             .prefix("fourline-")
             .suffix(&format!(".{DRAFT_EXTENSION}"))
             .make_in(folder_of(&self.target), Locked::create_draft)?;
-        let Locked(draft_file) = draft.as_file();
+        let (draft, mut draft_path) = draft.into_parts();
+        let Locked(draft_file) = &draft;
         self.copy_access_to(draft_file)?;
         let written = write(self.contents()?, draft_file)?;
-        draft_file.sync_all()?;
-        self.hold = Hold::Existing(self.swap(|target| Ok(draft.persist(target)?))?);
+        synced(draft_file.sync_all())?;
+        self.swap(&draft_path)?;
+        draft_path.disable_cleanup(true);
+        self.hold = Hold::Existing(draft);
         Ok(written)
     }
 
     /// Opens a draft that outlasts a kill, for a file that takes long to write. It has the file's name, and `.part`.
-    pub fn open_lasting_draft(&self) -> Result<GrowingFile, FileError> {
+    pub fn open_lasting_draft(&self, format: Format) -> Result<GrowingFile, FileError> {
         let beside = if self.path.is_symlink() { &self.target } else { &self.path };
-        GrowingFile::open(&beside.with_added_extension(DRAFT_EXTENSION), self.kind)
+        GrowingFile::open(&beside.with_added_extension(DRAFT_EXTENSION), format)
     }
 
     /// Puts a finished [lasting draft](Self::open_lasting_draft) in the file's place.
     pub fn replace_by(mut self, draft: GrowingFile) -> Result<(), FileError> {
         let mut replace = || {
             self.copy_access_to(draft.file())?;
-            draft.file().sync_all()?;
-            self.swap(|target| std::fs::rename(draft.target().unwrap_or(draft.path()), target))
+            synced(draft.file().sync_all())?;
+            self.swap(draft.target().unwrap_or(draft.path()))
         };
         replace().map_err(|cause| cause.at(&self.path))
     }
@@ -125,8 +137,8 @@ impl ReplacedFile {
         self.hold.file().map_or(Ok(()), |old| copy_access(old, draft))
     }
 
-    /// Lets `rename` move a draft to the file's place.
-    fn swap<T>(&mut self, rename: impl FnOnce(&Path) -> io::Result<T>) -> Result<T, Cause> {
+    /// Moves a draft to the file's place.
+    fn swap(&mut self, draft: &Path) -> Result<(), Cause> {
         // Programs that take no lock may have put something there, which is not ours to replace.
         let is_ours = match self.hold.file() {
             // Windows lets nothing take an open file's place, and a handle's identity may not outlast a renaming.
@@ -141,11 +153,22 @@ impl ReplacedFile {
         if must_release {
             self.hold = Hold::Released;
         }
-        let renamed = rename(&self.target);
+        // On Windows this, unlike `tempfile`'s `persist`, can replace a file that another run is reading.
+        let renamed = std::fs::rename(draft, &self.target);
         if renamed.is_err() && must_release {
             self.hold = Hold::take(&self.target)?;
         }
         Ok(renamed?)
+    }
+}
+
+/// Some file systems, such as an SMB share on macOS, cannot be asked to sync. That is no failure to write.
+fn synced(outcome: io::Result<()>) -> io::Result<()> {
+    match outcome {
+        #[cfg(unix)]
+        Err(error) if error.raw_os_error() == Some(libc::ENOTSUP) => Ok(()),
+        Err(error) if matches!(error.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput) => Ok(()),
+        outcome => outcome,
     }
 }
 
@@ -168,4 +191,11 @@ fn copy_access(old: &File, draft: &File) -> Result<(), Cause> {
         draft.set_permissions(metadata.permissions())?;
     }
     Ok(())
+}
+
+#[cfg(all(test, unix))]
+#[test]
+fn only_a_sync_that_was_tried_can_fail() {
+    let outcome = |code| synced(Err(io::Error::from_raw_os_error(code))).is_ok();
+    assert_eq!([libc::ENOTSUP, libc::EINVAL, libc::EIO, libc::ENOSPC].map(outcome), [true, true, false, false]);
 }

@@ -1,12 +1,14 @@
 //! Solved positions as lines of text, CSV or JSON, in a form that reads back.
 
 use std::collections::BTreeMap;
+use std::fmt::{Display, Write};
 
 use anyhow::Result;
+use fourline_core::Notation;
 use fourline_core::text::Conventions;
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::header::names_position;
+use super::reader::names_position;
 use super::{Answer, Entry, KeptField, ReadOptions, csv_row, csv_text, one_line};
 
 /// Writes a line for each entry. One with no answer is a position that could not be read.
@@ -26,10 +28,18 @@ impl AnswerTable {
 
     pub fn text(&self, entry: &Entry, answer: Option<&Answer>) -> String {
         let mut line = one_line(&entry.text);
-        for score in self.scores(answer, "-") {
-            line.extend([" ", &score]);
-        }
-        line
+        self.for_each_score(answer, "-", |score| _ = write!(line, " {score}"));
+        self.in_letters(entry, line.get(entry.text.len()..).unwrap_or_default()).unwrap_or(line)
+    }
+
+    /// The line of a FEN with its moves in letters, if in digits the `scores` after them would read as more moves.
+    fn in_letters(&self, entry: &Entry, scores: &str) -> Option<String> {
+        let has_fen = entry.game.as_ref().is_ok_and(|game| !game.moves().is_empty()) && entry.text.contains('/');
+        let (fen, moves) = has_fen.then(|| entry.text.split_once(" moves "))??;
+        let mut game = entry.game.clone().ok().filter(|_| !moves.contains(char::is_alphabetic))?;
+        let letters = game.written(Notation::Letter).concat();
+        let is_move = game.play_text(scores, self.options.conventions.numbering).is_ok();
+        is_move.then(|| format!("{fen} moves {letters}{scores}"))
     }
 
     /// The header of a CSV, unless it has been given out. The `first` entry decides which fields are kept.
@@ -48,7 +58,8 @@ impl AnswerTable {
     }
 
     pub fn csv(&self, entry: &Entry, answer: Option<&Answer>) -> Result<String> {
-        let mut row = [vec![csv_text(&entry.text)], self.scores(answer, "")].concat();
+        let mut row = vec![csv_text(&entry.text)];
+        self.for_each_score(answer, "", |score| row.push(score.to_string()));
         row.resize(row.len().max(1 + self.score_names().len()), String::new());
         for (index, name) in self.kept.iter().flatten().enumerate() {
             // A table's columns may share a name, so the one in the same place comes first.
@@ -96,10 +107,11 @@ impl AnswerTable {
         self.has_own_score().then(|| "score".to_owned()).into_iter().chain(moves).collect()
     }
 
-    fn scores(&self, answer: Option<&Answer>, unplayable: &str) -> Vec<String> {
-        let Some(Answer { score: own, moves, .. }) = answer else { return vec!["error".to_owned()] };
-        let scores = self.has_own_score().then_some(Some(*own)).into_iter().chain(moves.iter().copied());
-        scores.map(|score| score.map_or(unplayable.to_owned(), |score| score.to_string())).collect()
+    fn for_each_score(&self, answer: Option<&Answer>, unplayable: &str, mut take: impl FnMut(&dyn Display)) {
+        let Some(Answer { score: own, moves, .. }) = answer else { return take(&"error") };
+        for score in self.has_own_score().then_some(Some(*own)).iter().chain(moves) {
+            take(score.as_ref().map_or(&unplayable, |score| score));
+        }
     }
 
     fn kept_fields<'a>(&self, entry: &'a Entry) -> &'a [KeptField] {

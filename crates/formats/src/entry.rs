@@ -2,10 +2,8 @@
 
 use fourline_core::text::Conventions;
 use fourline_core::text::pgn::Variations;
-use fourline_core::text::sides::Opener;
 use fourline_core::{Game, Outcome};
 
-use super::failure::{Failure, Fault};
 use super::record::{MoveInfo, SavedGame};
 
 /// The scores that a file gives for a position, all for the side to move.
@@ -48,48 +46,33 @@ pub struct Entry {
     pub line: usize,
     /// The position as it is shown in results, in a form that reads back.
     pub text: String,
-    pub game: Result<Game, Failure>,
+    pub game: Result<Game, String>,
     pub claims: Claims,
     pub fields: Vec<KeptField>,
     pub details: Option<Box<Details>>,
-    /// For cells, how it is known who began.
-    pub(super) opener: Option<Opener>,
 }
 
 impl Entry {
-    pub(super) fn new(text: impl Into<String>, game: Result<Game, Failure>) -> Entry {
-        Entry {
-            line: 0,
-            text: text.into(),
-            game,
-            claims: Claims::default(),
-            fields: Vec::new(),
-            details: None,
-            opener: None,
-        }
+    pub(super) fn new(text: impl Into<String>, game: Result<Game, String>) -> Entry {
+        Entry { line: 0, text: text.into(), game, claims: Claims::default(), fields: Vec::new(), details: None }
     }
 
     pub(super) fn failed(cause: impl ToString) -> Entry {
-        Entry::new("-", Err(cause.to_string().into()))
-    }
-
-    pub(super) fn fails_with(&self, fault: Fault) -> bool {
-        self.game.as_ref().is_err_and(|failure| failure.fault == fault)
+        Entry::new("-", Err(cause.to_string()))
     }
 
     /// For a game that a file has in a form of its own.
     pub(super) fn of_game(game: Game, details: Details, conventions: &Conventions) -> Entry {
         let stated = details.ending.as_ref().map(|(outcome, _)| *outcome);
-        let checked = check_result(&game, stated)
-            .map_err(Failure::from)
-            .and_then(|()| Ok(conventions.check(game.state().rules())?));
+        let is_for_rules = || conventions.check(game.state().rules()).map_err(|error| error.to_string());
+        let checked = check_result(&game, stated).and_then(|()| is_for_rules());
         let text = game.shown(conventions);
         Entry { details: Some(details.into()), ..Entry::new(text, checked.map(|()| game)) }
     }
 }
 
 /// Fails if the moves end the game with another result than the `stated` one.
-pub(super) fn check_result(game: &Game, stated: Option<Outcome>) -> Result<(), String> {
+pub fn check_result(game: &Game, stated: Option<Outcome>) -> Result<(), String> {
     match game.state().outcome().zip(stated) {
         Some((shown, stated)) if shown != stated => {
             Err(format!("its result is {}, but its moves end in {}", stated.word(), shown.word()))

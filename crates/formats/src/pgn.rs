@@ -1,24 +1,16 @@
 //! Games as PGN, in Cute Chess's style, and what the tags and comments of any PGN say.
 
-use anyhow::Result;
-use fourline_core::text::Conventions;
-use fourline_core::text::pgn::{PgnGame, PgnReader};
+use fourline_core::text::pgn::{PgnGame, PgnText};
 use fourline_core::{Game, Notation, Outcome, Player, State};
 
 use super::entry::{Details, Entry, KeptField};
-use super::record::{GameRecord, GameResult, MoveInfo};
-use super::row::Row;
-use super::{TextFile, one_line};
+use super::record::{GameResult, MoveInfo};
+use super::{ReadOptions, one_line};
 
 const RESULTS: [(GameResult, &str); 3] =
     [(GameResult::P1Win, "1-0"), (GameResult::P2Win, "0-1"), (GameResult::Draw, "1/2-1/2")];
 /// What is said of a move that was imposed.
 pub const OPENING_COMMENT: &str = "book";
-
-/// The value of the `Event` tag.
-pub fn event_name(match_id: &str) -> String {
-    format!("Fourline match {match_id}")
-}
 
 /// All that a PGN says beside a game's moves. A tag with no value is written as unknown.
 #[derive(Default)]
@@ -34,22 +26,6 @@ pub struct Annotations {
     pub comments: Vec<String>,
     /// Other games from the same start.
     pub variations: Vec<Game>,
-}
-
-pub fn write_game(record: &GameRecord) -> Result<String> {
-    let placement = record.placement.as_ref();
-    let comment = |info: &Option<MoveInfo>| info.as_ref().map_or(OPENING_COMMENT.to_owned(), write_comment);
-    let annotations = Annotations {
-        event: placement.map(|placement| event_name(&placement.id)),
-        date: record.date.clone(),
-        round: placement.map(|placement| placement.game.to_string()),
-        players: Some([record.p1.clone(), record.p2.clone()]),
-        outcome: Some(record.result.into()),
-        termination: record.detail.as_ref().map(|_| termination(&record.reason).to_owned()),
-        comments: record.move_info.iter().map(comment).collect(),
-        variations: Vec::new(),
-    };
-    Ok(annotations.write(&record.moves.history()?))
 }
 
 impl Annotations {
@@ -119,17 +95,8 @@ fn write_variation(variation: &Game, first: usize) -> String {
     format!(" ({})", moves.join(" "))
 }
 
-/// The standard's word for the reason of a forfeit.
-fn termination(reason: &str) -> &'static str {
-    match reason {
-        "time forfeit" => "time forfeit",
-        "illegal move" => "rules infraction",
-        _ => "abandoned",
-    }
-}
-
 /// Such as `+0.35/9 0.050s` or `-M6/30 0.001s`.
-fn write_comment(info: &MoveInfo) -> String {
+pub fn write_comment(info: &MoveInfo) -> String {
     let score = match info
         .score
         .as_ref()
@@ -154,7 +121,11 @@ fn read_comment(comment: &str) -> Option<MoveInfo> {
     Some(MoveInfo { ms: seconds * 1e3, score: Some(score), depth: depth.parse().ok(), nodes: None })
 }
 
-fn read_entry(PgnGame { tags, game, comments, variations }: PgnGame, conventions: &Conventions) -> Entry {
+pub(crate) fn read_entry(text: &PgnText, ReadOptions { conventions, .. }: &ReadOptions) -> Entry {
+    let PgnGame { tags, game, comments, variations } = match text.play(conventions) {
+        Ok(played) => played,
+        Err(cause) => return Entry::failed(cause),
+    };
     let name = |tag: &str| tags.get(tag).filter(|name| *name != "?").cloned();
     let result = RESULTS.iter().find(|(_, text)| tags.get("result").is_some_and(|result| result == text));
     let details = Details {
@@ -167,23 +138,4 @@ fn read_entry(PgnGame { tags, game, comments, variations }: PgnGame, conventions
     };
     let fields = tags.into_iter().map(|(name, text)| KeptField { name, text, is_json: false }).collect();
     Entry { fields, ..Entry::of_game(game, details, conventions) }
-}
-
-/// Reads on by a line, unless a game is waiting. `None` at the end of the file.
-pub(super) fn next_row(reader: &mut PgnReader, file: &mut TextFile, conventions: &Conventions) -> Result<Option<Row>> {
-    let mut has_ended = false;
-    if reader.games.is_empty() {
-        match file.next_line()? {
-            Some(Ok(line)) => reader.read_line(&line),
-            Some(Err(fault)) => return Ok(Some(Row::failed(fault))),
-            None => {
-                reader.finish();
-                has_ended = true;
-            }
-        }
-    }
-    Ok(match reader.games.pop_front() {
-        Some(read) => Some(read.map_or_else(Row::failed, |game| Row::settled(read_entry(game, conventions)))),
-        None => (!has_ended).then(Row::gap),
-    })
 }

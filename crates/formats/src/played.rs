@@ -1,18 +1,9 @@
 //! Games to review: whole ones, and positions with the move that an agent chose in each.
 
-use std::path::Path;
-
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use fourline_core::Game;
 
-use super::{Details, Entry, ReadOptions, Reader, TextFile};
-
-pub struct PlayedGames {
-    reader: Reader,
-    /// Read ahead.
-    second: Option<(Game, Entry)>,
-    is_first: bool,
-}
+use super::{Details, Entry, Input, ReadOptions};
 
 fn is_lone_move(game: &Game, entry: &Entry) -> bool {
     let has_details =
@@ -20,25 +11,25 @@ fn is_lone_move(game: &Game, entry: &Entry) -> bool {
     game.moves().len() == 1 && entry.fields.is_empty() && !has_details
 }
 
-impl PlayedGames {
-    pub fn open(path: &Path, options: ReadOptions) -> Result<PlayedGames> {
-        PlayedGames::new(TextFile::open(path)?, options)
-    }
-
-    pub fn new(file: TextFile, options: ReadOptions) -> Result<PlayedGames> {
-        let reader = Reader::new(file, ReadOptions { keeps_fields: true, reads_choices: true, ..options })?;
-        Ok(PlayedGames { reader, second: None, is_first: true })
-    }
-
-    pub fn next_game(&mut self) -> Result<Option<(Game, Details)>> {
-        let next = if self.second.is_some() { self.second.take() } else { self.reader.next_game()? };
-        let Some((game, entry)) = next else { return Ok(None) };
-        if std::mem::take(&mut self.is_first) && is_lone_move(&game, &entry) {
-            self.second = self.reader.next_game()?;
-            if self.second.as_ref().is_some_and(|(game, entry)| is_lone_move(game, entry)) {
-                bail!("{}: each line has one move; put the moves of a game on one line", self.reader.place());
-            }
+/// Gives `take` each game. A file that begins with two lone moves is one game written downwards, and is refused.
+pub fn read_played_games(
+    input: Input,
+    options: ReadOptions,
+    mut take: impl FnMut(Game, Details) -> Result<()>,
+) -> Result<()> {
+    let name = input.name().to_owned();
+    let mut is_first = true;
+    let mut first_move = None;
+    input.read_games(&ReadOptions { keeps_fields: true, reads_choices: true, ..options }, |game, entry| {
+        let is_lone = is_lone_move(game, entry);
+        let played = (game.clone(), *entry.details.clone().unwrap_or_default());
+        if std::mem::take(&mut is_first) && is_lone {
+            first_move = Some(played);
+            return Ok(());
         }
-        Ok(Some((game, *entry.details.unwrap_or_default())))
-    }
+        let is_column = is_lone && first_move.is_some();
+        ensure!(!is_column, "{name}, line {}: each line has one move; put the moves of a game on one line", entry.line);
+        first_move.take().into_iter().chain([played]).try_for_each(|(game, details)| take(game, details))
+    })?;
+    first_move.map_or(Ok(()), |(game, details)| take(game, details))
 }

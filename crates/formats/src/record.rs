@@ -1,18 +1,13 @@
-//! The JSON forms of a game: a line of a match record, and a saved game. `docs/formats.md` describes both.
-
-use std::path::Path;
+//! A game in JSON: a saved game, and what a line of a match record shares with it. `docs/formats.md` describes both.
 
 use anyhow::{Context, Result, bail, ensure};
 use fourline_core::text::Conventions;
-use fourline_core::text::items::is_comment;
 use fourline_core::{BoardSize, Game, Outcome, Player, Rules};
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::TextFile;
-use super::entry::{Details, Entry, check_result};
-use super::rows::values::{Reach, measure, too_long};
+use super::entry::{Details, Entry};
 
 pub const VERSION: u32 = 1;
 
@@ -113,60 +108,7 @@ pub struct MoveInfo {
     pub nodes: Option<u64>,
 }
 
-/// A game's place in a match.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Placement {
-    /// A checksum of the match's settings.
-    #[serde(rename = "match")]
-    pub id: String,
-    /// From 1, up to `games`.
-    pub game: u64,
-    pub games: u64,
-    /// Shared by the two games that have one opening with the colours swapped.
-    pub pair: u64,
-    /// This shard from 1, and the number of shards.
-    pub shard: [u64; 2],
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct GameRecord {
-    #[serde(default = "current_version")]
-    pub version: u32,
-    /// Other programs' records may have none.
-    #[serde(flatten, deserialize_with = "placement_if_any")]
-    pub placement: Option<Placement>,
-    pub p1: String,
-    pub p2: String,
-    #[serde(flatten)]
-    pub moves: Moves,
-    /// How many of the moves came from the opening file.
-    #[serde(default)]
-    pub opening_plies: usize,
-    /// As long as the moves, with `None` for those of the opening. Older records have none.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub move_info: Vec<Option<MoveInfo>>,
-    pub result: GameResult,
-    #[serde(default)]
-    pub reason: String,
-    /// What a forfeiting engine did.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub detail: Option<String>,
-    /// Such as `2026-01-31`, in UTC.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub date: Option<String>,
-    /// On the first line of a file.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub settings: Option<Value>,
-}
-
-/// Left to itself, serde would take a damaged placement for none.
-fn placement_if_any<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Placement>, D::Error> {
-    let fields = Value::deserialize(deserializer)?;
-    let is_ours = fields.get("match").and(fields.get("shard")).is_some();
-    is_ours.then(|| serde_json::from_value(fields).map_err(serde::de::Error::custom)).transpose()
-}
-
-fn current_version() -> u32 {
+pub fn current_version() -> u32 {
     VERSION
 }
 
@@ -195,7 +137,7 @@ pub(super) fn is_ours<'a>(value: impl Fn(&str) -> Option<&'a str>) -> bool {
 }
 
 /// Reads either form. Left to itself, serde would not name the field that is wrong.
-fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
+pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
     const NUMBERS: [&str; 9] =
         ["version", "game", "games", "pair", "shard", "connect", "moves", "opening_plies", "level"];
     let object: Map<String, Value> = serde_json::from_str(text).context("it is not an object in JSON")?;
@@ -244,56 +186,4 @@ pub(super) fn read_entry(text: &str, conventions: &Conventions) -> Entry {
         ))
     };
     read().unwrap_or_else(|error| Entry::failed(format!("{error:#}")))
-}
-
-/// The games of a match's record.
-pub struct Records {
-    pub file: TextFile,
-    /// Whether the file ended within a game, as it may when a match is killed. That game is left out, with a warning.
-    pub is_cut_short: bool,
-}
-
-impl Records {
-    pub fn open(path: &Path) -> Result<Records> {
-        Ok(Records { file: TextFile::open(path)?, is_cut_short: false })
-    }
-
-    pub fn next_record(&mut self) -> Result<Option<GameRecord>> {
-        let Some(text) = self.next_object()? else { return Ok(None) };
-        let record: GameRecord = parse(&text).with_context(|| format!("{}: this is not a game", self.file.place()))?;
-        record.check().with_context(|| self.file.place())?;
-        Ok(Some(record))
-    }
-
-    fn next_object(&mut self) -> Result<Option<String>> {
-        let file = &mut self.file;
-        while file.peek_line()?.is_some_and(|line| line.trim().is_empty() || is_comment(line.trim())) {
-            file.next_line()?;
-        }
-        let Some(is_object) = file.peek_line()?.map(|line| line.trim().starts_with('{')) else { return Ok(None) };
-        file.skip_indentation();
-        ensure!(is_object, "{}: this is not a game: it is not an object in JSON", file.place());
-        match measure(file)? {
-            Reach::Whole(length) => Ok(Some(file.take(length).to_owned())),
-            Reach::Broken(_) => bail!("{}: this is not a game: it is cut short", file.place()),
-            Reach::TooLong => Err(too_long(file)),
-            Reach::CutShort => {
-                log::warn!("{}: the last game is cut short, and is left out", file.place());
-                file.take(file.ahead().len());
-                self.is_cut_short = true;
-                Ok(None)
-            }
-        }
-    }
-}
-
-impl GameRecord {
-    /// Fails if the moves contradict the result. Another program's record may have moves that are not in our form.
-    fn check(&self) -> Result<()> {
-        match self.moves.history() {
-            Ok(game) => check_result(&game, Some(self.result.into())).map_err(anyhow::Error::msg),
-            Err(error) if self.placement.is_some() => Err(error),
-            Err(_) => Ok(()),
-        }
-    }
 }

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use fourline_core::text::{Dialect, quoted};
+use fourline_core::Dialect;
+use fourline_core::text::quoted;
 use fourline_core::{Game, Outcome, Player, Rules, State, StopToken};
 use fourline_formats::one_line;
 use fourline_formats::record::MoveInfo;

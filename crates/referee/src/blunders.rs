@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::record::GameRecord;
 use anyhow::Result;
 use fourline_core::{Analysis, Bounds, Game, MoveReview, Question, Share};
-use fourline_formats::record::GameRecord;
 use fourline_study::{Findings, Mistake};
 
 pub struct Blunder {

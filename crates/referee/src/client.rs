@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-use fourline_core::text::{Dialect, quoted};
+use fourline_core::Dialect;
+use fourline_core::text::quoted;
 use fourline_core::{BoardSize, Game, Notation, Rules, StopToken};
 use fourline_formats::record::MoveInfo;
 

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::record::Placement;
 use anyhow::{Result, ensure};
-use fourline_formats::record::Placement;
 
 use super::schedule::MAX_GAMES;
 

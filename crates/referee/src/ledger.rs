@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, bail, ensure};
 use bitvec::vec::BitVec;
-use fourline_files::{GrowingFile, reading_back};
-use fourline_formats::pgn;
-use fourline_formats::record::{GameRecord, Records, VERSION};
+use fourline_files::GrowingFile;
+use fourline_formats::record::VERSION;
 use serde_json::Value;
 
-use super::pgn_mender::{complete_pgn, end_last_game};
+use super::pgn_file::{complete_pgn, end_last_game, write_game};
+use super::record::{GameRecord, Records};
 use super::schedule::Schedule;
 use super::{MatchFiles, Standings};
 
@@ -51,15 +51,18 @@ impl Ledger {
 
     /// Goes on from the games that the record has, and writes each new game to `files`.
     pub fn write_to(&mut self, mut files: MatchFiles, schedule: &Schedule) -> Result<()> {
+        if let Some(record) = files.record.as_mut().filter(|_| files.replaces_record) {
+            record.drop_end(record.length()?)?;
+        }
         if let Some(record) = &mut files.record
             && record.length()? > 0
         {
-            reading_back(|| self.read_back(record, schedule))
+            self.read_back(record, schedule)
                 .with_context(|| format!("cannot resume from {}", record.path().display()))?;
         }
         if let Some(pgn) = &mut files.pgn {
             if let Some(record) = files.record.as_ref().filter(|_| self.standings.games > 0) {
-                reading_back(|| complete_pgn(&self.id, record.path(), pgn))?;
+                complete_pgn(&self.id, record.path(), pgn)?;
             }
             end_last_game(pgn)?;
         }
@@ -71,19 +74,18 @@ impl Ledger {
     fn read_back(&mut self, journal: &mut GrowingFile, schedule: &Schedule) -> Result<()> {
         let mut records = Records::open(journal.path())?;
         while let Some(record) = records.next_record()? {
-            let file = &records.file;
             let changes = self.changes_since(&record, schedule);
             ensure!(changes.is_empty(), "the settings have changed: {}", changes.join("; "));
             let Some(placement) = record.placement.as_ref().filter(|placement| placement.id == self.id) else {
-                bail!("the settings have changed: {} is from another match", file.place());
+                bail!("the settings have changed: {} is from another match", records.place());
             };
             ensure!(
                 (1..=schedule.games()).contains(&placement.game),
                 "{}: there is no game {}",
-                file.place(),
+                records.place(),
                 placement.game
             );
-            ensure!(self.count(&record), "{}: game {} is there twice", file.place(), placement.game);
+            ensure!(self.count(&record), "{}: game {} is there twice", records.place(), placement.game);
         }
         let tail = journal.tail(b"\n")?;
         if !records.is_cut_short {
@@ -127,7 +129,7 @@ impl Ledger {
             journal.append(&(serde_json::to_string(&record)? + "\n"))?;
         }
         if let Some(journal) = &mut self.files.pgn {
-            journal.append(&pgn::write_game(&record)?)?;
+            journal.append(&write_game(&record)?)?;
         }
         self.count(&record);
         Ok(())

@@ -3,34 +3,37 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use fourline_files::{GrowingFile, Kind, SharedFile, note_input};
+use fourline_files::{FileUses, GrowingFile};
 
-use super::EngineSpec;
+use super::{EngineSpec, pgn_file, record};
 
 #[derive(Default)]
 pub struct MatchFiles {
     pub(super) record: Option<GrowingFile>,
     pub(super) pgn: Option<GrowingFile>,
+    pub(super) replaces_record: bool,
 }
 
 impl MatchFiles {
-    pub fn open(specs: &[EngineSpec], record: Option<&Path>, pgn: Option<&Path>, resume: bool) -> Result<MatchFiles> {
-        specs.iter().flat_map(files_read_by).try_for_each(|path| note_input(&path))?;
-        let record = record.map(|path| GrowingFile::open(path, Kind::Record)).transpose()?;
-        let pgn = pgn.map(|path| GrowingFile::open(path, Kind::Pgn)).transpose()?;
+    /// A record that has games is gone on from with `resume`, and is emptied with `force`.
+    pub fn open(record: Option<&Path>, pgn: Option<&Path>, resume: bool, force: bool) -> Result<MatchFiles> {
+        let record = record.map(|path| GrowingFile::open(path, record::FORMAT)).transpose()?;
+        let pgn = pgn.map(|path| GrowingFile::open(path, pgn_file::FORMAT)).transpose()?;
         if let Some(record) = &record {
             ensure!(
-                resume || record.length()? == 0,
-                "{} already has games: add --resume to go on with that match, or name another file",
+                resume || force || record.length()? == 0,
+                "{} already has games: add --resume to go on with that match, or --force to replace it",
                 record.path().display()
             );
         }
-        // A log stays open for the rest of the run.
-        for path in specs.iter().filter_map(|spec| spec.stderr.as_deref()) {
-            SharedFile::open(Path::new(path), Kind::EngineErrors)?;
-        }
-        Ok(MatchFiles { record, pgn })
+        Ok(MatchFiles { record, pgn, replaces_record: force })
     }
+}
+
+/// Adds the files that these engines read, and their logs.
+pub fn note_engine_files(specs: &[EngineSpec], uses: &mut FileUses) {
+    uses.inputs.extend(specs.iter().flat_map(files_read_by));
+    uses.logs.extend(specs.iter().filter_map(|spec| Some(spec.stderr.as_ref()?.path.clone())));
 }
 
 /// The existing files that an engine's words name: its program, and any in its arguments and options but its own logs.

@@ -5,8 +5,8 @@
 
 use std::collections::HashMap;
 
+use super::record::GameRecord;
 use fourline_formats::one_line;
-use fourline_formats::record::GameRecord;
 use serde::Deserialize;
 
 use super::EngineSpec;

@@ -11,8 +11,8 @@ use fourline_files::LineReader;
 use fourline_formats::one_line;
 
 use super::EngineSpec;
-use super::family::Family;
 use super::input::Input;
+use super::process_group::ProcessGroup;
 use super::program::engine_command;
 use super::stderr::StandardError;
 
@@ -38,7 +38,7 @@ pub(super) struct Process {
     lines: Receiver<(String, Instant)>,
     interrupt: StopToken,
     errors: StandardError,
-    family: Family,
+    group: ProcessGroup,
     /// Names the engine and its game in the log.
     pub label: String,
 }
@@ -47,15 +47,15 @@ impl Process {
     /// Any failure here is the referee's, or the user's, and never the engine's.
     pub fn start(spec: &EngineSpec, interrupt: &StopToken) -> Result<Process> {
         let mut command = engine_command(spec)?;
-        let (errors, errors_pipe) = StandardError::open(spec.stderr.as_deref())?;
+        let (errors, errors_pipe) = StandardError::open(spec.stderr.as_ref())?;
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors_pipe);
-        let (family, mut child) = Family::start(command)?;
+        let (group, mut child) = ProcessGroup::start(command)?;
 
         let input = child.stdin.take();
         let output = child.stdout.take();
         let (sender, lines) = sync_channel(256);
         let label = one_line(spec.name.as_deref().unwrap_or(spec.program()));
-        let mut process = Process { child, input: None, lines, interrupt: interrupt.clone(), errors, family, label };
+        let mut process = Process { child, input: None, lines, interrupt: interrupt.clone(), errors, group, label };
         process.input = input.map(Input::new).transpose()?;
         let output = BufReader::new(output.context("it has no output")?);
         let forward = move || {
@@ -148,7 +148,7 @@ impl Drop for Process {
             self.interrupt = StopToken::default();
             self.exits_within(Duration::from_millis(200));
         }
-        self.family.end();
+        self.group.end();
         let _ = self.child.kill();
         let _ = self.child.wait();
         self.errors.drain(LOOK_AROUND);

@@ -6,10 +6,10 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use fourline_core::{Analyzer, Budget};
 use fourline_formats::one_line;
-use fourline_formats::record::Records;
 
 use super::coverage::Coverage;
 use super::names::Spellings;
+use super::record::Records;
 use super::{BlunderLists, Standings};
 
 #[derive(Default)]
@@ -34,18 +34,17 @@ impl Report {
         let mut records = Records::open(path)?;
         while let Some(mut record) = records.next_record()? {
             self.spellings.unify(&mut record);
-            let file = &records.file;
             if let Some(placement) = &record.placement {
                 let coverage = self.matches.entry(placement.id.clone()).or_default();
                 coverage.has_sprt |= record.settings.as_ref().is_some_and(|settings| settings["sprt"].is_object());
-                if !coverage.add(placement).with_context(|| file.place())? {
+                if !coverage.add(placement).with_context(|| records.place())? {
                     continue;
                 }
             }
             self.standings.add(&record);
             if let Some((analyzer, budget)) = &mut self.judge {
                 let game = record.placement.as_ref().map_or(self.standings.games, |placement| placement.game);
-                self.blunders.add(&record, game, &mut analyzer.within(budget)).with_context(|| file.place())?;
+                self.blunders.add(&record, game, &mut analyzer.within(budget)).with_context(|| records.place())?;
             }
             counted();
         }

@@ -83,6 +83,14 @@ impl Schedule {
         self.games_per_pairing * self.pairings.len() as u64
     }
 
+    /// How many [`fixtures`](Self::fixtures) there are.
+    pub(super) fn games_in_shard(&self) -> u64 {
+        let own_among = |pairs: u64| (pairs + self.shard.count - self.shard.number) / self.shard.count;
+        let [whole_rounds, begun_rounds] = [self.games_per_pairing / 2, self.games_per_pairing.div_ceil(2)];
+        // Every pair has a first game, and those of whole rounds have a second.
+        own_among(begun_rounds * self.pairings.len() as u64) + own_among(whole_rounds * self.pairings.len() as u64)
+    }
+
     /// This shard's games, in order. Each round gives every pairing one opening, with each colour.
     pub(super) fn fixtures(&self) -> impl Iterator<Item = Fixture<'_>> + Send {
         let pairings = self.pairings.len() as u64;
@@ -101,5 +109,15 @@ impl Schedule {
             })
         };
         (0..self.games()).filter_map(fixture)
+    }
+}
+
+#[test]
+fn a_shard_counts_its_own_games() {
+    for (engines, games, count) in (2..5).flat_map(|engines| (1..8).map(move |games| (engines, games, 1 + games % 4))) {
+        for shard in (1..=count).map(|number| Shard { number, count }) {
+            let schedule = Schedule::new(engines, false, games, vec!["4".parse().unwrap()], None, shard);
+            assert_eq!(schedule.games_in_shard(), schedule.fixtures().count() as u64);
+        }
     }
 }

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
+use crate::stderr::EngineLog;
+use fourline_core::Dialect;
 use fourline_core::Notation;
-use fourline_core::text::{Dialect, quoted};
+use fourline_core::text::quoted;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,7 +48,7 @@ pub struct EngineSpec {
     timeout: Option<f64>,
     /// It changes no game, so a match may be resumed with another.
     #[serde(skip)]
-    pub stderr: Option<String>,
+    pub stderr: Option<EngineLog>,
 }
 
 /// The same for all spellings of an option's name.
@@ -114,7 +116,7 @@ impl EngineSpec {
             "cmd" => self.cmd = text(),
             "arg" => self.args.push(value.to_owned()),
             "dir" => self.dir = text(),
-            "stderr" => self.stderr = text(),
+            "stderr" => self.stderr = Some(EngineLog::new(value)),
             "name" => self.name = text(),
             "proto" => self.proto = Dialect::named(value).ok_or_else(|| needs("ugi, uci or cfp")).map(|_| text())?,
             "notation" => {

@@ -5,7 +5,9 @@ use std::fmt::Write;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use fourline_formats::one_line;
-use fourline_formats::record::{GameRecord, GameResult};
+use fourline_formats::record::GameResult;
+
+use super::record::GameRecord;
 
 use super::ratings::joint_ratings;
 use super::{Sprt, Tally};

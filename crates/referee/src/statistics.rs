@@ -2,6 +2,7 @@
 
 use std::f64::consts::{LN_10, SQRT_2};
 
+use fourline_core::Share;
 use serde::Serialize;
 
 /// One side's results. Both lists run from the worst result to the best.
@@ -82,7 +83,6 @@ impl Tally {
 
     /// Parts of it are infinite or NaN where the games cannot tell: when they are few, or all ended alike.
     pub fn estimate(&self) -> Estimate {
-        const Z_95: f64 = 1.959_963_984_540_054;
         let (mean, deviation) = Distribution::observed(self.counts(), 0.0).mean_and_deviation();
         let samples = self.counts().iter().sum::<u64>() as f64 * self.share_of_evidence();
         let is_too_few = samples < if deviation > 0.0 { 1.99 } else { 4.99 };
@@ -90,7 +90,7 @@ impl Tally {
         Estimate {
             elo: elo_of(mean),
             margin: if error > 0.0 {
-                (elo_of(mean + Z_95 * error) - elo_of(mean - Z_95 * error)) / 2.0
+                (elo_of(mean + Share::DEVIATIONS_95 * error) - elo_of(mean - Share::DEVIATIONS_95 * error)) / 2.0
             } else {
                 f64::NAN
             },

@@ -2,17 +2,64 @@
 
 use std::collections::VecDeque;
 use std::io::{self, PipeWriter, Read};
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use anyhow::Result;
-use fourline_files::{Kind, SharedFile};
+use fourline_files::{Format, LogFile};
 use fourline_formats::one_line;
+
+use super::EngineSpec;
 
 const KEPT_BYTES: usize = 2000;
 const KEPT_LINES: usize = 12;
+
+/// An engine may write any text, so all that can be refused is what is no text, or has the header of something else.
+const FORMAT: Format = Format {
+    name: "a log of standard error",
+    is_start: |start| {
+        let headers =
+            ["#!", "# fourline", "FOURLINE", "{\"version\":", "[Event \"", "position,", "<!DOCTYPE html><html"];
+        !start.contains('\0') && !headers.iter().any(|header| start.starts_with(header))
+    },
+};
+
+/// The file of `stderr=`. It is opened once, and outlasts the engine's restarts.
+#[derive(Clone, Debug)]
+pub struct EngineLog {
+    pub(super) path: PathBuf,
+    file: Arc<OnceLock<LogFile>>,
+}
+
+impl EngineLog {
+    pub(super) fn new(path: &str) -> EngineLog {
+        EngineLog { path: path.into(), file: Arc::default() }
+    }
+}
+
+/// The logs of a run's engines.
+pub struct EngineLogs(Vec<LogFile>);
+
+impl EngineLogs {
+    /// Opens the logs, runs `work`, and then fails if one of them lacks lines.
+    pub fn during<T>(specs: &[EngineSpec], work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let mut logs = EngineLogs(Vec::new());
+        for log in specs.iter().filter_map(|spec| spec.stderr.as_ref()) {
+            let file = LogFile::open(&log.path, FORMAT);
+            logs.0.push(file.inspect(|file| _ = log.file.set(file.clone())).inspect_err(|_| _ = logs.close(true))?);
+        }
+        let outcome = work();
+        let closed = logs.close(outcome.is_err());
+        outcome.and_then(|value| closed.map(|()| value))
+    }
+
+    /// The first that was opened made the file, so it is closed last.
+    fn close(&self, has_run_failed: bool) -> Result<()> {
+        Ok(self.0.iter().rev().map(|log| log.close(has_run_failed)).fold(Ok(()), Result::and)?)
+    }
+}
 
 pub(super) struct StandardError {
     tail: Arc<Mutex<VecDeque<u8>>>,
@@ -22,8 +69,8 @@ pub(super) struct StandardError {
 
 impl StandardError {
     /// Gives the end of the pipe that the engine is to write to.
-    pub fn open(path: Option<&str>) -> Result<(StandardError, PipeWriter)> {
-        let mut file = path.map(|path| SharedFile::open(Path::new(path), Kind::EngineErrors)).transpose()?;
+    pub fn open(log: Option<&EngineLog>) -> Result<(StandardError, PipeWriter)> {
+        let mut file = log.and_then(|log| log.file.get().cloned());
         let (mut reader, writer) = io::pipe()?;
         let tail = Arc::new(Mutex::new(VecDeque::new()));
         let (sender, open) = channel();

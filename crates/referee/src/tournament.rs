@@ -3,10 +3,12 @@
 use std::sync::{Mutex, PoisonError, mpsc};
 
 use anyhow::{Context, Result};
-use fourline_core::text::Dialect;
+use fourline_core::Dialect;
 use fourline_core::{Outcome, Rules, StopToken};
 use fourline_formats::one_line;
-use fourline_formats::record::{GameRecord, Moves, Placement, VERSION};
+use fourline_formats::record::{Moves, VERSION};
+
+use super::record::{GameRecord, Placement};
 
 use super::arbiter::{self, Halt, Scoresheet, Seat};
 use super::client::{Client, find_dialect};
@@ -54,7 +56,7 @@ impl<'a> Tournament<'a> {
 
     /// The games of the schedule that the ledger lacks.
     pub fn games_left(schedule: &Schedule, ledger: &Ledger) -> u64 {
-        (schedule.fixtures().count() as u64).saturating_sub(ledger.standings.games)
+        schedule.games_in_shard().saturating_sub(ledger.standings.games)
     }
 
     /// Plays those games. After each, `goes_on` says whether to play more.
@@ -142,7 +144,9 @@ impl<'a> Tournament<'a> {
             result: outcome.into(),
             reason: reason.to_owned(),
             detail,
-            date: Some(jiff::Timestamp::now().strftime("%F").to_string()),
+            date: Some(
+                humantime::format_rfc3339(std::time::SystemTime::now()).to_string()[.."YYYY-MM-DD".len()].to_owned(),
+            ),
             settings: None,
         }))
     }

@@ -1,6 +1,8 @@
 //! Positions to learn from: exams for players, and data for training them. Programs depend on the crate `fourline`.
 
 mod dataset;
+#[cfg(feature = "files")]
+mod dataset_files;
 mod exam;
 mod findings;
 mod findings_text;
@@ -13,6 +15,10 @@ mod seen;
 use fourline_core::{MemoryError, Rules};
 
 pub use dataset::{DataRows, DataSplit, Dataset};
+#[cfg(feature = "files")]
+pub use dataset_files::write_dataset;
+#[cfg(feature = "files")]
+pub use exam::files as exam_files;
 pub use exam::{
     Answer, Choice, Defeat, Exam, ExamStage, Examinee, Failure, Fault, FaultKind, Paper, PaperChoice, Placing,
     ReportCard, ValueAccuracy,
@@ -58,4 +64,10 @@ pub enum StudyError {
     /// The system refused a little memory.
     #[error(transparent)]
     Memory(#[from] MemoryError),
+}
+
+/// The rules as a table's column `rules` gives them to the reader: `7x6`, `9x7c5` or `tictactoe`.
+#[cfg(feature = "files")]
+fn rules_name(rules: Rules) -> String {
+    rules.size().map_or(rules.game_name().to_owned(), |size| size.to_string())
 }

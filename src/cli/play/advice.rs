@@ -4,11 +4,11 @@ use anyhow::{Context, Result, ensure};
 use fourline_core::text::Numbering;
 use fourline_formats::Details;
 
-use super::sitting::{Sitting, written};
+use super::session::{Session, written};
 use crate::cli::review::Reviewed;
 use crate::{Bounds, Budget, Game, Notation, Question, StopToken};
 
-impl Sitting {
+impl Session {
     fn budget(&self) -> Budget {
         Budget::default().time(self.time)
     }
@@ -17,7 +17,7 @@ impl Sitting {
         let state = self.state();
         let limits = self.limits();
         let budget = self.budget();
-        self.unfolding.next_hint(&state, || {
+        self.advice.next_hint(&state, || {
             let report = self.engine.hint(state, &limits, &StopToken::default()).context("the game is over")?;
             let explanation = self.engine.analyzer().within(&budget).explain_move(state, report.best_move())?;
             explanation.hint().context("there is no move to hint at")
@@ -43,7 +43,7 @@ impl Sitting {
             "" => analysis.explain(state),
             _ => analysis.explain_move(state, state.parse_move(choice).context("you cannot ask about that move")?)?,
         };
-        Ok(self.unfolding.begin(&explanation, self.screen))
+        Ok(self.advice.begin(&explanation, self.screen))
     }
 
     pub fn line(&mut self) -> Result<String> {

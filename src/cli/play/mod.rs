@@ -1,22 +1,23 @@
 //! `fourline play`
 
 mod advice;
-mod sitting;
+mod saving;
+mod session;
 mod variations;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 use fourline_core::DEFAULT_MEGABYTES;
 
 use super::common::{count_from_one, seconds};
 use super::console::Console;
 use super::screen::Screen;
-use super::unfolding::Unfolding;
+use super::stepwise::StepwiseAdvice;
 use crate::{Engine, Game, Rules, Strategy};
-use sitting::Sitting;
+use session::Session;
 use variations::Variations;
 
 /// Which sides people play.
@@ -60,28 +61,40 @@ pub(super) struct Arguments {
     ascii: bool,
     /// Go on with a saved game
     #[arg(long, value_name = "FILE")]
-    load: Option<PathBuf>,
+    pub load: Option<PathBuf>,
+    /// Which game of that file, counted from 1 [default: it asks]
+    #[arg(long, value_name = "N", requires = "load", value_parser = count_from_one::<usize>(u32::MAX.into()))]
+    number: Option<usize>,
+    /// Let save replace another game without asking
+    #[arg(long)]
+    force: bool,
 }
 
 pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
-    let mut sitting = Sitting {
+    let mut session = Session {
         console: Console::new()?,
         screen: Screen::new(arguments.ascii),
         engine: Engine::new(DEFAULT_MEGABYTES)?,
         variations: Variations::new(Game::new(rules)),
-        unfolding: Unfolding::default(),
+        advice: StepwiseAdvice::default(),
         stored_games: Vec::new(),
+        named_game: None,
+        force: arguments.force,
+        failed_save: None,
         side: Side::First,
         time: arguments.time,
         shows_values: arguments.values,
     };
-    arguments.load.map_or(Ok(()), |path| sitting.load(&path))?;
+    arguments.load.map_or(Ok(()), |path| session.load(&path, arguments.number))?;
     if !arguments.position.is_empty() {
-        sitting.set_position(&arguments.position.join(" "))?;
+        session.set_position(&arguments.position.join(" "))?;
     }
-    sitting.side = arguments.side.unwrap_or(sitting.side);
-    arguments.level.inspect(|&level| sitting.engine.set_level(level));
-    arguments.seed.inspect(|&seed| sitting.engine.set_seed(seed));
-    arguments.strategy.map_or(Ok(()), |name| sitting.set_strategy(&name))?;
-    sitting.run()
+    session.side = arguments.side.unwrap_or(session.side);
+    arguments.level.inspect(|&level| session.engine.set_level(level));
+    arguments.seed.inspect(|&seed| session.engine.set_seed(seed));
+    arguments.strategy.map_or(Ok(()), |name| session.set_strategy(&name))?;
+    session.run()?;
+    // A person has read the apology, and a script has only the exit status.
+    let unnoticed = session.failed_save.filter(|_| !session.console.is_terminal());
+    unnoticed.map_or(Ok(()), |cause| Err(anyhow!("the game was not saved: {cause}")))
 }

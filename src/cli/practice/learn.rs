@@ -1,10 +1,10 @@
 //! `fourline learn`
 
 use anyhow::{Result, ensure};
-use fourline_formats::ProgressFile;
+use fourline_coach::ProgressFile;
 
 use super::CommonArguments;
-use super::desk::{Desk, Ending};
+use super::dialogue::{Dialogue, Ending};
 use crate::{Attempt, Drill, Lesson, Rules, Training};
 
 #[derive(Clone, Copy)]
@@ -22,7 +22,7 @@ pub(in crate::cli) struct Arguments {
     #[arg(long, conflicts_with = "topic")]
     list: bool,
     #[command(flatten)]
-    common: CommonArguments,
+    pub common: CommonArguments,
 }
 
 fn topic(text: &str) -> Result<Topic, String> {
@@ -37,16 +37,16 @@ fn topic(text: &str) -> Result<Topic, String> {
 pub(in crate::cli) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
     ensure!(rules == Rules::STANDARD, "the lessons are for {}, not {rules}", Rules::STANDARD);
     let mut file = arguments.common.open_progress()?;
-    let mut desk = Desk::new(arguments.common.ascii)?;
+    let mut dialogue = Dialogue::new(arguments.common.ascii)?;
     if arguments.list {
-        return Ok(desk.screen.say(contents(&file.training))?);
+        return Ok(dialogue.screen.say(contents(&file.training))?);
     }
     // Saving now shows a folder that cannot be written before any work is done.
     file.save()?;
     let unfinished = Lesson::all().iter().position(|lesson| !file.training.has_finished(lesson));
     match arguments.topic.or(unfinished.map(Topic::Lesson)).unwrap_or(Topic::Drill) {
-        Topic::Lesson(first) => lessons(first, &mut file, &mut desk),
-        Topic::Drill => drill(arguments.common.seed(), &mut file, &mut desk),
+        Topic::Lesson(first) => lessons(first, &mut file, &mut dialogue),
+        Topic::Drill => drill(arguments.common.seed(), &mut file, &mut dialogue),
     }
 }
 
@@ -59,53 +59,53 @@ fn contents(training: &Training) -> String {
     format!("{rows}drill  Hold the first player's win ({held} of {} defences done)", Drill::DEFENCES.len())
 }
 
-fn lessons(first: usize, file: &mut ProgressFile, desk: &mut Desk) -> Result<()> {
-    let symbols = desk.screen.symbols(Rules::STANDARD);
+fn lessons(first: usize, file: &mut ProgressFile, dialogue: &mut Dialogue) -> Result<()> {
+    let symbols = dialogue.screen.symbols(Rules::STANDARD);
     for (index, lesson) in Lesson::all().iter().enumerate().skip(first) {
-        desk.say(&format!("\nLesson {} of {}: {}\n", index + 1, Lesson::all().len(), lesson.title))?;
-        desk.screen.say(desk.screen.passage(&lesson.passage(symbols)))?;
+        dialogue.say(&format!("\nLesson {} of {}: {}\n", index + 1, Lesson::all().len(), lesson.title))?;
+        dialogue.screen.say(dialogue.screen.passage(&lesson.passage(symbols)))?;
         let exercises = lesson.exercises();
         let mut finished = 0;
         for (number, exercise) in (1..).zip(&exercises) {
-            if !desk.pause()? {
+            if !dialogue.pause()? {
                 return Ok(());
             }
-            desk.say(&format!("\nExercise {number} of {}. {}", exercises.len(), exercise.task(symbols)))?;
-            match desk.set(&mut Attempt::new(exercise))? {
+            dialogue.say(&format!("\nExercise {number} of {}. {}", exercises.len(), exercise.task(symbols)))?;
+            match dialogue.set(&mut Attempt::new(exercise))? {
                 Ending::Finished => finished += 1,
                 Ending::Skipped => continue,
                 Ending::Quit => return Ok(()),
             }
-            desk.say("Right!")?;
+            dialogue.say("Right!")?;
         }
         if finished == exercises.len() {
             file.training.finish(lesson);
             file.save()?;
         }
-        if !desk.pause()? {
+        if !dialogue.pause()? {
             return Ok(());
         }
     }
-    desk.say("\nThat was the last lesson. Go on with fourline learn drill, or fourline train.")
+    dialogue.say("\nThat was the last lesson. Go on with fourline learn drill, or fourline train.")
 }
 
-fn drill(mut seed: u64, file: &mut ProgressFile, desk: &mut Desk) -> Result<()> {
+fn drill(mut seed: u64, file: &mut ProgressFile, dialogue: &mut Dialogue) -> Result<()> {
     let mut defences = file.training.open_defences();
     if defences.is_empty() {
         defences = Drill::DEFENCES.to_vec();
     }
     while let Some(&defence) = defences.first() {
         let left = defences.len();
-        desk.say(&format!("\nYou begin. Keep the win for {} moves. Defences to go: {left}.", Drill::MOVES))?;
+        dialogue.say(&format!("\nYou begin. Keep the win for {} moves. Defences to go: {left}.", Drill::MOVES))?;
         seed = seed.wrapping_add(1);
         let mut drill = Drill::new(defence, seed);
-        match desk.set(&mut drill)? {
+        match dialogue.set(&mut drill)? {
             Ending::Quit => return Ok(()),
             Ending::Skipped => defences.rotate_left(1),
             Ending::Finished => {
                 file.training.record_drill(defence, drill.is_clean());
                 file.save()?;
-                desk.say(if drill.is_clean() {
+                dialogue.say(if drill.is_clean() {
                     "You held the win!"
                 } else {
                     "Now once more, with no slip and no hint."
@@ -113,9 +113,9 @@ fn drill(mut seed: u64, file: &mut ProgressFile, desk: &mut Desk) -> Result<()> 
                 defences.retain(|&other| other != defence || !drill.is_clean());
             }
         }
-        if !defences.is_empty() && !desk.pause()? {
+        if !defences.is_empty() && !dialogue.pause()? {
             return Ok(());
         }
     }
-    desk.say("You have held the win against every defence.")
+    dialogue.say("You have held the win against every defence.")
 }

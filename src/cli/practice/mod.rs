@@ -1,6 +1,6 @@
 //! `fourline train` and `fourline learn`, which keep one file of progress.
 
-mod desk;
+mod dialogue;
 pub(super) mod learn;
 pub(super) mod train;
 
@@ -8,13 +8,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
-use fourline_formats::ProgressFile;
+use fourline_coach::ProgressFile;
 
 #[derive(clap::Args)]
-struct CommonArguments {
+pub(super) struct CommonArguments {
     /// Where progress is kept [default: fourline/progress.json in your data folder]
     #[arg(long, value_name = "FILE")]
-    progress: Option<PathBuf>,
+    pub progress: Option<PathBuf>,
     /// Makes what is set repeatable
     #[arg(long, value_name = "N")]
     seed: Option<u64>,

@@ -4,11 +4,13 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use fourline_coach::ProgressFile;
 use fourline_core::text::quoted;
-use fourline_formats::{Details, PlayedGames, ProgressFile, ReadOptions, read_position};
+use fourline_files::FileUses;
+use fourline_formats::{Details, Input, ReadOptions, read_played_games, read_position};
 
 use super::CommonArguments;
-use super::desk::{Desk, Ending};
+use super::dialogue::{Dialogue, Ending};
 use crate::cli::common::{ReadArguments, count_from_one, progress_bar};
 use crate::{Attempt, Budget, Game, Player, PuzzleTheme, Puzzles, Rules};
 
@@ -35,29 +37,36 @@ pub(in crate::cli) struct Arguments {
     reading: ReadArguments,
 }
 
+impl Arguments {
+    pub fn note_files(&self, uses: &mut FileUses) {
+        uses.inputs.extend(self.games.iter().map(Into::into));
+        uses.outputs.extend(self.common.progress.clone());
+    }
+}
+
 pub(in crate::cli) fn run(arguments: Arguments, mut rules: Rules) -> Result<()> {
     let games = arguments.games.as_deref().map(|source| read_games(source, arguments.reading.options(rules)));
     let games = games.transpose()?.unwrap_or_default();
     let mut file = arguments.common.open_progress()?;
-    let mut desk = Desk::new(arguments.common.ascii)?;
+    let mut dialogue = Dialogue::new(arguments.common.ascii)?;
     if let Some((first, _)) = games.first() {
         rules = first.state().rules();
-        add_mistakes(&games, arguments.player.as_deref(), &mut file, &mut desk)?;
+        add_mistakes(&games, arguments.player.as_deref(), &mut file, &mut dialogue)?;
     }
     // Saving now shows a folder that cannot be written before any work is done.
     file.save()?;
 
     let theme = arguments.theme.as_deref().and_then(PuzzleTheme::named);
     let mut supply = Puzzles::new(rules, arguments.common.seed(), theme)?;
-    desk.say(&format!("Your rating is about {}. Type a move, or help.", file.training.rating()))?;
+    dialogue.say(&format!("Your rating is about {}. Type a move, or help.", file.training.rating()))?;
     let count = arguments.count.unwrap_or(u64::MAX);
     for number in 1..=count {
-        if !set_puzzle(&mut supply, &mut file, &mut desk)? || (number < count && !desk.pause()?) {
+        if !set_puzzle(&mut supply, &mut file, &mut dialogue)? || (number < count && !dialogue.pause()?) {
             break;
         }
     }
     let training = &file.training;
-    desk.say(&format!(
+    dialogue.say(&format!(
         "So far: {} of {} solved, {} to come back, and a rating of about {}.",
         training.solved(),
         training.tried(),
@@ -67,27 +76,27 @@ pub(in crate::cli) fn run(arguments: Arguments, mut rules: Rules) -> Result<()> 
 }
 
 /// Returns false if the person has left.
-fn set_puzzle(supply: &mut Puzzles, file: &mut ProgressFile, desk: &mut Desk) -> Result<bool> {
+fn set_puzzle(supply: &mut Puzzles, file: &mut ProgressFile, dialogue: &mut Dialogue) -> Result<bool> {
     let rules = supply.rules();
     let budget = supply.budget();
-    let puzzle = file.training.next_puzzle(supply, &mut desk.analyzer.within(&budget))?;
+    let puzzle = file.training.next_puzzle(supply, &mut dialogue.analyzer.within(&budget))?;
     let exercise = &puzzle.exercise;
-    let task = exercise.task(desk.screen.symbols(rules));
-    desk.say(&format!(
+    let task = exercise.task(dialogue.screen.symbols(rules));
+    dialogue.say(&format!(
         "\nPuzzle {}, after {}\n{task}",
         file.training.tried().saturating_add(1),
         exercise.game.packed()
     ))?;
 
     let mut attempt = Attempt::new(exercise);
-    let ending = desk.set(&mut attempt)?;
+    let ending = dialogue.set(&mut attempt)?;
     // Leaving is no failure, but it does not undo one.
     if ending != Ending::Quit || !attempt.is_clean() {
         file.training.record(&puzzle, attempt.is_clean());
         file.save()?;
     }
     if ending != Ending::Quit {
-        desk.say(&format!(
+        dialogue.say(&format!(
             "{} {} Theme: {}, rated about {}. Your rating is about {}.",
             if attempt.is_clean() { "Solved!" } else { "This one will come back." },
             puzzle.theme.moral(),
@@ -102,11 +111,14 @@ fn set_puzzle(supply: &mut Puzzles, file: &mut ProgressFile, desk: &mut Desk) ->
 fn read_games(source: &str, options: ReadOptions) -> Result<Vec<(Game, Details)>> {
     ensure!(source != "-", "standard input is for your moves, so the games must be in a file");
     if !Path::new(source).exists() {
-        let game = read_position(source, options).context("that is neither a file nor a game")?;
+        let game = read_position(source, &options).context("that is neither a file nor a game")?;
         return Ok(vec![(game, Details::default())]);
     }
-    let mut reader = PlayedGames::open(Path::new(source), options)?;
-    let games = std::iter::from_fn(|| reader.next_game().transpose()).collect::<Result<Vec<_>>>()?;
+    let mut games = Vec::new();
+    read_played_games(Input::open(Path::new(source))?, options, |game, details| {
+        games.push((game, details));
+        Ok(())
+    })?;
     ensure!(!games.is_empty(), "{source} has no game");
     Ok(games)
 }
@@ -129,14 +141,14 @@ fn add_mistakes(
     games: &[(Game, Details)],
     player: Option<&str>,
     file: &mut ProgressFile,
-    desk: &mut Desk,
+    dialogue: &mut Dialogue,
 ) -> Result<()> {
     let has_played = games.iter().any(|(_, details)| !sides_of(player, details).is_empty());
     ensure!(has_played, "nobody in those games is called {}", quoted(player.unwrap_or_default()));
     let mut added = 0;
     for (game, details) in progress_bar(Some(games.len() as u64), "games").wrap_iter(games.iter()) {
-        let mut analysis = desk.analyzer.within(&Budget::default().time_per_position(TIME));
+        let mut analysis = dialogue.analyzer.within(&Budget::default().time_per_position(TIME));
         added += file.training.add_mistakes(game, details.opening_plies, &sides_of(player, details), &mut analysis)?;
     }
-    desk.say(&format!("New blunders to learn from: {added}."))
+    dialogue.say(&format!("New blunders to learn from: {added}."))
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use fourline_formats::{Details, PlayedGames, read_position};
+use fourline_formats::{Details, Input, read_played_games, read_position};
 
 use super::common::{ReadArguments, SolverArguments, count_from_one, print, seconds, show_steps};
 use super::screen::Screen;
@@ -19,7 +19,7 @@ use summary::Summary;
 pub(super) struct Arguments {
     /// A move list; or a file of games, or of positions with the move that was chosen (- is standard input)
     #[arg(required = true, value_name = "MOVES|FILE")]
-    source: Vec<String>,
+    pub source: Vec<String>,
     /// Review only this game of a file, counted from 1
     #[arg(long, value_name = "N", value_parser = count_from_one::<usize>(u32::MAX.into()))]
     number: Option<usize>,
@@ -58,20 +58,19 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
         if is_json { print(text) } else { screen.say(text) }
     };
     if source != "-" && !Path::new(&source).exists() {
-        review(
-            read_position(&source, options.clone()).context("that is neither a file nor a game")?,
-            Details::default(),
-        )?;
+        review(read_position(&source, &options).context("that is neither a file nor a game")?, Details::default())?;
     } else {
-        let mut games = PlayedGames::open(Path::new(&source), options.clone())?;
         let mut count = 0;
-        while arguments.number != Some(count)
-            && let Some((game, details)) = games.next_game()?
-        {
-            count += 1;
-            if arguments.number.is_none_or(|number| number == count) {
+        let read = read_played_games(Input::open(Path::new(&source))?, options.clone(), |game, details| {
+            if arguments.number.is_none_or(|number| number == count + 1) {
                 review(game, details)?;
             }
+            count += 1;
+            ensure!(arguments.number != Some(count), "no more games are wanted");
+            Ok(())
+        });
+        if arguments.number != Some(count) {
+            read?;
         }
         ensure!(count >= arguments.number.unwrap_or(1), "{source} has {count} games");
     }

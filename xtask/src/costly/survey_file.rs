@@ -1,55 +1,51 @@
 //! The file that keeps a survey: a line that says what is surveyed, and then each stage's findings with their CRC-32.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::io::{Read, Seek};
+use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use fourline_core::BoardSize;
+use fourline_files::{Format, GrowingFile};
 
+const HEADER: &str = "Fourline survey 1";
+const FORMAT: Format = Format { name: "a survey", is_start: |start| start.starts_with(HEADER) };
 const CHECKSUM_BYTES: usize = 4;
 
 pub struct SurveyFile {
-    path: PathBuf,
-    file: File,
-    /// The length of the first line and of the stages that have been read or added.
-    sound_length: u64,
+    file: GrowingFile,
 }
 
 impl SurveyFile {
     /// Opens or creates the file, and locks it.
     pub fn open(path: &Path, size: BoardSize, ply: u32) -> Result<SurveyFile> {
-        let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-        file.try_lock().with_context(|| format!("{} is in use", path.display()))?;
-        let heading = format!("Fourline survey 1: {size}, ply {ply}\n");
-        let found = read_up_to(&file, heading.len())?;
+        let mut file = GrowingFile::open(path, FORMAT)?;
+        let heading = format!("{HEADER}: {size}, ply {ply}\n");
+        file.file().rewind()?;
+        let found = read_up_to(file.file(), heading.len())?;
         if found.is_empty() {
-            file.write_all(heading.as_bytes())?;
+            file.append(&heading)?;
         } else {
-            ensure!(found == heading.as_bytes(), "{} is no survey of {size} at ply {ply}", path.display());
+            ensure!(found == heading.as_bytes(), "{} is not a survey of {size} at ply {ply}", path.display());
         }
-        Ok(SurveyFile { path: path.to_owned(), file, sound_length: heading.len() as u64 })
+        Ok(SurveyFile { file })
     }
 
     /// The next stage, which has `length` findings. If the file ends within it, that part is dropped.
     pub fn read_stage(&mut self, length: usize) -> Result<Option<Vec<u8>>> {
-        let mut stage = read_up_to(&self.file, length + CHECKSUM_BYTES)?;
+        let mut stage = read_up_to(self.file.file(), length + CHECKSUM_BYTES)?;
         if stage.len() < length + CHECKSUM_BYTES {
-            self.file.set_len(self.sound_length)?;
-            self.file.seek(SeekFrom::End(0))?;
+            self.file.drop_end(stage.len() as u64)?;
             return Ok(None);
         }
-        self.sound_length += stage.len() as u64;
         let checksum = stage.split_off(length);
-        ensure!(checksum == crc32fast::hash(&stage).to_le_bytes(), "{} is damaged", self.path.display());
+        ensure!(checksum == crc32fast::hash(&stage).to_le_bytes(), "{} is damaged", self.file.path().display());
         Ok(Some(stage))
     }
 
     /// Call it when [`read_stage`](Self::read_stage) has found no more.
     pub fn add_stage(&mut self, stage: &[u8]) -> Result<()> {
-        self.file.write_all(&[stage, &crc32fast::hash(stage).to_le_bytes()].concat())?;
-        self.sound_length += (stage.len() + CHECKSUM_BYTES) as u64;
-        Ok(())
+        Ok(self.file.append([stage, &crc32fast::hash(stage).to_le_bytes()].concat())?)
     }
 }
 

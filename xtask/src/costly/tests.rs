@@ -37,7 +37,7 @@ fn a_file_that_is_not_this_survey_is_refused_and_kept() {
     let mut damaged = sound.clone();
     damaged[sound.len() / 2] ^= 1;
     for (bytes, ply, cause) in
-        [(&sound[..], 5, "is no survey"), (b"notes", 4, "is no survey"), (&damaged, 4, "damaged")]
+        [(&sound[..], 5, "is not a survey"), (b"notes", 4, "is not a survey"), (&damaged, 4, "damaged")]
     {
         std::fs::write(file.path(), bytes).unwrap();
         let error = Survey::solve(size(), ply, file.path(), |_, _| {}).err().unwrap();

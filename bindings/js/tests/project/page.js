@@ -59,7 +59,7 @@ async function run(found) {
     found.aborts.push(await analyzer.score("226744515337"), await engine.bestMove("121212"));
   }
   found.workers = workers;
-  found.games = (await readGames(new File(["4453\n44\n"], "games.txt"))).map(({ game }) => game);
+  found.games = (await readGames(new File(["moves\n4453\n44\n"], "games.csv"))).map(({ game }) => game);
 }
 
 const found = {};

@@ -1,17 +1,11 @@
 //! The owner of the books and the solver, and its answers that need no limit.
 
-use std::io;
-use std::path::Path;
-
-use fourline_files::open_input;
-
 use super::Analysis;
-use crate::book::{Book, Shelf};
+use crate::book::{Book, BooksInUse};
 use crate::budget::{Allowance, Budget};
-use crate::rules::{BoardSize, Position, Rules, State};
+use crate::rules::{Position, Rules, State};
 use crate::score::{Bounds, Question, Score, Wdl};
 use crate::solver::Solver;
-use crate::solver::checkpoint::{self, CheckpointError};
 use crate::sys::{CpuTier, MemoryError};
 
 /// Gives exact answers about either game: from a book where one has the position, and from the solver otherwise. It
@@ -88,45 +82,13 @@ impl Analyzer {
         self.solver.prepare(&Allowance::default());
         if let Some(size) = rules.size() {
             self.solver.forget_other_boards(size);
-            shelf([&self.book, &self.embedded], self.uses_books).books_for(size).for_each(Book::prepare);
+            books_in_use([&self.book, &self.embedded], self.uses_books).books_for(size).for_each(Book::prepare);
         }
     }
 
     /// Forgets everything that was proved. A checkpoint is written for the last time, and its lock is freed.
     pub fn clear(&mut self) {
         self.solver.clear();
-    }
-
-    /// Goes on from the results in a checkpoint for this board, or starts one if there is no such file. Searches then
-    /// keep the file up to date, and other writers out of it, until [`clear`](Self::clear) or another checkpoint. The
-    /// file keeps every entry that it has, however small the table is. Results on other boards are not put in it.
-    ///
-    /// A file that is refused is left as it is, and the analyzer is cleared.
-    pub fn set_checkpoint(&mut self, path: impl AsRef<Path>, size: BoardSize) -> Result<(), CheckpointError> {
-        self.solver.set_checkpoint(path.as_ref(), size)
-    }
-
-    /// Takes on trust the results in another run's checkpoint for this board, until [`clear`](Self::clear). The file is
-    /// only read, and its entries do not go into this analyzer's own checkpoint. They share a table that takes a further
-    /// eighth of the memory, and which keeps the costliest.
-    pub fn start_from(&mut self, path: impl AsRef<Path>, size: BoardSize) -> Result<(), CheckpointError> {
-        let file = open_input(path.as_ref())?;
-        let table = self.solver.borrowed(size).map_err(io::Error::other)?;
-        let mut is_contradicted = false;
-        checkpoint::read(&file, size, |entry| {
-            let bounds = table.load(entry.key).intersect(entry.bounds);
-            if bounds.lower <= bounds.upper { table.store(entry) } else { is_contradicted = true }
-        })?;
-        if is_contradicted {
-            self.clear();
-            return Err(CheckpointError::Damaged("it contradicts itself, or one that was read before it"));
-        }
-        Ok(())
-    }
-
-    /// Writes the checkpoint now, if there is one. Call it when the work is done.
-    pub fn save_checkpoint(&mut self) -> Result<(), CheckpointError> {
-        self.solver.save_checkpoint()
     }
 
     /// The exact score for the side to move.
@@ -179,21 +141,21 @@ impl Analyzer {
 
     /// What is known of the score with no search.
     pub(crate) fn known_bounds(&self, position: &Position) -> Bounds {
-        shelf([&self.book, &self.embedded], self.uses_books).bounds(position)
+        books_in_use([&self.book, &self.embedded], self.uses_books).bounds(position)
     }
 
     /// Whether a book has any position with more discs.
     pub(crate) fn books_go_past(&self, position: &Position) -> bool {
-        let shelf = shelf([&self.book, &self.embedded], self.uses_books);
-        shelf.books_for(position.size()).any(|book| book.last_ply() > position.plies())
+        let books = books_in_use([&self.book, &self.embedded], self.uses_books);
+        books.books_for(position.size()).any(|book| book.last_ply() > position.plies())
     }
 
     /// Both at once, so that books can be read while the solver works.
-    pub(super) fn shelf_and_solver(&mut self, uses_books: bool) -> (Shelf<'_>, &mut Solver) {
-        (shelf([&self.book, &self.embedded], uses_books), &mut self.solver)
+    pub(super) fn books_and_solver(&mut self, uses_books: bool) -> (BooksInUse<'_>, &mut Solver) {
+        (books_in_use([&self.book, &self.embedded], uses_books), &mut self.solver)
     }
 }
 
-fn shelf<'a>(books: [&'a Option<Book>; 2], uses_books: bool) -> Shelf<'a> {
-    Shelf(books.map(|book| book.as_ref().filter(|_| uses_books)))
+fn books_in_use<'a>(books: [&'a Option<Book>; 2], uses_books: bool) -> BooksInUse<'a> {
+    BooksInUse(books.map(|book| book.as_ref().filter(|_| uses_books)))
 }

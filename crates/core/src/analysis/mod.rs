@@ -8,7 +8,6 @@ mod progress;
 mod proofs;
 mod review;
 mod share;
-mod split;
 #[cfg(test)]
 mod tests;
 
@@ -19,4 +18,3 @@ pub use progress::Progress;
 pub use proofs::Analysis;
 pub use review::{MoveReview, Review};
 pub use share::Share;
-pub use split::{Split, SplitError};

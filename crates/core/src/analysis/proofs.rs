@@ -5,7 +5,7 @@
 
 use super::Analyzer;
 use super::progress::{Progress, Watcher};
-use crate::book::Shelf;
+use crate::book::BooksInUse;
 use crate::budget::Allowance;
 use crate::clock::Instant;
 use crate::rules::{Position, State};
@@ -158,15 +158,22 @@ impl<'a> Analysis<'a> {
 
     /// Solves `position` with no book, and adds the steps and the conclusion that prove the answer to `question`, which
     /// asks for the score or the result.
-    #[doc(hidden)]
-    pub fn write_proof(&mut self, position: &Position, question: Question, draft: Draft) -> Result<Bounds, ProofError> {
+    pub(crate) fn write_proof(
+        &mut self,
+        position: &Position,
+        question: Question,
+        draft: Draft,
+    ) -> Result<Bounds, ProofError> {
         // The second pass needs the solver's choices, and a book has none to tell.
         let bounds = self.without_books(|analysis| analysis.bounds(position, question));
         if !bounds.answers(question) {
             return Err(ProofError::Stopped);
         }
         // A kill among the steps must not lose the end of the solve. As in a search, a failure does not end the work.
-        self.analyzer.save_checkpoint().unwrap_or_else(|error| log::warn!("{error}"));
+        self.analyzer
+            .solver
+            .save_checkpoint()
+            .unwrap_or_else(|error| log::warn!("cannot write the checkpoint: {error}"));
         let allowance = self.allowance.less(self.nodes());
         let written =
             self.analyzer.solver.write_proof(position, bounds, question, draft, &allowance, &mut |nodes, steps| {
@@ -275,8 +282,8 @@ impl<'a> Analysis<'a> {
         let allowance = if nodes == UNLIMITED { left } else { left.capped(nodes) };
 
         // 2. Look every state up. A checkpoint must hold every answer that was given, so it gets these too.
-        let (shelf, solver) = self.analyzer.shelf_and_solver(self.uses_books);
-        let looked_up: Vec<Option<Score>> = states.iter().map(|state| shelf.look_up(state)).collect();
+        let (books, solver) = self.analyzer.books_and_solver(self.uses_books);
+        let looked_up: Vec<Option<Score>> = states.iter().map(|state| books.look_up(state)).collect();
         let mut unknown: Vec<Position> = Vec::new();
         for (state, score) in states.iter().zip(&looked_up) {
             // Tic-tac-toe has no `Position`, and is always looked up.
@@ -297,14 +304,14 @@ impl<'a> Analysis<'a> {
         let watcher = self.watcher.as_mut();
         let mut answers = Answers { looked_up: &looked_up, next: 0, report, watcher, nodes_used };
         answers.report_looked_up();
-        solver.narrow_all(&unknown, question, shelf, &allowance, &mut |event| match event {
+        solver.narrow_all(&unknown, question, books, &allowance, &mut |event| match event {
             Event::Solved(bounds) => {
                 answers.report_next(bounds);
                 answers.report_looked_up();
             }
             Event::Working { nodes, known } => {
                 answers.nodes_used = nodes - self.nodes_before;
-                answers.show_search(subject, shelf, known);
+                answers.show_search(subject, books, known);
             }
         });
     }
@@ -349,12 +356,17 @@ impl Answers<'_, '_> {
 
     /// Tells the watcher, if a report is due, what the books and the solver's table know so far about the subject of
     /// the state that is being waited for.
-    fn show_search(&mut self, subject: &dyn Fn(usize) -> State, shelf: Shelf, in_table: &dyn Fn(&Position) -> Bounds) {
+    fn show_search(
+        &mut self,
+        subject: &dyn Fn(usize) -> State,
+        books: BooksInUse,
+        in_table: &dyn Fn(&Position) -> Bounds,
+    ) {
         let Some(watcher) = &mut self.watcher else { return };
         if self.next >= self.looked_up.len() || !watcher.is_due() {
             return;
         }
-        watcher.note(&subject(self.next), |state| match shelf.look_up(state) {
+        watcher.note(&subject(self.next), |state| match books.look_up(state) {
             Some(score) => score.into(),
             None => {
                 let proved = state.position().map_or(Bounds::ANY, |position| in_table(&position));

@@ -2,9 +2,6 @@
 
 use std::fmt;
 
-/// The normal distribution has 95% within this many standard deviations of its mean.
-const DEVIATIONS: f64 = 1.959_964;
-
 /// So many out of so many, such as the moves that kept the result.
 ///
 /// ```
@@ -18,6 +15,10 @@ pub struct Share {
 }
 
 impl Share {
+    /// The normal distribution has 95% within this many standard deviations of its mean.
+    #[doc(hidden)]
+    pub const DEVIATIONS_95: f64 = 1.959_963_984_540_054;
+
     /// `count` out of `total`. A count above the total is taken as all of it.
     pub fn new(count: u64, total: u64) -> Share {
         Share { count: count.min(total), total }
@@ -41,11 +42,16 @@ impl Share {
     /// Wilson's 95% interval for the fraction, which takes the cases to be independent.
     pub fn interval(self) -> Option<[f64; 2]> {
         let fraction = self.fraction()?;
-        let pull = DEVIATIONS * DEVIATIONS / self.total as f64;
+        let pull = Share::DEVIATIONS_95 * Share::DEVIATIONS_95 / self.total as f64;
         let centre = (fraction + pull / 2.0) / (1.0 + pull);
         let margin = (pull * fraction * (1.0 - fraction) + pull * pull / 4.0).sqrt() / (1.0 + pull);
         // Rounding must not leave the fraction outside.
         Some([(centre - margin).clamp(0.0, fraction), (centre + margin).clamp(fraction, 1.0)])
+    }
+
+    /// The interval in words, such as `25.5% to 36.6%`.
+    pub fn interval_text(self) -> Option<String> {
+        self.interval().map(|[low, high]| format!("{} to {}", percent(low), percent(high)))
     }
 
     /// Such as `30.8%`, or `-` if the total is 0. Only all of the total is `100.0%`.
@@ -61,6 +67,6 @@ fn percent(fraction: f64) -> String {
 impl fmt::Display for Share {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.percent())?;
-        self.interval().map_or(Ok(()), |[low, high]| write!(f, " (95% interval {} to {})", percent(low), percent(high)))
+        self.interval_text().map_or(Ok(()), |interval| write!(f, " (95% interval {interval})"))
     }
 }

@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use rustc_hash::FxHashMap as HashMap;
 use std::time::Duration;
 
 use super::*;
@@ -24,7 +24,7 @@ fn scores_moves_lines_and_reviews_match_minimax() {
     let mut analyzer = analyzer(2);
     for size in ["7x6", "5x5", "9x7", "12x4"].repeat(12) {
         let position = quiet_position(size.parse().unwrap(), 12, &mut random);
-        let mut known = HashMap::new();
+        let mut known = HashMap::default();
         let score = Score(minimax(&position, &mut known));
         let exact = |state: &State| Score(known[&state.position().unwrap()]);
         let of_moves = |state: &State| -> Vec<_> {

@@ -1,12 +1,13 @@
 //! The bytes of a book: a header, the ranked scores, the deeper entries and a checksum.
 
 use bitvec::prelude::*;
-use fourline_files::BOOK_MAGIC as MAGIC;
 
+use super::layer::bits_at;
 use super::ranking::Ranking;
 use crate::rules::{BoardSize, Position};
 use crate::score::Score;
 
+pub(crate) const MAGIC: &[u8; 12] = b"FOURLINEBOOK";
 const VERSION: u16 = 3;
 /// The last version that cannot hold results. A book that has none is written in it.
 pub(super) const VERSION_WITHOUT_RESULTS: u16 = 2;
@@ -128,8 +129,8 @@ impl Layout {
         (score.0 + self.bias()) as u8
     }
 
-    fn decode(&self, bits: &BitSlice<u8>) -> Option<Score> {
-        Some(bits.load_le::<u8>()).filter(|&code| code != 0).map(|code| Score(i32::from(code) - self.bias()))
+    fn decode(&self, code: u8) -> Option<Score> {
+        (code != 0).then(|| Score(i32::from(code) - self.bias()))
     }
 
     fn score_bits(&self) -> usize {
@@ -160,7 +161,8 @@ impl Layout {
     }
 
     pub fn ranked_score(&self, bytes: &[u8], position: &Position) -> Option<Score> {
-        self.decode(&self.ranked_part(bytes).view_bits()[self.ranked_bits(position)])
+        let bits = self.ranked_bits(position);
+        self.decode(bits_at(self.ranked_part(bytes), bits.start, bits.len()) as u8)
     }
 
     pub fn set_ranked_score(&self, ranked: &mut [u8], position: &Position, score: Score) {
@@ -175,6 +177,8 @@ impl Layout {
     pub fn keyed_entries(&self, bytes: &[u8]) -> Option<Vec<(Position, Score)>> {
         let entries = self.deeper_part(bytes).view_bits::<Lsb0>().chunks_exact(self.entry_bits());
         let parts = entries.take(self.deeper_length).map(|entry| entry.split_at(self.score_bits()));
-        parts.map(|(score, key)| Position::from_key(self.size, key.load_le()).zip(self.decode(score))).collect()
+        parts
+            .map(|(score, key)| Position::from_key(self.size, key.load_le()).zip(self.decode(score.load_le())))
+            .collect()
     }
 }

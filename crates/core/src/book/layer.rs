@@ -110,22 +110,20 @@ impl Layer {
 
     /// The low bits of an entry's rank, and its score.
     fn entry(&self, bytes: &[u8], number: usize) -> Option<(u128, Score)> {
-        let entries = &bytes[self.entries_at()..].view_bits::<Lsb0>()[..self.count * self.entry_bits()];
-        let (score, low) = entries.chunks_exact(self.entry_bits()).nth(number)?.split_at(self.score_bits);
-        Some((low.load_le(), Score::new(self.lowest_score + i32::from(score.load_le::<u8>()))?))
+        let start = 8 * self.entries_at() + Some(number).filter(|&number| number < self.count)? * self.entry_bits();
+        let score = Score::new(self.lowest_score + bits_at(bytes, start, self.score_bits) as i32)?;
+        Some((bits_at(bytes, start + self.score_bits, self.low_bits), score))
     }
 
     pub fn score(&self, bytes: &[u8], rank: u128) -> Option<Score> {
         let group = (rank >> self.low_bits) as usize;
         let low = rank & ((1 << self.low_bits) - 1);
         let before = u32::from_le_bytes(*bytes[self.index_at + 4 * (group / RUN)..].first_chunk()?) as usize;
-        let start = after_zeros(
-            &bytes[self.sizes_at()..self.entries_at()],
-            before.checked_add(group - group % RUN)?,
-            group % RUN,
-        )?;
-        let numbers = (start - group..).take(self.sizes(bytes).get(start..)?.leading_ones());
-        numbers.map_while(|number| self.entry(bytes, number)).find(|&(found, _)| found == low).map(|(_, score)| score)
+        let sizes = &bytes[self.sizes_at()..self.entries_at()];
+        let start = after_zeros(sizes, before.checked_add(group - group % RUN)?, group % RUN)?;
+        let ones = (start..).take_while(|bit| sizes.get(bit / 8).is_some_and(|byte| byte >> (bit % 8) & 1 == 1));
+        let mut entries = ones.map_while(|bit| self.entry(bytes, bit - group));
+        entries.find(|&(found, _)| found == low).map(|(_, score)| score)
     }
 
     /// Ranks and scores, in order. Fewer than the count if the layer is damaged.
@@ -134,6 +132,15 @@ impl Layer {
             let (low, score) = self.entry(bytes, number)?;
             Some((((bit - number) as u128) << self.low_bits | low, score))
         })
+    }
+}
+
+/// The number in `count` bits from bit `start`. Most fit in one load.
+#[inline]
+pub(super) fn bits_at(bytes: &[u8], start: usize, count: usize) -> u128 {
+    match bytes[start / 8..].first_chunk() {
+        Some(word) if count <= 56 => (u64::from_le_bytes(*word) >> (start % 8) & ((1 << count) - 1)).into(),
+        _ => bytes.view_bits::<Lsb0>()[start..start + count].load_le(),
     }
 }
 

@@ -1,11 +1,11 @@
 //! Opening books: exact scores worked out in advance. `docs/book.md` gives the file format.
 
 pub(crate) mod assemble;
+mod books_in_use;
 mod deeper;
 mod format;
 mod layer;
 mod ranking;
-mod shelf;
 #[cfg(test)]
 mod tests;
 
@@ -14,13 +14,13 @@ use std::cell::LazyCell;
 use std::io::Read;
 use std::path::Path;
 
+pub(crate) use books_in_use::BooksInUse;
 use deeper::Deeper;
 pub use format::BookError;
 use format::{HEADER_BYTES, Layout, VERSION_WITHOUT_RESULTS};
 use layer::{Contents, Layer};
-pub(crate) use shelf::Shelf;
 
-use fourline_files::open_input;
+pub(crate) use format::MAGIC;
 
 use crate::rules::{BoardSize, Position, State};
 use crate::score::{Bounds, Score, Wdl};
@@ -105,7 +105,7 @@ impl Book {
 
     /// Reads and checks a file made by `fourline book`.
     pub fn open(path: impl AsRef<Path>) -> Result<Book, BookError> {
-        Book::from_reader(open_input(path.as_ref())?)
+        Book::from_reader(std::fs::File::open(path)?)
     }
 
     /// Reads and checks a book from a file that is already open, or from any other source of bytes.

@@ -11,6 +11,8 @@ pub(super) struct Ranking {
     size: BoardSize,
     /// `stackings[c][n]`: the ways to put `n` discs in `c` columns.
     stackings: Vec<Vec<u128>>,
+    /// The same for at most `n` discs.
+    stackings_at_most: Vec<Vec<u128>>,
     binomials: Vec<Vec<u128>>,
 }
 
@@ -24,7 +26,14 @@ impl Ranking {
                 |row: &Vec<u128>| Some((0..=cells).map(|n| row[n.saturating_sub(reach)..=n].iter().sum()).collect());
             std::iter::successors(Some(first), next).take(rows + 1).collect()
         };
-        Ranking { size, stackings: powers(size.width(), size.height()), binomials: powers(cells, 1) }
+        let stackings = powers(size.width(), size.height());
+        let running_sums = |row: &Vec<u128>| (0..=cells).map(|n| row[..=n].iter().sum()).collect();
+        Ranking {
+            size,
+            stackings_at_most: stackings.iter().map(running_sums).collect(),
+            stackings,
+            binomials: powers(cells, 1),
+        }
     }
 
     fn colourings(&self, ply: usize) -> u128 {
@@ -38,22 +47,26 @@ impl Ranking {
 
     /// The rank, within its ply, of whichever of `position` and its mirror image has the smaller key.
     pub fn rank(&self, position: &Position) -> u128 {
-        let position = if position.key() == position.canonical_key() { *position } else { position.mirrored() };
-        let geometry = position.geometry();
-        let (mover, filled) = position.bits::<u128>();
+        let mut key = position.canonical_key();
         let ply = position.plies() as usize;
-        let width = self.size.width();
+        let (width, stride) = (self.size.width(), self.size.height() + 1);
 
-        let mut shape = 0;
-        let mut left = ply;
+        let (mut shape, mut colouring) = (0, 0);
+        let (mut left, mut movers_discs) = (ply, 0);
         for column in 0..width {
-            let height = (filled & geometry.column(column)).count() as usize;
-            shape += self.stackings[width - 1 - column][left + 1 - height..=left].iter().sum::<u128>();
+            // A column of the key is the mover's discs, under a marker bit.
+            let marked = key as u64 & ((1 << stride) - 1);
+            key >>= stride % 64;
+            let height = marked.ilog2() as usize;
+            // The ways with fewer discs in this column.
+            let at_most = &self.stackings_at_most[width - 1 - column];
+            shape += at_most[left] - at_most[left - height];
+            for disc in (marked ^ (1 << height)).cells() {
+                movers_discs += 1;
+                colouring += self.binomials[ply - left + disc.trailing_zeros() as usize][movers_discs];
+            }
             left -= height;
         }
-        let place = |disc: u128| (filled & (disc - 1)).count() as usize;
-        let colouring: u128 =
-            mover.cells().enumerate().map(|(index, disc)| self.binomials[place(disc)][index + 1]).sum();
         shape * self.colourings(ply) + colouring
     }
 

@@ -1,4 +1,6 @@
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
+
+use rustc_hash::FxHashMap as HashMap;
 
 use super::assemble::{assemble, check_consistency, for_each_leaf};
 use super::*;
@@ -11,7 +13,7 @@ use crate::solver::Solver;
 
 fn small_book(plies: u32) -> (Book, HashMap<Position, i32>) {
     let size = BoardSize::new(4, 4).unwrap();
-    let mut known = HashMap::new();
+    let mut known = HashMap::default();
     minimax(&Position::new(size), &mut known);
     (assemble(size, plies, &|position| Some(Score(known[position]))).unwrap(), known)
 }
@@ -84,7 +86,7 @@ fn results_stand_beside_scores_and_give_way_to_them() {
         let has_score = position.plies() <= 3 || position.obvious_score().is_some() || one_in(3, position);
         assert_eq!(both.score(position), has_score.then_some(Score(score)));
         assert_eq!(both.wdl(position), (has_score || one_in(2, position)).then_some(Score(score).wdl()));
-        let bounds = Shelf([Some(&both), None]).bounds(position);
+        let bounds = BooksInUse([Some(&both), None]).bounds(position);
         assert!((bounds.lower..=bounds.upper).contains(&score), "{}", position.fen());
     }
     assert_eq!([both.version(), both.with_results([]).version()], [3, 2]);

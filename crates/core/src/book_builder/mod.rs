@@ -1,11 +1,16 @@
 //! Making books, deepening them and checking them.
 
 mod extend;
+mod file;
 mod fill;
+mod journal;
 #[cfg(test)]
 mod tests;
 mod union;
 mod verify;
+
+pub use file::BookFile;
+pub use journal::{BookInProgress, writing_as_it_goes};
 
 use std::collections::HashMap;
 

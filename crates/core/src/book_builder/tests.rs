@@ -1,6 +1,6 @@
 use super::*;
 use crate::analysis::Analyzer;
-use crate::book::Shelf;
+use crate::book::BooksInUse;
 use crate::budget::{Budget, StopToken};
 use crate::engine::{Engine, Limits, Value};
 
@@ -123,7 +123,7 @@ fn what_follows_from_a_book_one_move_later_is_true_and_often_the_score() {
         engine.analyzer().set_book(Some(book.clone()));
         drop(analysis);
         for position in [leaves(size, plies).unwrap(), leaves(size, plies + 1).unwrap()].concat() {
-            let known = Shelf([Some(&book), None]).bounds(&position);
+            let known = BooksInUse([Some(&book), None]).bounds(&position);
             let score = analyzer.score(position);
             assert!((known.lower()..=known.upper()).contains(&score), "{position}: {known:?}");
             exact += usize::from(position.plies() > plies && known.exact().is_some());

@@ -246,12 +246,6 @@ impl Explanation {
         }
     }
 
-    /// The cells that the deciding reason's line and moves fill, in order.
-    pub fn played_cells(&self) -> Vec<Cell> {
-        let reason = self.deciding();
-        self.played(reason.line.iter().chain(&reason.moves)).map(|(before, choice)| before.cell_of(choice)).collect()
-    }
-
     fn deciding(&self) -> &Reason {
         &self.reasons[self.reasons.len() - 1]
     }

@@ -15,7 +15,7 @@ fn naive_patterns(position: &Position) -> i32 {
         let score = |discs: usize| [10000, 100, 1].get(line.len() - discs).unwrap_or(&0);
         if ours > 0 && theirs > 0 { 0 } else { score(ours) - score(theirs) }
     };
-    NaiveBoard::of(position).lines().into_iter().map(line_score).sum()
+    NaiveBoard::of(position).lines().map(Vec::from_iter).map(line_score).sum()
 }
 
 fn naive_search(position: &Position, depth: u32) -> i32 {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::text::error::{ParseError, ParseErrorKind, syntax};
 use super::tictactoe::{self, Grid};
-use super::{Board, BoardSize, Geometry, Player, Position, Rules, Runtime, State};
+use super::{Bits, Board, BoardSize, Geometry, Player, Position, Rules, Runtime, State};
 
 /// A place on the board. It is shown as in chess: `a1` is the bottom left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -49,9 +49,9 @@ impl State {
                 let geometry = position.geometry();
                 let (mover, filled) = position.bits::<u128>();
                 let lines = geometry.lines(mover ^ filled);
-                self.cells_where(|column, row| lines & geometry.cell(column, row) != 0)
+                self.cells_where(&|column, row| lines & geometry.cell(column, row) != 0)
             }
-            Board::TicTacToe(grid) => self.cells_where(|column, row| grid.is_in_winning_line(grid_cell(column, row))),
+            Board::TicTacToe(grid) => self.cells_where(&|column, row| grid.is_in_winning_line(grid_cell(column, row))),
         }
     }
 
@@ -63,9 +63,9 @@ impl State {
                 let (mover, filled) = position.bits::<u128>();
                 let threats =
                     geometry.threats(if player == self.side_to_move() { mover } else { mover ^ filled }, filled);
-                self.cells_where(|column, row| threats & geometry.cell(column, row) != 0)
+                self.cells_where(&|column, row| threats & geometry.cell(column, row) != 0)
             }
-            Board::TicTacToe(grid) => self.cells_where(|column, row| {
+            Board::TicTacToe(grid) => self.cells_where(&|column, row| {
                 self.disc(column, row).is_none() && grid.is_threat(player, grid_cell(column, row))
             }),
         }
@@ -74,7 +74,18 @@ impl State {
     /// The owner of every cell, in rows from the top left.
     pub fn to_cells(&self) -> Vec<Option<Player>> {
         let (width, height) = self.rules().shape();
-        (0..height).rev().flat_map(|row| (0..width).map(move |column| self.disc(column, row))).collect()
+        let Some(position) = self.position() else {
+            return (0..9).map(|cell| self.disc(cell % 3, 2 - cell / 3)).collect();
+        };
+        // Disc by disc, since most boards are mostly empty.
+        let mut cells = vec![None; width * height];
+        let (geometry, (mover, filled), side) = (position.geometry(), position.bits::<u128>(), self.side_to_move());
+        for disc in filled.cells() {
+            let column = geometry.column_of(disc);
+            let row = disc.trailing_zeros() as usize - column * (height + 1);
+            cells[(height - 1 - row) * width + column] = Some(if mover & disc != 0 { side } else { side.opponent() });
+        }
+        cells
     }
 
     /// Reads what [`to_cells`](Self::to_cells) gives. A floating disc, wrong counts or play after a win is an error.
@@ -91,7 +102,7 @@ impl State {
         }
     }
 
-    fn cells_where(&self, is_wanted: impl Fn(usize, usize) -> bool) -> Vec<Cell> {
+    fn cells_where(&self, is_wanted: &dyn Fn(usize, usize) -> bool) -> Vec<Cell> {
         let (width, height) = self.rules().shape();
         let cells = (0..width).flat_map(|column| (0..height).map(move |row| Cell { column, row }));
         cells.filter(|cell| is_wanted(cell.column, cell.row)).collect()
@@ -141,35 +152,40 @@ pub(super) fn validate(rules: Rules, cells: &[Option<Player>], side: Option<Play
     if cells.len() != width * height {
         return Err(syntax(format!("there are {} cells, and {rules} has {}", cells.len(), width * height)));
     }
-    let Some(size) = rules.size() else {
-        let marks = discs_of(cells, width, |column, row| 1 << grid_cell(column, row));
-        check_turns(marks, marks.map(|marks| tictactoe::has_line(marks as u16)), side)?;
-        return Ok(State::of_grid(Grid::from_marks(marks[0] as u16, marks[1] as u16)));
-    };
-    let geometry = Runtime::<u128>::new(size);
-    let discs = discs_of(cells, width, |column, row| geometry.cell(column, row));
-    let filled = discs[0] | discs[1];
-    let floating = filled & !(filled << 1) & !geometry.bottom();
-    if floating != 0 {
-        let column = geometry.column_of(floating);
-        let cell = Cell { column, row: floating.trailing_zeros() as usize - column * (height + 1) };
-        return Err(ParseErrorKind::Floating(cell).error(format!("the disc on {cell} is floating")));
-    }
-    check_turns(discs, discs.map(|discs| geometry.lines(discs) != 0), side)?;
-    Ok(Position::from_discs(size, discs[0], discs[1]).map_err(|cause| ParseErrorKind::Unreachable.error(cause))?.into())
+    validate_discs(rules, discs_of(rules, |index| cells[index].map(Player::index)), side)
 }
 
-/// Each player's cells, with the `bit` of each column and row.
-fn discs_of(cells: &[Option<Player>], width: usize, bit: impl Fn(usize, usize) -> u128) -> [u128; 2] {
+/// Each side's cells as bits. `owner` takes a cell's place in rows from the top left, and gives the side's index.
+pub(super) fn discs_of(rules: Rules, owner: impl Fn(usize) -> Option<usize>) -> [u128; 2] {
+    let (width, height) = rules.shape();
     let mut discs = [0; 2];
-    for (row, owners) in cells.chunks(width).rev().enumerate() {
-        for (column, owner) in owners.iter().enumerate() {
-            if let Some(player) = owner {
-                discs[player.index()] |= bit(column, row);
+    for row in 0..height {
+        for column in 0..width {
+            if let Some(side) = owner((height - 1 - row) * width + column) {
+                discs[side] |=
+                    1 << if rules.size().is_some() { column * (height + 1) + row } else { grid_cell(column, row) };
             }
         }
     }
     discs
+}
+
+/// `discs` are the first and the second player's, from [`discs_of`].
+pub(super) fn validate_discs(rules: Rules, discs: [u128; 2], side: Option<Player>) -> Result<State, ParseError> {
+    let Some(size) = rules.size() else {
+        check_turns(discs, discs.map(|marks| tictactoe::has_line(marks as u16)), side)?;
+        return Ok(State::of_grid(Grid::from_marks(discs[0] as u16, discs[1] as u16)));
+    };
+    let geometry = Runtime::<u128>::new(size);
+    let filled = discs[0] | discs[1];
+    let floating = filled & !(filled << 1) & !geometry.bottom();
+    if floating != 0 {
+        let column = geometry.column_of(floating);
+        let cell = Cell { column, row: floating.trailing_zeros() as usize - column * (size.height() + 1) };
+        return Err(ParseErrorKind::Floating(cell).error(format!("the disc on {cell} is floating")));
+    }
+    check_turns(discs, discs.map(|discs| Position::has_line(size, discs)), side)?;
+    Ok(Position::from_discs(size, discs[0], discs[1]).map_err(|cause| ParseErrorKind::Unreachable.error(cause))?.into())
 }
 
 fn check_turns(discs: [u128; 2], has_line: [bool; 2], claimed: Option<Player>) -> Result<(), ParseError> {

@@ -85,11 +85,22 @@ impl Game {
         self.states.iter().copied().zip(self.moves.iter().copied())
     }
 
-    pub(super) fn reserve(&mut self, moves: usize) {
-        self.moves.reserve(moves);
-        self.states.reserve(moves);
+    /// A game that begins at `start`, with room for so many `moves`.
+    pub(super) fn with_room(start: impl Into<State>, moves: usize) -> Game {
+        let mut states = Vec::with_capacity(moves + 1);
+        states.push(start.into());
+        Game { moves: Vec::with_capacity(moves), states }
     }
 
+    /// Plays columns of Connect Four, and returns false at one that cannot be played.
+    pub(super) fn play_all(&mut self, columns: impl Iterator<Item = usize>) -> bool {
+        self.state()
+            .position()
+            .and_then(|start| start.play_all(columns, |column, next| self.push(column, next.into())))
+            .is_some()
+    }
+
+    #[inline]
     pub(super) fn push(&mut self, choice: usize, next: State) {
         self.moves.push(choice);
         self.states.push(next);

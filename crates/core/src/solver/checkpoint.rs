@@ -1,18 +1,17 @@
-//! The table of positions as a file. `docs/long-solves.md` gives the format.
+//! The table of positions as bytes. `docs/long-solves.md` gives the format.
 
-use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use bitvec::bitvec;
-use fourline_files::{CHECKPOINT_MAGIC as MAGIC, Cause, FileError, Kind, ReplacedFile};
 
 use super::positions::{Entry, Key, Positions};
 use crate::clock::Instant;
 use crate::rules::{BoardSize, Position};
 use crate::score::Bounds;
 
+pub(crate) const MAGIC: &[u8; 12] = b"FOURLINECKPT";
 const VERSION: u16 = 2;
 /// The magic, the version, the rules, the count of entries and the checksum.
 const HEADER_BYTES: usize = 12 + 2 + 3 + 8 + 4;
@@ -60,18 +59,27 @@ fn listed(paths: &[PathBuf]) -> String {
     paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(" and ")
 }
 
-impl CheckpointError {
-    fn of_file(error: FileError) -> CheckpointError {
-        match error.cause {
-            Cause::OtherKind { .. } => CheckpointError::NotACheckpoint,
-            cause => CheckpointError::Io(cause.into()),
-        }
-    }
+pub(crate) trait Source: Read + Seek {}
+impl<T: Read + Seek> Source for T {}
+
+pub(crate) trait Sink: Write + Seek {}
+impl<T: Write + Seek> Sink for T {}
+
+/// Writes the new bytes, and may read the old ones.
+pub(crate) type Rewrite<'a> = &'a mut dyn FnMut(Option<&mut dyn Source>, &mut dyn Sink) -> io::Result<()>;
+
+/// Where a checkpoint is kept.
+pub(crate) trait Storage: Send + Sync + std::panic::UnwindSafe + std::panic::RefUnwindSafe {
+    /// `None` if it has never been written.
+    fn contents(&self) -> io::Result<Option<Box<dyn Source + '_>>>;
+
+    /// Puts all that is written in the place of the contents, or nothing.
+    fn replace(&mut self, rewrite: Rewrite) -> io::Result<()>;
 }
 
-/// A file that is kept up to date: first the entries that it keeps for good, then the rest of the table as it is now.
+/// It is kept up to date: first the entries that it keeps for good, then the rest of the table as it is now.
 pub(super) struct Checkpoint {
-    file: ReplacedFile,
+    storage: Box<dyn Storage>,
     pub size: BoardSize,
     /// Whether the table may hold what was read in a book.
     pub rests_on_books: bool,
@@ -96,24 +104,24 @@ impl Entries {
 }
 
 /// What a file has just been given.
+#[derive(Default)]
 struct Written {
     kept: Entries,
     all: Entries,
 }
 
 impl Checkpoint {
-    /// Locks the file, and puts what it has into `table`. It is written at once, so that a fault shows before the work.
-    pub fn open(path: &Path, size: BoardSize, table: Positions) -> Result<Checkpoint, CheckpointError> {
-        let file = ReplacedFile::open(path, Kind::Checkpoint).map_err(CheckpointError::of_file)?;
+    /// Puts what is stored into `table`. It is written at once, so that a fault shows before the work.
+    pub fn open(storage: Box<dyn Storage>, size: BoardSize, table: Positions) -> Result<Checkpoint, CheckpointError> {
         let mut kept = Entries::default();
-        if let Some(contents) = file.contents()? {
-            read(contents, size, |entry| {
+        if let Some(mut contents) = storage.contents()? {
+            read(&mut *contents, size, |entry| {
                 kept.add(&bytes_of(entry));
                 table.store(entry);
             })?;
         }
         let start = Instant::now();
-        let mut checkpoint = Checkpoint { file, size, rests_on_books: false, kept, start, due: start };
+        let mut checkpoint = Checkpoint { storage, size, rests_on_books: false, kept, start, due: start };
         checkpoint.save(table)?;
         Ok(checkpoint)
     }
@@ -121,31 +129,34 @@ impl Checkpoint {
     /// A failure must not end a long solve, so it is logged, and the next time may go better.
     pub fn save_if_due(&mut self, table: Positions) {
         if Instant::now() >= self.due {
-            self.write(table).map_or_else(|error| log::warn!("{error}"), drop);
+            self.write(table).map_or_else(|error| log::warn!("cannot write the checkpoint: {error}"), drop);
         }
     }
 
     pub fn save(&mut self, table: Positions) -> Result<(), CheckpointError> {
-        self.write(table).map(drop).map_err(CheckpointError::of_file)
+        Ok(self.write(table).map(drop)?)
     }
 
     /// Saves a table that is about to be emptied, and keeps its entries for good.
     pub fn take_over(&mut self, table: Positions) {
         match self.write(table) {
             Ok(all) => self.kept = all,
-            Err(error) => log::warn!("{error}"),
+            Err(error) => log::warn!("cannot write the checkpoint: {error}"),
         }
     }
 
     /// Returns all the entries that the file now has.
-    fn write(&mut self, table: Positions) -> Result<Entries, FileError> {
+    fn write(&mut self, table: Positions) -> io::Result<Entries> {
         let began = Instant::now();
-        let written = self.file.replace_with(|old, draft| write_merged(old, &self.kept, table, self.size, draft));
+        let mut written = Written::default();
+        let outcome = self
+            .storage
+            .replace(&mut |old, draft| write_merged(old, &self.kept, table, self.size, draft).map(|new| written = new));
         let wait = SHORTEST_INTERVAL.max(self.start.elapsed() / INTERVALS).max(began.elapsed() * WORK_PER_WRITING);
         self.due = Instant::now() + wait;
-        let Written { kept, all } = written?;
-        self.kept = kept;
-        Ok(all)
+        outcome?;
+        self.kept = written.kept;
+        Ok(written.all)
     }
 }
 
@@ -164,11 +175,11 @@ pub(crate) fn check_rules(rules: [u8; 3], size: BoardSize) -> Result<(), Checkpo
 
 /// Writes the `kept` entries of the `old` file, with what the table has added to them, and then the table's others.
 fn write_merged(
-    old: Option<&File>,
+    old: Option<&mut dyn Source>,
     kept: &Entries,
     table: Positions,
     size: BoardSize,
-    draft: &File,
+    draft: &mut dyn Sink,
 ) -> io::Result<Written> {
     let mut draft = BufWriter::new(draft);
     draft.write_all(&[0; HEADER_BYTES])?;
@@ -210,7 +221,7 @@ fn combined(old: Entry, new: Entry) -> Entry {
     if bounds.lower <= bounds.upper { Entry { key: old.key, bounds, cost: old.cost.max(new.cost) } } else { old }
 }
 
-fn write_header(file: &mut BufWriter<&File>, size: BoardSize, entries: Entries) -> io::Result<()> {
+fn write_header(file: &mut impl Sink, size: BoardSize, entries: Entries) -> io::Result<()> {
     let Entries { count, mut checksum } = entries;
     let header = [&MAGIC[..], &VERSION.to_le_bytes(), &rules_bytes(size), &count.to_le_bytes()].concat();
     checksum.update(&header);
@@ -221,9 +232,10 @@ fn write_header(file: &mut BufWriter<&File>, size: BoardSize, entries: Entries) 
 }
 
 /// Checks the whole file, and only then gives its entries to `take`.
-pub(crate) fn read(file: &File, size: BoardSize, mut take: impl FnMut(Entry)) -> Result<(), CheckpointError> {
+pub(crate) fn read(file: &mut dyn Source, size: BoardSize, mut take: impl FnMut(Entry)) -> Result<(), CheckpointError> {
     use CheckpointError::Damaged;
-    let length = file.metadata()?.len();
+    let length = file.seek(io::SeekFrom::End(0))?;
+    file.rewind()?;
     let mut file = BufReader::new(file);
     let mut header = Vec::new();
     file.by_ref().take(HEADER_BYTES as u64).read_to_end(&mut header)?;
@@ -257,7 +269,10 @@ pub(crate) fn read(file: &File, size: BoardSize, mut take: impl FnMut(Entry)) ->
     if stored_checksum != checksum.finalize().to_le_bytes() {
         return Err(Damaged("its checksum is wrong"));
     }
-    check_rules(rules, size)?;
+    // One with no entries has no work to lose, and serves any rules.
+    if count > 0 {
+        check_rules(rules, size)?;
+    }
     if !are_possible {
         return Err(Damaged("an entry is impossible"));
     }
@@ -269,7 +284,7 @@ pub(crate) fn read(file: &File, size: BoardSize, mut take: impl FnMut(Entry)) ->
 }
 
 fn for_each_entry(
-    file: &mut BufReader<&File>,
+    file: &mut impl Source,
     count: u64,
     mut visit: impl FnMut(&[u8; ENTRY_BYTES]) -> io::Result<()>,
 ) -> io::Result<()> {

@@ -10,7 +10,7 @@ mod lemmas;
 mod moves;
 mod positions;
 mod probes;
-pub mod proving;
+pub(crate) mod proving;
 mod retiring;
 mod search;
 mod seqlock;
@@ -21,9 +21,7 @@ mod tests;
 pub(crate) use batch::Event;
 pub(crate) use positions::{Entry, Key};
 
-use std::path::Path;
-
-use crate::book::Shelf;
+use crate::book::BooksInUse;
 use crate::budget::{Allowance, StopToken};
 use crate::guide::odds::{ODDS_WEIGHTS, OddsWeights};
 use crate::guide::ordering::{SOLVER_WEIGHTS, SolverWeights};
@@ -32,7 +30,7 @@ use crate::rules::{BoardSize, LongLines, Position, with_geometry};
 use crate::score::{Bounds, Question, Score};
 use crate::sys::{BusyMarks, CpuTier, MemoryError, TableMemory, available_cores, table_bytes, with_cpu};
 use batch::Batch;
-use checkpoint::{Checkpoint, CheckpointError};
+use checkpoint::{Checkpoint, CheckpointError, Storage};
 use lemmas::LemmaTable;
 use positions::Positions;
 use search::Horizons;
@@ -190,8 +188,12 @@ impl Solver {
         }
     }
 
-    /// Goes on from the results in a file, if there is one, and keeps it up to date.
-    pub(crate) fn set_checkpoint(&mut self, path: &Path, size: BoardSize) -> Result<(), CheckpointError> {
+    /// Goes on from the results in the storage that `open` gives, and keeps it up to date.
+    pub(crate) fn set_checkpoint(
+        &mut self,
+        size: BoardSize,
+        open: impl FnOnce() -> Result<Box<dyn Storage>, CheckpointError>,
+    ) -> Result<(), CheckpointError> {
         if self.has_checkpoint_for_other_board(size) {
             self.clear();
         }
@@ -202,7 +204,7 @@ impl Solver {
             earlier.take_over(table);
             self.rests_on_books |= earlier.rests_on_books;
         }
-        match Checkpoint::open(path, size, table) {
+        match open().and_then(|storage| Checkpoint::open(storage, size, table)) {
             Ok(mut checkpoint) => {
                 checkpoint.rests_on_books = self.rests_on_books;
                 self.checkpoint = Some(checkpoint);
@@ -256,7 +258,7 @@ impl Solver {
     /// Proves bounds on the score until they answer `question`, or the budget is spent.
     pub(crate) fn narrow(&mut self, position: &Position, question: Question, allowance: &Allowance) -> Bounds {
         let mut result = Bounds::ANY;
-        self.narrow_all(&[*position], question, Shelf::default(), allowance, &mut |event| {
+        self.narrow_all(&[*position], question, BooksInUse::default(), allowance, &mut |event| {
             if let Event::Solved(bounds) = event {
                 result = bounds;
             }
@@ -269,7 +271,7 @@ impl Solver {
         &mut self,
         positions: &[Position],
         question: Question,
-        books: Shelf,
+        books: BooksInUse,
         allowance: &Allowance,
         observe: &mut dyn FnMut(Event),
     ) {
@@ -292,7 +294,7 @@ impl Solver {
     fn with_team(
         &mut self,
         group: &[Position],
-        books: Shelf,
+        books: BooksInUse,
         allowance: &Allowance,
         observe: &mut dyn FnMut(Event),
         work: impl FnOnce(&Team, &mut dyn FnMut(Event)) -> (u64, OddsWeights),
@@ -370,7 +372,7 @@ impl Solver {
                 Some((size, memory)) if self.size == Some(*size) => Positions::new(memory.words()),
                 _ => Positions::default(),
             },
-            books: Shelf::default(),
+            books: BooksInUse::default(),
             horizons: self.horizons,
             guesses: &self.guesses,
             weights: &self.weights,

@@ -10,7 +10,7 @@ use super::lemmas::{HeightsHash, LemmaTable};
 use super::moves::{Move, Moves, Screened};
 use super::positions::{Entry, Key, Positions};
 use super::search::{Horizons, Search};
-use crate::book::Shelf;
+use crate::book::BooksInUse;
 use crate::budget::{Allowance, StopToken};
 use crate::guide::odds::OddsWeights;
 use crate::guide::ordering::SolverWeights;
@@ -35,7 +35,7 @@ pub(super) struct Team<'a> {
     pub positions: Positions<'a>,
     /// What other runs have proved. It is only read, so it stays out of this run's checkpoint.
     pub borrowed: Positions<'a>,
-    pub books: Shelf<'a>,
+    pub books: BooksInUse<'a>,
     pub horizons: Horizons,
     pub guesses: &'a GuessTable,
     pub weights: &'a SolverWeights,

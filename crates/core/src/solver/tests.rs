@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use rustc_hash::FxHashMap as HashMap;
 
 use super::*;
 use crate::rules::naive::{all_sizes, alpha_beta, minimax, sizes_with_endings, wins_within};
@@ -50,7 +50,7 @@ fn check_follow_up(known: &HashMap<Position, i32>) -> usize {
 #[test]
 fn every_position_of_the_small_boards_matches_minimax() {
     for size in ["4x4", "5x4", "4x5", "4x4c3", "5x4c3", "4x5c3", "5x4c5", "4x5c5"] {
-        let mut known = HashMap::new();
+        let mut known = HashMap::default();
         minimax(&Position::new(size.parse().unwrap()), &mut known);
         assert!(check_follow_up(&known) > 1000);
         let (positions, scores): (Vec<Position>, Vec<i32>) = known.into_iter().unzip();
@@ -58,12 +58,18 @@ fn every_position_of_the_small_boards_matches_minimax() {
         let eager = size.starts_with("4x").then(|| eager_solver(1, &mut fastrand::Rng::with_seed(1)));
         for mut solver in [solver(1, CpuTier::default())].into_iter().chain(eager) {
             let mut solved = 0;
-            solver.narrow_all(&positions, Question::SCORE, Shelf::default(), &Allowance::default(), &mut |event| {
-                if let Event::Solved(bounds) = event {
-                    assert_eq!(bounds.exact(), Some(Score(scores[solved])), "{}", positions[solved]);
-                    solved += 1;
-                }
-            });
+            solver.narrow_all(
+                &positions,
+                Question::SCORE,
+                BooksInUse::default(),
+                &Allowance::default(),
+                &mut |event| {
+                    if let Event::Solved(bounds) = event {
+                        assert_eq!(bounds.exact(), Some(Score(scores[solved])), "{}", positions[solved]);
+                        solved += 1;
+                    }
+                },
+            );
             assert_eq!(solved, positions.len());
         }
     }
@@ -78,7 +84,7 @@ fn endings_of_every_size_match_minimax() {
     let standard = standard.chain(long_lines().repeat(10).into_iter().flat_map(|size| [(size, 13), (size, 14)]));
     for (size, empty) in sizes_with_endings().flat_map(|size| [(size, 11), (size, 12)]).chain(standard) {
         let position = quiet_position(size, empty, &mut random);
-        let mut known = HashMap::new();
+        let mut known = HashMap::default();
         minimax(&position, &mut known);
         proofs += check_follow_up(&known);
         for position in position.children().map(|(_, child)| child).chain([position]) {
@@ -114,7 +120,7 @@ fn lemmas_hold_for_neighbours_with_the_same_heights() {
             let Some(neighbour) = recoloured(&position, &mut random) else { continue };
             let before = solver.nodes();
             let score = solver.solve(&neighbour).0;
-            assert_eq!(score, minimax(&neighbour, &mut HashMap::new()), "{}", neighbour.fen());
+            assert_eq!(score, alpha_beta(&neighbour), "{}", neighbour.fen());
             position = neighbour;
             solved += 1;
             recalled += u32::from(solver.nodes() == before);

@@ -18,7 +18,6 @@ impl Cpu for Portable {
 
     type Words = PlainWords;
 
-    #[inline]
     fn run<T>(self, work: impl FnOnce() -> T) -> T {
         work()
     }

@@ -19,7 +19,7 @@ macro_rules! tier {
                 ($(is_x86_feature_detected!($feature))&&+).then_some($tier(()))
             }
 
-            #[inline]
+            // With `inline`, every unit of code generation that calls a search would compile its own copy.
             $(#[target_feature(enable = $feature)])+
             fn with_features<T>(work: impl FnOnce() -> T) -> T {
                 work()

@@ -1,6 +1,6 @@
 //! Checks the rule itself, with no solver: whatever a virtual position is worth, the real one is worth its floor.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap as HashMap;
 
 use super::{Facts, LineNumbering, LinedNode, Node, Retirement};
 use crate::rules::naive::{minimax, sizes_with_endings};
@@ -53,9 +53,9 @@ fn a_real_position_is_worth_the_floor_of_each_virtual_one() {
     // For each kind, and for each of a loss, a draw and a win: how often the floor was the very score.
     let mut exact = [[0; 3]; 3];
     for size in sizes_with_endings() {
-        let mut known = HashMap::new();
+        let mut known = HashMap::default();
         minimax(&quiet_position(size, random.u32(11..13), &mut random), &mut known);
-        let mut virtually_known = HashMap::new();
+        let mut virtually_known = HashMap::default();
         let open =
             known.iter().filter(|(position, _)| position.empty_cells() >= 6 && position.obvious_score().is_none());
         for (position, &score) in open {
@@ -83,11 +83,11 @@ fn wherever_the_premises_hold_the_conceded_cells_complete_no_line() {
     let mut random = fastrand::Rng::with_seed(2);
     let mut saved_by_premises = 0;
     for size in ["4x6", "5x6", "6x5", "7x6", "5x5c3", "6x7c5"].repeat(5) {
-        let mut known = HashMap::new();
+        let mut known = HashMap::default();
         minimax(&quiet_position(size.parse().unwrap(), 11, &mut random), &mut known);
         let geometry = Runtime::<u128>::new(size.parse().unwrap());
         let lines = LineNumbering::shared(geometry);
-        let mut by_heights: HashMap<u128, Vec<LinedNode<_>>> = HashMap::new();
+        let mut by_heights: HashMap<u128, Vec<LinedNode<_>>> = HashMap::default();
         for position in known.keys().filter(|position| position.obvious_score().is_none()) {
             let node = Node::new(geometry, position);
             by_heights.entry(node.filled).or_default().push(LinedNode::new(geometry, &lines, node));

@@ -61,11 +61,10 @@ impl ReportCard {
     }
 
     fn headline(&self) -> Markup {
-        let [low, high] = self.kept.interval().unwrap_or_default().map(|end| format!("{:.1}%", 100.0 * end));
         html! {
             div.panel {
                 p { b.large { (self.kept.percent()) } " of its moves keep the result" }
-                p.quiet { "The 95% interval is " (low) " to " (high) ". " (self.paper_sentence()) }
+                p.quiet { "The 95% interval is " (self.kept.interval_text().unwrap_or_default()) ". " (self.paper_sentence()) }
             }
         }
     }

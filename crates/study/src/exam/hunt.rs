@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use fourline_core::{Analysis, Book, Game, Outcome, Player, Question, Rules, State, Wdl};
 
 use super::ExamStage;
-use super::desk::Desk;
+use super::examiner::Examiner;
 use crate::random::Random;
 use crate::{LabelledPosition, Mistake, StudyError};
 
@@ -55,14 +55,14 @@ impl Defeat {
 }
 
 /// The games that were found: those that it loses first, and of those the shortest.
-pub(super) fn hunt(rules: Rules, desk: &mut Desk, analysis: &mut Analysis) -> Result<Vec<Defeat>, StudyError> {
-    let mut hunt = Hunt { desk, analysis, book: Book::embedded(), random: Random::new(1, 0) };
+pub(super) fn hunt(rules: Rules, examiner: &mut Examiner, analysis: &mut Analysis) -> Result<Vec<Defeat>, StudyError> {
+    let mut hunt = Hunt { examiner, analysis, book: Book::embedded(), random: Random::new(1, 0) };
     let start = Game::new(rules);
     // By the player's colour: the games in which it is to move next.
     let mut open = [vec![start.clone()], hunt.hardest_replies(&[start])];
     let mut defeats = Vec::new();
     for ply in 0..=LAST_PLY {
-        (hunt.desk.progress)(ExamStage::Hunt, ply as usize, LAST_PLY as usize + 1);
+        (hunt.examiner.progress)(ExamStage::Hunt, ply as usize, LAST_PLY as usize + 1);
         let games = std::mem::take(&mut open[ply as usize % 2]);
         let (mut thrown, kept) = hunt.try_player(games)?;
         if thrown.is_empty() {
@@ -79,8 +79,8 @@ pub(super) fn hunt(rules: Rules, desk: &mut Desk, analysis: &mut Analysis) -> Re
     Ok(defeats)
 }
 
-struct Hunt<'a, 'desk, 'analysis> {
-    desk: &'a mut Desk<'desk>,
+struct Hunt<'a, 'examiner, 'analysis> {
+    examiner: &'a mut Examiner<'examiner>,
     analysis: &'a mut Analysis<'analysis>,
     book: Book,
     random: Random,
@@ -96,7 +96,7 @@ impl Hunt<'_, '_, '_> {
         let results = self.results(&games);
         let not_lost = games.into_iter().zip(results).filter(|(_, result)| *result >= Some(Wdl::Draw));
         let (mut games, before): (Vec<Game>, Vec<Option<Wdl>>) = not_lost.unzip();
-        let moves = self.desk.moves(&games)?;
+        let moves = self.examiner.moves(&games)?;
         let has_moved: Vec<bool> =
             games.iter_mut().zip(moves).map(|(game, choice)| choice.is_some_and(|it| game.play(it).is_ok())).collect();
         let after = self.results(&games);
@@ -164,7 +164,7 @@ impl Hunt<'_, '_, '_> {
         };
         while game.state().outcome().is_none() {
             let choice = match game.state().side_to_move() == mistake.game.state().side_to_move() {
-                true => self.desk.moves(std::slice::from_ref(&game))?.pop().flatten(),
+                true => self.examiner.moves(std::slice::from_ref(&game))?.pop().flatten(),
                 false => self.analysis.best_moves(&game).first().copied(),
             };
             if choice.is_none_or(|choice| game.play(choice).is_err()) {

@@ -4,7 +4,7 @@
 use fourline_core::{Engine, Game, Limits, Outcome, Player, Rules, StopToken};
 
 use super::ExamStage;
-use super::desk::Desk;
+use super::examiner::Examiner;
 use crate::StudyError;
 
 const ROUNDS: usize = 8;
@@ -61,13 +61,13 @@ impl Table {
 }
 
 /// Each round is against the two levels that are nearest to the estimate so far.
-pub(super) fn place(rules: Rules, desk: &mut Desk) -> Result<Placing, StudyError> {
+pub(super) fn place(rules: Rules, examiner: &mut Examiner) -> Result<Placing, StudyError> {
     let mut engine = Engine::new(1)?;
     engine.set_seed(1);
     let mut played: Vec<Table> = Vec::new();
     let mut estimate = f64::from(Engine::MAX_LEVEL) / 2.0;
     for _ in 0..ROUNDS {
-        (desk.progress)(ExamStage::Levels, played.len(), ROUNDS * GAMES_PER_ROUND);
+        (examiner.progress)(ExamStage::Levels, played.len(), ROUNDS * GAMES_PER_ROUND);
         let table = |number: usize| Table {
             game: Game::new(rules),
             level: (estimate as u8 + (number / 2 % 2) as u8).clamp(1, STRONGEST_OPPONENT),
@@ -75,7 +75,7 @@ pub(super) fn place(rules: Rules, desk: &mut Desk) -> Result<Placing, StudyError
             has_forfeited: false,
         };
         let mut tables: Vec<Table> = (0..GAMES_PER_ROUND).map(table).collect();
-        play_out(&mut tables, &mut engine, desk)?;
+        play_out(&mut tables, &mut engine, examiner)?;
         played.extend(tables);
         estimate = likeliest_level(&played);
     }
@@ -84,7 +84,7 @@ pub(super) fn place(rules: Rules, desk: &mut Desk) -> Result<Placing, StudyError
 }
 
 /// The games move in step, so that the player gets its positions in batches.
-fn play_out(tables: &mut [Table], engine: &mut Engine, desk: &mut Desk) -> Result<(), StudyError> {
+fn play_out(tables: &mut [Table], engine: &mut Engine, examiner: &mut Examiner) -> Result<(), StudyError> {
     while tables.iter().any(Table::is_open) {
         for table in tables.iter_mut().filter(|table| table.is_open() && !table.awaits_player()) {
             engine.set_level(table.level);
@@ -92,7 +92,7 @@ fn play_out(tables: &mut [Table], engine: &mut Engine, desk: &mut Desk) -> Resul
             report.and_then(|report| table.game.play(report.best_move()).ok()).ok_or(StudyError::Stopped)?;
         }
         let waiting: Vec<&mut Table> = tables.iter_mut().filter(|table| table.awaits_player()).collect();
-        let moves = desk.moves(&Vec::from_iter(waiting.iter().map(|table| table.game.clone())))?;
+        let moves = examiner.moves(&Vec::from_iter(waiting.iter().map(|table| table.game.clone())))?;
         for (table, choice) in waiting.into_iter().zip(moves) {
             table.has_forfeited = choice.is_none_or(|choice| table.game.play(choice).is_err());
         }

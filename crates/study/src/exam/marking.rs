@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use fourline_core::{Game, Share, Wdl};
 
-use super::desk::{Desk, legal_move};
+use super::examiner::{Examiner, legal_move};
 use super::{Answer, Choice, ExamStage, Failure, Paper, ReportCard, ValueAccuracy};
 use crate::{Findings, LabelledPosition, StudyError};
 
 /// A card with all that the paper shows.
-pub(super) fn sit(name: &str, paper: &Paper, desk: &mut Desk) -> Result<ReportCard, StudyError> {
+pub(super) fn sit(name: &str, paper: &Paper, examiner: &mut Examiner) -> Result<ReportCard, StudyError> {
     let positions = paper.positions();
     let games: Vec<Game> = positions.iter().map(|position| position.game().clone()).collect();
-    let answers = desk.answers(&games, Some(ExamStage::Paper))?;
+    let answers = examiner.answers(&games, Some(ExamStage::Paper))?;
 
     let mut findings = Findings::default();
     let mut failures = Vec::new();
@@ -42,7 +42,7 @@ pub(super) fn sit(name: &str, paper: &Paper, desk: &mut Desk) -> Result<ReportCa
         harmless: positions.iter().filter(is_harmless).count() as u64,
         left_out: paper.left_out() as u64,
         kept_if_sampled: chances.map(|sum| sum / total as f64),
-        values: value_accuracy(paper, &answers, desk)?,
+        values: value_accuracy(paper, &answers, examiner)?,
         failures,
         findings,
         placing: None,
@@ -66,13 +66,17 @@ fn chance_to_keep(position: &LabelledPosition, answer: &Answer) -> Option<f64> {
     Some(kept / all).filter(|chance| chance.is_finite())
 }
 
-fn value_accuracy(paper: &Paper, answers: &[Answer], desk: &mut Desk) -> Result<Option<ValueAccuracy>, StudyError> {
+fn value_accuracy(
+    paper: &Paper,
+    answers: &[Answer],
+    examiner: &mut Examiner,
+) -> Result<Option<ValueAccuracy>, StudyError> {
     if answers.iter().all(|answer| answer.value.is_none()) {
         return Ok(None);
     }
     // A lost position has no result to throw away, so a paper that we make has none. A value must be tried on those too.
     let lost: Vec<Game> = paper.positions().iter().filter(|_| !paper.is_own()).filter_map(lost_child).collect();
-    let answers_when_lost = desk.answers(&lost, Some(ExamStage::Values))?;
+    let answers_when_lost = examiner.answers(&lost, Some(ExamStage::Values))?;
 
     let results = paper.positions().iter().map(|position| position.score().wdl()).chain(std::iter::repeat(Wdl::Loss));
     let mut error = 0.0;

@@ -1,8 +1,10 @@
 //! An exam has three parts: a [paper] of positions, games against our [levels](ladder), and a [hunt] for short games in
 //! which the player goes wrong.
 
-mod desk;
 mod examinee;
+mod examiner;
+#[cfg(feature = "files")]
+pub mod files;
 mod html;
 mod hunt;
 mod ladder;
@@ -16,9 +18,9 @@ use fourline_core::Analysis;
 use fourline_core::clock::Instant;
 
 use crate::StudyError;
-use desk::Desk;
-pub use desk::ExamStage;
 pub use examinee::{Answer, Choice, Examinee, Fault, FaultKind};
+pub use examiner::ExamStage;
+use examiner::Examiner;
 pub use hunt::Defeat;
 pub use ladder::Placing;
 pub use paper::{Paper, PaperChoice};
@@ -66,20 +68,20 @@ impl Exam {
         mut progress: impl FnMut(ExamStage, usize, usize),
     ) -> Result<ReportCard, StudyError> {
         let start = Instant::now();
-        let mut desk = Desk::new(examinee, &mut progress);
-        let mut card = marking::sit(name, &self.paper, &mut desk)?;
+        let mut examiner = Examiner::new(examinee, &mut progress);
+        let mut card = marking::sit(name, &self.paper, &mut examiner)?;
         // A player that has not made one legal move would only forfeit.
         if self.has_games && card.faults().count() < self.paper.positions().len() {
-            card.placing = Some(ladder::place(self.paper.rules(), &mut desk)?);
-            card.defeats = Some(hunt::hunt(self.paper.rules(), &mut desk, analysis)?);
+            card.placing = Some(ladder::place(self.paper.rules(), &mut examiner)?);
+            card.defeats = Some(hunt::hunt(self.paper.rules(), &mut examiner, analysis)?);
         }
         card.findings.explain(analysis);
         if analysis.is_spent() {
             return Err(StudyError::Stopped);
         }
-        card.moves_asked = desk.moves_asked;
-        card.players_time = desk.players_time;
-        card.own_time = start.elapsed().saturating_sub(desk.players_time);
+        card.moves_asked = examiner.moves_asked;
+        card.players_time = examiner.players_time;
+        card.own_time = start.elapsed().saturating_sub(examiner.players_time);
         Ok(card)
     }
 }

@@ -205,6 +205,11 @@ pub trait Geometry: Copy + Send + Sync + 'static {
         self.steps().into_iter().flat_map(along).collect()
     }
 
+    #[inline(always)]
+    fn has_line(self, discs: Self::Bits) -> bool {
+        self.steps().into_iter().fold(Self::Bits::ZERO, |starts, step| starts | self.line_starts(discs, step)).any()
+    }
+
     /// The cells of every line in `discs`.
     fn lines(self, discs: Self::Bits) -> Self::Bits {
         self.steps()

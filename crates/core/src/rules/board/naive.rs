@@ -1,6 +1,6 @@
 //! A slow, plain board and solver that the tests trust.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap as HashMap;
 
 use super::{BoardSize, Position};
 use crate::rules::{Outcome, Player};
@@ -38,25 +38,20 @@ impl NaiveBoard {
     }
 
     /// The contents of every line.
-    pub fn lines(&self) -> Vec<Vec<Option<Player>>> {
-        let width = self.columns.len() as i32;
-        let height = self.height as i32;
-        let reach = self.connect - 1;
-        let mut lines = Vec::new();
-        for (dx, dy) in [(1, 0), (0, 1), (1, 1), (1, -1)] {
-            for x in 0..width - reach * dx {
-                for y in (0..height).filter(|y| (0..height).contains(&(y + reach * dy))) {
-                    let cell = |i: i32| self.columns[(x + i * dx) as usize].get((y + i * dy) as usize).copied();
-                    lines.push((0..=reach).map(cell).collect());
-                }
-            }
-        }
-        lines
+    pub fn lines(&self) -> impl Iterator<Item = impl Iterator<Item = Option<Player>> + Clone> {
+        let (width, height, reach) = (self.columns.len() as i32, self.height as i32, self.connect - 1);
+        let starts = move |(dx, dy): (i32, i32)| {
+            let rows = move || (0..height).filter(move |y| (0..height).contains(&(y + reach * dy)));
+            (0..width - reach * dx).flat_map(move |x| rows().map(move |y| (x, y, dx, dy)))
+        };
+        [(1, 0), (0, 1), (1, 1), (1, -1)].into_iter().flat_map(starts).map(move |(x, y, dx, dy)| {
+            (0..=reach).map(move |i| self.columns[(x + i * dx) as usize].get((y + i * dy) as usize).copied())
+        })
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
         let winner =
-            self.lines().into_iter().find_map(|line| line[0].filter(|_| line.iter().all(|cell| *cell == line[0])));
+            self.lines().find_map(|mut line| line.next()?.filter(|&first| line.all(|cell| cell == Some(first))));
         winner.map(Outcome::Win).or(self.moves().is_empty().then_some(Outcome::Draw))
     }
 }
@@ -101,7 +96,7 @@ pub fn wins_within(position: &Position, plies: u32) -> bool {
 
 /// The same score as [`minimax`], by textbook alpha-beta, which reaches about ten plies further.
 pub(crate) fn alpha_beta(position: &Position) -> i32 {
-    let mut known = HashMap::new();
+    let mut known = HashMap::default();
     let mut score = 0;
     while reaches(position, score + 1, &mut known) {
         score += 1;

@@ -96,28 +96,52 @@ impl Position {
         with_geometry!(self.size, |geometry| self.drop_disc(geometry, column))
     }
 
+    /// Plays `columns`, far quicker than one call of [`play`](Self::play) each, and gives `visit` each with the position
+    /// after it. `None` if one cannot be played.
+    #[doc(hidden)]
+    #[inline]
+    pub fn play_all(
+        &self,
+        mut columns: impl Iterator<Item = usize>,
+        mut visit: impl FnMut(usize, Position),
+    ) -> Option<Position> {
+        let mut position = *self;
+        with_geometry!(self.size, |geometry| columns.all(|column| {
+            let next = (!position.won && column < self.size.width()).then(|| position.drop_disc(geometry, column));
+            let Some(Ok(next)) = next else { return false };
+            position = next;
+            visit(column, next);
+            true
+        }))
+        .then_some(position)
+    }
+
+    #[inline(always)]
     fn drop_disc<G: Geometry>(&self, geometry: G, column: usize) -> Result<Position, MoveError> {
         let (mover, filled) = self.bits::<G::Bits>();
         let cell = geometry.playable(filled) & geometry.column(column);
         if !cell.any() {
             return Err(MoveError::ColumnFull);
         }
-        let won = geometry.lines(mover | cell).any();
+        let won = geometry.has_line(mover | cell);
         Ok(Position { mover: (mover ^ filled).into(), filled: (filled | cell).into(), size: self.size, won })
+    }
+
+    pub(crate) fn has_line(size: BoardSize, discs: u128) -> bool {
+        with_geometry!(size, |geometry| geometry.has_line(Bits::narrow(discs)))
     }
 
     /// Builds a position from each player's discs, which must rest on each other and be in turn. Fails if the last
     /// move cannot have led to it.
     pub(crate) fn from_discs(size: BoardSize, first: u128, second: u128) -> Result<Position, &'static str> {
-        let geometry = Runtime::<u128>::new(size);
         let filled = first | second;
         let (mover, last) = if filled.count_ones().is_multiple_of(2) { (first, second) } else { (second, first) };
         let mut last_moves = (last & !(filled >> 1)).cells().peekable();
         if filled != 0 && last_moves.peek().is_none() {
             return Err("the player who moved last has no disc on top of a column");
         }
-        let won = geometry.lines(last) != 0;
-        if won && last_moves.all(|cell| geometry.lines(last ^ cell) != 0) {
+        let won = Position::has_line(size, last);
+        if won && last_moves.all(|cell| Position::has_line(size, last ^ cell)) {
             return Err("play went on after the game was won");
         }
         Ok(Position { mover, filled, size, won })
@@ -179,8 +203,13 @@ impl Position {
 
     /// The key that this position shares with its mirror image, and with no other position.
     pub(crate) fn canonical_key(&self) -> u128 {
-        let key = self.key();
-        key.min(self.geometry().mirror(key))
+        with_geometry!(self.size, |geometry| self.smaller_key(geometry))
+    }
+
+    fn smaller_key<G: Geometry>(&self, geometry: G) -> u128 {
+        let (mover, filled) = self.bits::<G::Bits>();
+        let key = geometry.key(mover, filled);
+        u128::min(key.into(), geometry.mirror(key).into())
     }
 
     /// The position with left and right swapped, which has the same score.

@@ -3,7 +3,7 @@
 use super::conventions::Conventions;
 use super::discs::Discs;
 use super::error::{ParseError, ParseErrorKind, syntax};
-use super::sides::{First, Opener, OpenerDoubt, Openers, Side, as_if_one_began};
+use super::sides::{First, Opener, Side, as_if_one_began};
 use super::symbols::Symbol;
 use crate::rules::{Rules, State};
 
@@ -25,14 +25,15 @@ use crate::rules::{Rules, State};
 pub struct ArrayReader {
     connect: Option<usize>,
     first: Option<First>,
-    openers: Openers,
+    /// Each way in which a board so far has shown who began.
+    openers: Vec<Opener>,
 }
 
 impl ArrayReader {
     /// Lines are four long unless `connect` says otherwise. With no `first`, the discs must show which side began, or
     /// else it is 1; of two planes, the first is then the side to move.
     pub fn new(connect: Option<usize>, first: Option<First>) -> ArrayReader {
-        ArrayReader { connect, first, openers: Openers::default() }
+        ArrayReader { connect, first, openers: Vec::new() }
     }
 
     /// Reads one board. `turn` is the number of the side to move, if the data has it. An error may be due to the boards
@@ -58,18 +59,18 @@ impl ArrayReader {
         let (state, opener) = discs.state(&conventions, self.connect)?;
 
         const TWO_READINGS: &str = "give first=\"mover\" if 1 is always the side to move, or first=2 if 1 never began";
-        self.openers.add(opener);
-        match self.openers.doubt() {
-            Some(OpenerDoubt::EitherSide) if self.openers.assumed > 0 => Err(ParseErrorKind::Ambiguous
-                .error("each side began some of the games, so equal counts do not show whose turn it is; give player")),
-            Some(OpenerDoubt::EitherSide) => Ok(state),
-            _ if opener == Opener::Unexpected => {
-                Err(ParseErrorKind::WrongCounts.error(format!("{}; {TWO_READINGS}", as_if_one_began(&state))))
-            }
-            Some(OpenerDoubt::MoverOrSecond) if self.openers.assumed > 0 && shape.len() == 2 => {
-                Err(ParseErrorKind::Ambiguous.error(format!("the boards can be read in two ways: {TWO_READINGS}")))
-            }
-            _ => Ok(state),
+        self.openers.extend((!self.openers.contains(&opener)).then_some(opener));
+        let has = |opener| self.openers.contains(&opener);
+        let by_second = has(Opener::Second) || has(Opener::Signed);
+        if has(Opener::Assumed) && has(Opener::First) && (by_second || has(Opener::SecondPlane)) {
+            Err(ParseErrorKind::Ambiguous
+                .error("each side began some of the games, so equal counts do not show whose turn it is; give player"))
+        } else if opener == Opener::Second && !has(Opener::First) {
+            Err(ParseErrorKind::WrongCounts.error(format!("{}; {TWO_READINGS}", as_if_one_began(&state))))
+        } else if has(Opener::Assumed) && by_second {
+            Err(ParseErrorKind::Ambiguous.error(format!("the boards can be read in two ways: {TWO_READINGS}")))
+        } else {
+            Ok(state)
         }
     }
 }

@@ -135,8 +135,10 @@ impl State {
         let (discs, sides) =
             if self.position().is_some() { (['r', 'y'], ['r', 'y']) } else { (['X', 'O'], ['x', 'o']) };
         let other = self.rules().size().map(BoardSize::connect).filter(|&length| length != rules.board().connect());
-        let length = other.map_or(String::new(), |length| format!(" c{length}"));
-        format!("{} {}{length}", self.fen_rows(discs), sides[self.side_to_move().index()])
+        let mut fen = self.fen_rows(discs);
+        fen.extend([' ', sides[self.side_to_move().index()]]);
+        fen.extend(other.map(|length| format!(" c{length}")));
+        fen
     }
 
     /// The FEN that chess-variant programs read: pawns, with the unplayed ones in reserve.
@@ -152,14 +154,18 @@ impl State {
 
     fn fen_rows(&self, discs: [char; 2]) -> String {
         let (width, height) = self.rules().shape();
-        let write_row = |row| {
-            let cells: Vec<_> = (0..width).map(|column| self.disc(column, row)).collect();
-            let write_run = |run: &[Option<Player>]| match run[0] {
-                Some(owner) => discs[owner.index()].to_string().repeat(run.len()),
-                None => run.len().to_string(),
-            };
-            cells.chunk_by(PartialEq::eq).map(write_run).collect::<String>()
-        };
-        (0..height).rev().map(write_row).collect::<Vec<_>>().join("/")
+        let mut text = String::with_capacity(width * height + height + 8);
+        for row in self.to_cells().chunks(width) {
+            for run in row.chunk_by(PartialEq::eq) {
+                match run[0] {
+                    Some(owner) => text.extend(std::iter::repeat_n(discs[owner.index()], run.len())),
+                    None if run.len() < 10 => text.push(char::from(b'0' + run.len() as u8)),
+                    None => text += &run.len().to_string(),
+                }
+            }
+            text.push('/');
+        }
+        text.pop();
+        text
     }
 }

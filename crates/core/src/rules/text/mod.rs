@@ -3,43 +3,48 @@
 mod arrays;
 mod conventions;
 mod diagram;
-mod dialect;
 mod discs;
+mod drawing;
 pub(super) mod error;
 mod fen;
-mod grammar;
-pub mod grid;
-pub mod items;
 mod link;
+mod list;
 mod move_list;
 mod notation;
-pub mod number;
+mod number;
+mod parse;
 pub mod pgn;
 mod pgn_tokens;
 mod pgn_variations;
-pub mod sides;
-pub mod symbols;
+mod sides;
+mod symbols;
 
 use std::fmt;
 use std::str::FromStr;
 
 pub use arrays::ArrayReader;
 pub use conventions::{CellOrder, Conventions};
-pub use dialect::Dialect;
 pub use discs::is_list_of_cells;
+pub use drawing::DrawnLine;
 pub use error::{ParseError, ParseErrorKind};
-pub use grammar::{Form, Reading, is_one_position};
+pub use list::{begins_list, is_quote};
 pub use move_list::{are_thousands, is_one_move, move_words};
-pub use notation::Notation;
-pub use notation::Numbering;
-pub use sides::First;
+pub use notation::{Notation, Numbering};
+pub use number::{Float, is_digits, read_float, whole_number};
+pub use parse::{Form, Reading, is_one_position};
+pub use sides::{First, Opener, Side, as_if_one_began};
+pub use symbols::{Symbol, read_side};
 
 use super::{BoardSize, Game, Position, Rules, State};
 
 /// Users' text for a terminal or a tag, on one line.
 pub fn one_line(text: &str) -> String {
     let mut line = String::with_capacity(text.len() + 8);
-    line.extend(text.chars().map(|c| if c.is_control() { ' ' } else { c }));
+    if text.bytes().all(|byte| byte.is_ascii_graphic()) {
+        line.push_str(text);
+    } else {
+        line.extend(text.chars().map(|c| if c.is_control() { ' ' } else { c }));
+    }
     line
 }
 

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::error::{ParseError, ParseErrorKind, syntax};
-use super::items::items;
+use super::list::words;
 use super::notation::{is_single_move, pack_moves, split_moves};
-use super::number::{Float, is_digits, read_float, whole_number};
+use super::number::{Float, is_digits, read_float};
 use super::{Conventions, Notation, Numbering, quoted};
 use crate::rules::{Game, Rules};
 
@@ -14,26 +14,20 @@ const ROUNDED: &str =
 
 /// Whether a word has the form of one move, legal or not, also if it is written as a float.
 pub fn is_one_move(word: &str, rules: Rules) -> bool {
-    match whole_number(word).filter(|_| !is_digits(word)) {
-        Some(number) if word.starts_with(|c: char| c.is_ascii_digit()) => is_single_move(&number.to_string(), rules),
+    match read_float(word) {
+        Some(Float::Whole(number)) => is_single_move(&number.to_string(), rules),
         _ => is_single_move(word, rules),
     }
 }
 
 /// The words of a move list, with floats turned into their digits.
 pub fn move_words(text: &str) -> Result<Vec<Cow<'_, str>>, ParseError> {
-    if is_digits(text) {
-        return Ok(vec![text.into()]);
-    }
-    let mut words = Vec::new();
-    for item in items(text).iter().filter(|item| !item.is_blank()) {
-        words.push(match read_float(item.text) {
-            Some(Float::Whole(number)) => number.to_string().into(),
-            Some(Float::Rounded) => return Err(syntax(ROUNDED)),
-            Some(Float::Fraction) | None => item.text.into(),
-        });
-    }
-    Ok(words)
+    let digits = |word| match read_float(word) {
+        Some(Float::Whole(number)) => Ok(number.to_string().into()),
+        Some(Float::Rounded) => Err(syntax(ROUNDED)),
+        Some(Float::Fraction) | None => Ok(word.into()),
+    };
+    words(text).into_iter().map(digits).collect()
 }
 
 /// Whether these words are one number, as a spreadsheet shows it: `11,224,455`.
@@ -52,6 +46,14 @@ impl Game {
 
     fn play_words(&mut self, text: &str, numbering: Numbering) -> Result<(), ParseError> {
         let rules = self.state().rules();
+        // Most of a large file is this. What is wrong with it is found below.
+        if is_digits(text) && rules.move_count() <= 9 {
+            let before = self.moves().len();
+            if self.play_all(text.bytes().map(|digit| usize::from(digit - b'0').wrapping_sub(numbering as usize))) {
+                return Ok(());
+            }
+            self.truncate(before);
+        }
         let words = move_words(text)?;
         // A spreadsheet keeps 15 digits of a number, and shows zeros for the rest.
         let is_padded =
@@ -59,7 +61,6 @@ impl Game {
         if numbering == Numbering::FromOne && words.iter().any(|word| is_padded(word)) {
             return Err(syntax(ROUNDED));
         }
-        self.reserve(text.len().min(self.state().empty_cells() as usize));
         for word in words.iter().flat_map(|word| split_moves(word, rules, numbering)) {
             let number = self.moves().len() + 1;
             let (choice, next) = self
@@ -108,11 +109,11 @@ impl Game {
     #[doc(hidden)]
     pub fn packed_as(&self, rules: Rules, numbering: Numbering) -> String {
         let start = self.start();
-        let moves = pack_moves(start.rules(), numbering, self.moves().iter().copied());
+        let moves = || pack_moves(start.rules(), numbering, self.moves().iter().copied());
         match (*start == rules.start(), self.moves().is_empty()) {
-            (true, _) => moves,
+            (true, _) => moves(),
             (false, true) => start.fen_for(rules),
-            (false, false) => format!("{} moves {moves}", start.fen_for(rules)),
+            (false, false) => format!("{} moves {}", start.fen_for(rules), moves()),
         }
     }
 }

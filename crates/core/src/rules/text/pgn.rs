@@ -1,6 +1,6 @@
 //! Games from PGN.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 use super::error::{ParseError, ParseErrorKind, syntax};
 use super::notation::is_single_move;
@@ -36,9 +36,9 @@ struct Asides {
     variations: String,
 }
 
-/// What has been read of one game.
+/// The words of one game, which are not played yet.
 #[derive(Default)]
-struct Draft {
+pub struct PgnText {
     tags: BTreeMap<String, String>,
     /// The name and the value so far, between a tag's brackets.
     open_tag: Option<Vec<String>>,
@@ -49,12 +49,12 @@ struct Draft {
 }
 
 /// Takes lines, and gives games.
+#[derive(Default)]
 pub struct PgnReader {
-    conventions: Conventions,
     tokenizer: Tokenizer,
-    draft: Draft,
-    /// Each game that has ended, or what is wrong with it.
-    pub games: VecDeque<Result<PgnGame, ParseError>>,
+    draft: PgnText,
+    /// Each game that has ended.
+    pub games: Vec<PgnText>,
 }
 
 /// Whether a line begins with `1.0` or `1.2e+01`, where `1.4` would be a move with its number.
@@ -65,7 +65,7 @@ fn begins_float(line: &str) -> bool {
 }
 
 /// Whether a line begins with a bracket, a name and a quote. A list has no name, or a comma after it.
-fn begins_tag(line: &str) -> bool {
+pub fn begins_tag(line: &str) -> bool {
     let name = line.strip_prefix('[').and_then(|inside| inside.split_once('"')).map(|(name, _)| name.trim());
     name.is_some_and(|name| {
         name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || c == '_')
@@ -101,19 +101,16 @@ pub fn begins_pgn(line: &str, rules: Rules) -> bool {
 
 /// Reads a text that holds one game.
 pub(super) fn read_one_game(text: &str, conventions: &Conventions) -> Result<Game, ParseError> {
-    let mut reader = PgnReader::new(*conventions);
+    let mut reader = PgnReader::default();
     text.lines().for_each(|line| reader.read_line(line));
     reader.finish();
-    let count = reader.games.len();
-    let only = reader.games.pop_front().filter(|_| count == 1);
-    Ok(only.ok_or_else(|| ParseErrorKind::Ambiguous.error(format!("the PGN has {count} games, not one")))??.game)
+    match &reader.games[..] {
+        [only] => Ok(only.play(conventions)?.game),
+        games => Err(ParseErrorKind::Ambiguous.error(format!("the PGN has {} games, not one", games.len()))),
+    }
 }
 
 impl PgnReader {
-    pub fn new(conventions: Conventions) -> PgnReader {
-        PgnReader { conventions, tokenizer: Tokenizer::default(), draft: Draft::default(), games: VecDeque::new() }
-    }
-
     pub fn read_line(&mut self, line: &str) {
         // Otherwise a later game's comment would close this one, and the games between would vanish.
         if self.tokenizer.is_in_comment && line.starts_with("[Event \"") {
@@ -199,12 +196,11 @@ impl PgnReader {
     }
 
     fn end_game(&mut self) {
-        let game = std::mem::take(&mut self.draft).play(&self.conventions);
-        self.games.push_back(game);
+        self.games.push(std::mem::take(&mut self.draft));
     }
 }
 
-impl Draft {
+impl PgnText {
     fn take_in_variation(&mut self, token: &Token) {
         match token {
             Token::OpenVariation => self.open_variations += 1,
@@ -216,7 +212,7 @@ impl Draft {
         }
     }
 
-    fn play(mut self, conventions: &Conventions) -> Result<PgnGame, ParseError> {
+    pub fn play(&self, conventions: &Conventions) -> Result<PgnGame, ParseError> {
         self.fault.clone().map(syntax).map_or(Ok(()), Err)?;
         if self.open_variations > 0 || self.open_tag.is_some() {
             let part = if self.open_variations > 0 { "variation" } else { "tag" };
@@ -224,6 +220,7 @@ impl Draft {
         }
         let mut game = self.start(conventions)?;
         let mut comments = Vec::new();
+        let mut all_variations = self.variations.clone();
         let bare =
             || self.words.iter().filter_map(|word| if let Word::Bare(text, _) = word { Some(text) } else { None });
         let has_letters = bare().any(|text| text.contains(char::is_alphabetic));
@@ -250,14 +247,14 @@ impl Draft {
                     game.play_text(text.strip_prefix('@').unwrap_or(text), conventions.numbering)?;
                     comments.resize(game.moves().len(), comment.trim().to_owned());
                     if !variations.is_empty() {
-                        self.variations.placed.push((game.moves().len(), variations.clone()));
+                        all_variations.placed.push((game.moves().len(), variations.clone()));
                     }
                 }
             }
         }
-        self.variations.numbering = conventions.numbering;
-        self.variations.has_letters = has_letters;
-        Ok(PgnGame { tags: self.tags, game, comments, variations: self.variations })
+        all_variations.numbering = conventions.numbering;
+        all_variations.has_letters = has_letters;
+        Ok(PgnGame { tags: self.tags.clone(), game, comments, variations: all_variations })
     }
 
     fn start(&self, conventions: &Conventions) -> Result<Game, ParseError> {

@@ -1,27 +1,37 @@
 //! The symbols in which cells are written.
 
-use super::items::{Wrapping, items};
-use super::number::whole_number;
+use super::number::{is_digits, whole_number};
 use super::sides::Side;
 
-/// One spelling of a cell. Letters are in lower case, and `-` followed by 1 is `m`.
+/// One spelling of a cell. Letters are in lower case, and -1 is `m`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Symbol(char);
-
-const MINUS_ONE: Symbol = Symbol('m');
+pub struct Symbol {
+    spelling: char,
+    side: Option<Side>,
+}
 
 impl Symbol {
-    pub const EMPTY: Symbol = Symbol('0');
+    pub(super) const ZERO: Symbol = Symbol { spelling: '0', side: None };
+    pub(super) const DASH: Symbol = Symbol { spelling: '-', side: None };
+    pub(super) const MINUS_ONE: Symbol = Symbol { spelling: 'm', side: Some(Side::Two) };
 
     #[inline]
     fn of_char(c: char) -> Option<Symbol> {
-        let symbol = Symbol(c.to_ascii_lowercase());
-        let is_empty = matches!(symbol.0, '0' | '.' | 'b' | '_' | '-' | '·' | '⚪');
-        (is_empty || symbol.side().is_some() && symbol != MINUS_ONE).then_some(symbol)
+        let spelling = c.to_ascii_lowercase();
+        let side = match spelling {
+            '0' | '.' | 'b' | '_' | '-' | '·' | '⚪' => None,
+            '1' | 'x' | 'r' | '●' | '🔴' => Some(Side::One),
+            '2' | 'o' | 'y' | '◇' | '🟡' => Some(Side::Two),
+            _ => return None,
+        };
+        Some(Symbol { spelling, side })
     }
 
+    #[inline]
     pub fn of_number(number: i64) -> Option<Symbol> {
-        [MINUS_ONE, Symbol::EMPTY, Symbol('1'), Symbol('2')].get(usize::try_from(number.checked_add(1)?).ok()?).copied()
+        const ONE: Symbol = Symbol { spelling: '1', side: Some(Side::One) };
+        const TWO: Symbol = Symbol { spelling: '2', side: Some(Side::Two) };
+        [Symbol::MINUS_ONE, Symbol::ZERO, ONE, TWO].get(usize::try_from(number.checked_add(1)?).ok()?).copied()
     }
 
     /// Reads a word that is one cell.
@@ -31,57 +41,38 @@ impl Symbol {
         match (chars.next(), chars.next()) {
             (Some(only), None) => Symbol::of_char(only),
             _ => match word {
-                "False" | "false" | "FALSE" => Some(Symbol::EMPTY),
-                "True" | "true" | "TRUE" => Some(Symbol('1')),
-                _ => Symbol::of_number(whole_number(word).filter(|_| !word.bytes().all(|byte| byte.is_ascii_digit()))?),
+                "0.0" | "0.000000000000000000e+00" | "False" | "false" | "FALSE" => Some(Symbol::ZERO),
+                "True" | "true" | "TRUE" => Symbol::of_number(1),
+                _ if is_digits(word) => None,
+                _ => Symbol::of_number(whole_number(word)?),
             },
         }
     }
 
+    /// Reads words that are each one cell, or several with nothing between them, as in `..xo...`.
+    pub(super) fn read_all(words: &[&str]) -> Option<Vec<Symbol>> {
+        let mut cells = Vec::with_capacity(64);
+        for word in words {
+            match Symbol::read(word) {
+                Some(symbol) => cells.push(symbol),
+                // A fraction or a negative number.
+                None if word.contains('.') && word.contains('0') || word.parse().is_ok_and(i64::is_negative) => {
+                    return None;
+                }
+                None => word.chars().try_for_each(|c| Symbol::of_char(c).map(|symbol| cells.push(symbol)))?,
+            }
+        }
+        Some(cells)
+    }
+
     #[inline]
     pub fn side(self) -> Option<Side> {
-        match self.0 {
-            '1' | 'x' | 'r' | '●' | '🔴' => Some(Side::One),
-            '2' | 'm' | 'o' | 'y' | '◇' | '🟡' => Some(Side::Two),
-            _ => None,
-        }
+        self.side
     }
 
-    pub fn is_digit(self) -> bool {
-        self.0.is_ascii_digit() || self == MINUS_ONE
+    pub(super) fn is_digit(self) -> bool {
+        self.spelling.is_ascii_digit() || self == Symbol::MINUS_ONE
     }
-
-    pub fn is_signed(self) -> bool {
-        self == MINUS_ONE
-    }
-}
-
-/// Adds the cells of one word: a single one, or several with nothing between them, as in `..xo...`.
-pub(super) fn push_cells(word: &str, cells: &mut Vec<Symbol>) -> Option<()> {
-    if let Some(symbol) = Symbol::read(word) {
-        cells.push(symbol);
-        return Some(());
-    }
-    let is_fraction = word.contains('.') && word.contains('0');
-    let is_negative = word.contains('-') && word.contains(|c: char| c.is_ascii_digit());
-    if is_fraction || is_negative {
-        return None;
-    }
-    word.chars().try_for_each(|c| Symbol::of_char(c).map(|symbol| cells.push(symbol)))
-}
-
-/// The words of a line or a list. Brackets round a disc, which mark a move or a winning line, are left out.
-pub(super) fn words(text: &str) -> Vec<&str> {
-    let items = items(text);
-    let mut words = Vec::with_capacity(items.len());
-    for item in items {
-        match item.wrapping {
-            Wrapping::Brackets => words.extend(item.text.split(|c: char| c.is_whitespace() || ",[]()'\"".contains(c))),
-            Wrapping::Bare | Wrapping::Quotes => words.push(item.text),
-        }
-    }
-    words.retain(|word| !word.is_empty());
-    words
 }
 
 /// Reads a side to move: its symbol, or a word such as `red`.

@@ -2,10 +2,9 @@
 
 use std::io::{self, BufRead};
 
-use fourline_files::CERTIFICATE_MAGIC;
-
 use crate::rules::{Bits, BoardSize, Geometry, Position};
 
+pub(crate) const MAGIC: &[u8; 12] = b"FOURLINECERT";
 const VERSION: u16 = 1;
 /// The trailer is whether the score is exact, the score, the file's length and the checksum.
 const TRAILER_BYTES: u64 = 1 + 1 + 8 + 4;
@@ -156,7 +155,7 @@ impl Ground {
 pub fn header(position: &Position, window_bits: u8) -> Vec<u8> {
     let size = position.size();
     let numbers = [size.width() as u8, size.height() as u8, size.connect() as u8, window_bits];
-    [&CERTIFICATE_MAGIC[..], &VERSION.to_le_bytes(), &numbers, &position.key().to_le_bytes()].concat()
+    [&MAGIC[..], &VERSION.to_le_bytes(), &numbers, &position.key().to_le_bytes()].concat()
 }
 
 /// The position of a header, from its width, height and length of line, and its cells.

@@ -21,9 +21,9 @@ mod walk;
 use std::io;
 use std::sync::OnceLock;
 
-pub use format::{header, position_of, trailer};
-pub use library::KeptLemma;
-pub use log::Append;
+pub(crate) use format::{MAGIC, header, position_of, trailer};
+pub(crate) use library::KeptLemma;
+pub(crate) use log::Append;
 
 use super::Solver;
 use super::batch::Event;
@@ -32,7 +32,7 @@ use super::positions::Positions;
 use super::probes::quick_score;
 use super::search::Search;
 use super::team::Team;
-use crate::book::Shelf;
+use crate::book::BooksInUse;
 use crate::budget::Allowance;
 use crate::rules::{Geometry, LongLines, Position, with_geometry};
 use crate::score::{Bounds, Question};
@@ -129,7 +129,7 @@ impl Solver {
         };
         let tier = self.tier;
         let mut outcome = Err(ProofError::Stopped);
-        self.with_team(&[*position], Shelf::default(), allowance, &mut observe, |team, observe| {
+        self.with_team(&[*position], BooksInUse::default(), allowance, &mut observe, |team, observe| {
             let nodes;
             (outcome, nodes) = with_cpu!(tier, |cpu| match LongLines::new(size) {
                 Some(geometry) => job.run(geometry, cpu, team, observe),

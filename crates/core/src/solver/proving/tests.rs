@@ -1,4 +1,6 @@
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap as HashMap;
 use std::io::Cursor;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Mutex;
@@ -59,7 +61,7 @@ fn positions_of_the_small_boards_are_proved_from_the_first_move_to_the_last() {
     let mut solver = solver(1, CpuTier::default());
     let mut finished = 0;
     for size in ["4x4", "5x4", "4x5", "4x4c3", "5x4c3", "5x4c5", "4x5c5"] {
-        let mut known = HashMap::new();
+        let mut known = HashMap::default();
         for _ in 0..25 {
             let mut next = Some(Position::new(size.parse().unwrap()));
             while let Some(position) = next {

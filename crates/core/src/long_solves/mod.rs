@@ -1,0 +1,14 @@
+//! Solves that take hours: their checkpoints and certificates as files, and one position as many jobs.
+//!
+//! The solver itself knows nothing of files. It reads and writes bytes, and this module says where they are kept.
+
+mod certificate;
+mod certificate_writer;
+mod checkpoint_file;
+mod jobs;
+mod split;
+
+pub use certificate::{Certificate, CertificateError, VerifyError};
+pub use certificate_writer::CertificateWriter;
+pub use jobs::JobFolder;
+pub use split::{Split, SplitError};
