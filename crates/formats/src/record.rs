@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use fourline_core::text::Conventions;
 use fourline_core::{BoardSize, Game, Outcome, Player, Rules};
+use fourline_files::Format;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -126,7 +127,7 @@ pub struct SavedGame {
 
 /// Whether a line is, or is the beginning of, one that a match writes.
 pub fn begins_record(line: &str) -> bool {
-    line.bytes().zip(br#"{"version":"#).all(|(found, wanted)| found == *wanted)
+    Format::has_header(line, r#"{"version":"#)
 }
 
 /// Whether an object with a list of moves is in one of our formats. `value` gives a field as it is written.
