@@ -41,22 +41,28 @@ fn a_killed_solve_keeps_what_it_had_found() {
     assert_eq!([resumed.ok(), afresh.ok()], [answer.as_str(); 2]);
 }
 
-/// A count of nodes ends the first run, since how far a killed one gets depends on the machine.
+/// A count of nodes ends the first run, since how far a killed one gets depends on the machine. One wrong move near the
+/// root can double the work on a board, so this adds up several.
 #[test]
 fn an_unfinished_solve_goes_on_from_its_checkpoint() {
-    let solve = format!("{SOLVE} --board 9x4 --weak");
-    let whole = nodes(&Folder::new().run(&solve, "startpos\n").err);
-    let folder = Folder::new();
-    let position = Position::new("9x4".parse().unwrap());
-    let mut analyzer = Analyzer::new(64).unwrap();
-    analyzer.set_checkpoint(folder.path("saved"), position.size()).unwrap();
-    let budget = Budget::default().nodes(whole / 2);
-    assert_eq!(analyzer.within(&budget).bounds(position, Question::WDL).wdl(), None);
-    analyzer.clear();
+    let mut in_all = [0, 0];
+    for (board, result) in [("9x4", -1), ("6x9", 1), ("7x8", 1)] {
+        let solve = format!("{SOLVE} --board {board} --weak");
+        let whole = nodes(&Folder::new().run(&solve, "startpos\n").err);
+        let folder = Folder::new();
+        let position = Position::new(board.parse().unwrap());
+        let mut analyzer = Analyzer::new(64).unwrap();
+        analyzer.set_uses_books(false);
+        analyzer.set_checkpoint(folder.path("saved"), position.size()).unwrap();
+        let budget = Budget::default().nodes(whole / 2);
+        assert_eq!(analyzer.within(&budget).bounds(position, Question::WDL).wdl(), None);
+        analyzer.clear();
 
-    let resumed = folder.run(&solve, "startpos\n");
-    assert!(nodes(&resumed.err) < whole * 3 / 4, "{whole} {}", resumed.err);
-    assert_eq!(resumed.ok(), "startpos -1\n");
+        let resumed = folder.run(&solve, "startpos\n");
+        in_all = [in_all[0] + whole, in_all[1] + nodes(&resumed.err)];
+        assert_eq!(resumed.ok(), format!("startpos {result}\n"));
+    }
+    assert!(in_all[1] < in_all[0] * 3 / 4, "{in_all:?}");
 }
 
 #[test]

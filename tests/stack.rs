@@ -18,10 +18,9 @@ fn a_solve_fits() {
     }
 }
 
-/// Half the stack, because a test cannot make a search reach the very last cell of these boards. Four columns get
-/// closest, since their lines are so easily blocked.
+/// On 4x31, whose lines are so easily blocked, a search goes down to the last cells, and no board has more.
 #[test]
-fn the_deepest_searches_fit_with_room_to_spare() {
+fn the_deepest_searches_fit() {
     let search = |size: &str, tier: CpuTier| {
         let position = Position::new(size.parse().unwrap());
         let mut engine = Engine::new(1).unwrap();
@@ -48,6 +47,6 @@ fn the_deepest_searches_fit_with_room_to_spare() {
         .into_iter()
         .flat_map(|size| CpuTier::available().map(move |tier| (size, tier)))
     {
-        std::thread::Builder::new().stack_size(1 << 19).spawn(move || search(size, tier)).unwrap().join().unwrap();
+        on_small_stack(move || search(size, tier));
     }
 }

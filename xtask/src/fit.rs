@@ -1,32 +1,23 @@
-//! Trains the network that guides the heuristic search, on games that it plays against itself.
+//! Trains the network that guides both searches, on games that it plays against itself and on the solver's answers.
 
 use std::collections::VecDeque;
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::Arc;
 
-use fourline_core::internals::{LAYER_SCALE, NETWORK, Network};
-use fourline_core::{MemoryError, Position};
+use anyhow::{Context, Result, anyhow};
+use fourline_core::internals::{FILE_BYTES, LAYER_SCALE, NETWORK, Network};
 
 use crate::learner::Learner;
+use crate::sample::Sample;
 use crate::self_play;
 
 /// The games between two changes of the network that plays them.
-const ROUND: u64 = 2000;
+const ROUND: u64 = 500;
 /// The later half of the samples is kept, up to this many.
-const WINDOW: usize = 8_000_000;
+const WINDOW: usize = 20_000_000;
 /// How often a sample is used, on average.
-const REUSE: usize = 16;
-/// Adam's first rate, which falls evenly to nothing.
-const RATE: f32 = 0.005;
-
-/// A position with a choice of moves, and what was found out about it.
-#[derive(Clone, Copy)]
-pub struct Sample {
-    pub position: Position,
-    /// What the mover can expect, from 0 to 1.
-    pub points: f32,
-    /// The search's value and move.
-    pub guess: i16,
-    pub column: u8,
-}
+const REUSE: usize = 10;
 
 /// How to train the network.
 #[derive(Clone, Copy)]
@@ -34,33 +25,55 @@ pub struct Course {
     pub games: u64,
     pub nodes: u64,
     pub seed: u32,
-    /// Whether to start from random weights, and not from the present ones.
+    pub threads: usize,
+    /// Adam's first rate, which falls evenly to nothing.
+    pub rate: f32,
+    /// Whether to start from random weights.
     pub is_afresh: bool,
 }
 
-/// Trains the network on its own games, and gives the bytes of `guide/weights.bin`. `watch` is told how many games
-/// have been started.
-pub fn fit_evaluation(course: Course, watch: impl FnMut(usize)) -> Result<Vec<u8>, MemoryError> {
-    Ok(weights_file(&*trained(course, watch)?))
+/// Trains the weights in `file`, or the engine's if there is none yet, and replaces it after each round. `watch` is told
+/// how many games have been started.
+pub fn fit_evaluation(file: &Path, course: Course, watch: impl FnMut(usize)) -> Result<()> {
+    let start = match std::fs::read(file) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => NETWORK.clone(),
+        read => {
+            let bytes = read.with_context(|| format!("cannot read {}", file.display()))?;
+            let wrong_length = |_| anyhow!("{} is not a network, which has {FILE_BYTES} bytes", file.display());
+            Network::from_bytes(&bytes.try_into().map_err(wrong_length)?)
+        }
+    };
+    let save = |network: &Network| {
+        let mut draft = tempfile::NamedTempFile::new_in(file.parent().unwrap_or(file))?;
+        draft.write_all(&weights_file(network))?;
+        draft.persist(file)?;
+        Ok(())
+    };
+    trained(&start, course, save, watch).map(drop)
 }
 
-fn trained(course: Course, mut watch: impl FnMut(usize)) -> Result<Box<Network>, MemoryError> {
+fn trained(
+    start: &Network,
+    course: Course,
+    mut save: impl FnMut(&Network) -> Result<()>,
+    mut watch: impl FnMut(usize),
+) -> Result<Box<Network>> {
     let mut random = fastrand::Rng::with_seed(course.seed.into());
-    let mut learner = if course.is_afresh { Learner::at_random(&mut random) } else { Learner::new(&NETWORK) };
+    let mut learner = if course.is_afresh { Learner::at_random(&mut random) } else { Learner::new(start) };
     let mut window = VecDeque::<Sample>::new();
     let mut fresh = Vec::new();
     // The last round has no games, and only learns from the one before.
     for round in 0..=course.games.div_ceil(ROUND) {
         let games = course.games.min(round * ROUND)..course.games.min((round + 1) * ROUND);
-        let network = learner.network.clone();
+        let network = Arc::from(learner.network.clone());
         let first = games.start as usize;
         let mut lessons = REUSE * fresh.len();
-        let rate = RATE * (1.0 - round.saturating_sub(1) as f32 * ROUND as f32 / course.games as f32);
+        let rate = course.rate * (1.0 - round.saturating_sub(1) as f32 * ROUND as f32 / course.games as f32);
         // This thread learns while the others start on the games.
         fresh = self_play::samples(&network, games, course, |started| {
             if lessons > 0 {
                 let draws = (0..std::mem::take(&mut lessons)).map(|_| window[random.usize(..window.len())]);
-                let [value, choice] = learner.learn(draws, rate);
+                let [value, choice, _] = learner.learn(draws, rate);
                 log::info!("{} positions; loss {value:.5} on values and {choice:.4} on moves", window.len());
             }
             watch(first + started);
@@ -68,6 +81,7 @@ fn trained(course: Course, mut watch: impl FnMut(usize)) -> Result<Box<Network>,
         let stale = (fresh.len() / 2).max((window.len() + fresh.len()).saturating_sub(WINDOW));
         window.drain(..stale.min(window.len()));
         window.extend(&fresh);
+        save(&learner.network)?;
     }
     Ok(learner.network)
 }
@@ -83,15 +97,23 @@ fn weights_file(network: &Network) -> Vec<u8> {
 mod tests {
     use std::sync::LazyLock;
 
-    use fourline_core::internals::{HIDDEN, UNIT_SCALE, features_of, layer};
+    use fourline_core::internals::{HIDDEN, UNIT_SCALE, layer};
 
     use super::*;
     use crate::gradient::{self, PerWeight, add_gradient};
+    use crate::sample::Source;
 
-    const COURSE: Course = Course { games: 1000, nodes: 30, seed: 1, is_afresh: true };
+    const COURSE: Course = Course { games: 4000, nodes: 30, seed: 1, threads: 2, rate: 0.005, is_afresh: true };
 
-    static UNSEEN: LazyLock<Vec<Sample>> =
-        LazyLock::new(|| self_play::samples(&NETWORK, 0..64, Course { seed: 2, ..COURSE }, drop).unwrap());
+    static UNSEEN: LazyLock<Vec<Sample>> = LazyLock::new(|| samples(0..200, Course { seed: 2, ..COURSE }));
+
+    fn samples(games: std::ops::Range<u64>, course: Course) -> Vec<Sample> {
+        self_play::samples(&Arc::new(NETWORK.clone()), games, course, drop).unwrap()
+    }
+
+    fn fitted(course: Course) -> Box<Network> {
+        trained(&NETWORK, course, |_| Ok(()), drop).unwrap()
+    }
 
     /// On values, and on moves.
     fn losses(network: &Network) -> [f32; 2] {
@@ -102,35 +124,40 @@ mod tests {
 
     #[test]
     fn training_from_nothing_predicts_the_values_of_other_games() {
-        let [blind, fitted] = [0, COURSE.games].map(|games| trained(Course { games, ..COURSE }, drop).unwrap());
+        let [blind, fitted] = [0, COURSE.games].map(|games| fitted(Course { games, ..COURSE }));
         let [shipped, fitted, blind] = [&NETWORK, &fitted, &blind].map(|network| losses(network)[0]);
         assert!(shipped < fitted && fitted < 0.7 * blind, "{shipped} {fitted} {blind}");
     }
 
     #[test]
     fn a_forgotten_ranking_of_moves_is_learned_again() {
-        let lessons = self_play::samples(&NETWORK, 0..300, COURSE, drop).unwrap();
+        let lessons = samples(0..2000, COURSE);
         let mut random = fastrand::Rng::with_seed(1);
         let mut network = Box::new(NETWORK.clone());
         network.layers[layer::QUERY..layer::MIX_BIAS].fill([0.0; HIDDEN]);
         network.layers[layer::QUERY_BIAS..layer::VALUE].fill([0.0; HIDDEN]);
         let mut learner = Learner::new(&network);
         let blind = losses(&learner.network)[1];
-        learner.learn((0..300_000).map(|_| lessons[random.usize(..lessons.len())]), RATE);
+        learner.learn((0..300_000).map(|_| lessons[random.usize(..lessons.len())]), COURSE.rate);
         let fitted = losses(&learner.network)[1];
         assert!(fitted < 0.95 * blind, "{fitted} {blind}");
     }
 
     /// The loss whose slopes [`add_gradient`] finds. What the doubt should be is fixed by the shipped network.
     fn whole_loss(network: &Network, sample: &Sample) -> f32 {
-        let features = features_of(&sample.position);
+        let features = sample.problem.features();
         let evaluation = network.evaluate(&features);
         let value = evaluation.value() / 100.0;
         let on_value = value.max(0.0) + (-value.abs()).exp().ln_1p() - sample.points * value;
         let on_move = add_gradient(network, sample, &mut PerWeight::zeros())[1];
-        let miss = gradient::miss(sample, NETWORK.evaluate(&features).value() / 100.0);
-        let on_doubt = (evaluation.doubt() / 100.0 - miss).powi(2) / 2.0;
-        on_value + gradient::MOVE_SHARE * on_move + gradient::DOUBT_SHARE * on_doubt
+        let on_the_rest = match sample.source {
+            Source::Search { guess } => {
+                let miss = gradient::miss(guess, NETWORK.evaluate(&features).value() / 100.0);
+                gradient::DOUBT_SHARE * (evaluation.doubt() / 100.0 - miss).powi(2)
+            }
+            Source::Solver { cost } => gradient::COST_SHARE * (evaluation.cost() - cost).powi(2),
+        };
+        on_value + gradient::MOVE_SHARE * on_move + on_the_rest / 2.0
     }
 
     /// How far the slopes of some weights are from what small changes show, as a share of their size. `pick` lists the
@@ -139,7 +166,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         let mut error = 0.0;
         let mut size = 0.0;
-        for sample in UNSEEN.iter().step_by(10) {
+        for sample in UNSEEN.iter().step_by(UNSEEN.len() / 150) {
             let mut slopes = PerWeight::zeros();
             add_gradient(&NETWORK, sample, &mut slopes);
             let slopes = pick(&slopes);
@@ -161,7 +188,8 @@ mod tests {
     #[test]
     fn slopes_match_small_changes_in_every_layer() {
         use layer::*;
-        for rows in [MIX, QUERY, MIX_BIAS, QUERY_BIAS, VALUE, DOUBT, ROWS].windows(2).map(|pair| pair[0]..pair[1]) {
+        for rows in [MIX, QUERY, MIX_BIAS, QUERY_BIAS, VALUE, DOUBT, COST, ROWS].windows(2).map(|pair| pair[0]..pair[1])
+        {
             let error = error_of_slopes(
                 |slopes| slopes.layers[rows.clone()].as_flattened(),
                 |network, index, sign| {
@@ -188,14 +216,38 @@ mod tests {
     }
 
     #[test]
-    fn a_seed_fixes_the_weights() {
-        let fit = |seed| fit_evaluation(Course { games: 100, nodes: 20, seed, is_afresh: false }, drop).unwrap();
-        assert!(fit(1) == fit(1) && fit(1) != fit(2));
+    fn a_seed_fixes_the_weights_on_any_number_of_threads() {
+        let fit =
+            |seed, threads| weights_file(&fitted(Course { games: 100, seed, threads, is_afresh: false, ..COURSE }));
+        assert!(fit(1, 1) == fit(1, 3) && fit(1, 1) != fit(2, 1));
     }
 
     #[test]
-    fn the_present_weights_are_written_back_unchanged() {
-        let written = fit_evaluation(Course { games: 0, is_afresh: false, ..COURSE }, drop).unwrap();
-        assert!(written == include_bytes!("../../crates/core/src/guide/weights.bin"));
+    fn a_run_goes_on_from_its_file_or_from_the_shipped_weights() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("weights");
+        let run = |games| {
+            fit_evaluation(&file, Course { games, is_afresh: false, ..COURSE }, drop)
+                .map(|()| std::fs::read(&file).unwrap())
+        };
+        let shipped = run(0).unwrap();
+        assert!(shipped == include_bytes!("../../crates/core/src/guide/weights.bin"));
+        let learned = run(100).unwrap();
+        assert!(learned != shipped && run(0).unwrap() == learned);
+
+        std::fs::write(&file, "notes").unwrap();
+        assert!(run(100).unwrap_err().to_string().contains("is not a network"));
+        assert_eq!(std::fs::read(&file).unwrap(), b"notes");
+    }
+
+    #[test]
+    fn the_solvers_samples_have_both_answers_and_favour_safe_moves() {
+        let solved: Vec<_> = UNSEEN.iter().filter(|sample| matches!(sample.source, Source::Solver { .. })).collect();
+        assert!([0.0, 1.0].iter().all(|&points| solved.iter().filter(|sample| sample.points == points).count() > 20));
+        for sample in solved {
+            let on_safe: u32 = sample.problem.safe_columns().map(|column| u32::from(sample.shares[column])).sum();
+            assert_eq!(on_safe, sample.shares.iter().map(|&share| u32::from(share)).sum());
+            assert_eq!(on_safe > 0, sample.points == 1.0);
+        }
     }
 }

@@ -2,14 +2,14 @@
 
 use fourline_core::MAX_WIDTH;
 use fourline_core::internals::{
-    FEATURES, Features, Geometry, HIDDEN, Network, Row, UNIT_SCALE, UNITS, add_row, add_times, dot, features_of, layer,
-    safe_columns,
+    FEATURES, Features, Geometry, HIDDEN, Network, Row, UNIT_SCALE, UNITS, add_row, add_times, dot, layer,
 };
 
-use crate::fit::Sample;
+use crate::sample::{Sample, Source};
 
-/// What the move and the doubt count for, beside the value.
-pub const MOVE_SHARE: f32 = 0.1;
+/// What the move, the doubt and the cost count for, beside the value.
+pub const MOVE_SHARE: f32 = 0.2;
+pub const COST_SHARE: f32 = 0.05;
 pub const DOUBT_SHARE: f32 = 0.01;
 /// In log-odds. A search that ends further off than this has simply found the value wrong.
 const LARGEST_MISS: f32 = 4.0;
@@ -35,45 +35,56 @@ pub fn sigmoid(x: f32) -> f32 {
     1.0 / (1.0 + (-x).exp())
 }
 
-/// How far the sample's search ended from the network's `value`, which is what the doubt should foretell.
+/// How far a search's `guess` is from the network's `value`, which is what the doubt should foretell.
 #[inline(always)]
-pub fn miss(sample: &Sample, value: f32) -> f32 {
+pub fn miss(guess: i16, value: f32) -> f32 {
     let within_reason = |log_odds: f32| log_odds.clamp(-2.0 * LARGEST_MISS, 2.0 * LARGEST_MISS);
-    (within_reason(f32::from(sample.guess) / 100.0) - within_reason(value)).abs().min(LARGEST_MISS)
+    (within_reason(f32::from(guess) / 100.0) - within_reason(value)).abs().min(LARGEST_MISS)
 }
 
-/// Adds the sample's gradient to `slopes`. Returns the squared error of the points, and the move's cross-entropy.
+/// Adds the sample's gradient to `slopes`. Returns the squared error of the points, the moves' cross-entropy, and the
+/// squared error of the doubt or the cost.
 #[inline(always)]
-pub fn add_gradient(network: &Network, sample: &Sample, slopes: &mut PerWeight) -> [f32; 2] {
-    let width = sample.position.size().width();
-    let features = features_of(&sample.position);
+pub fn add_gradient(network: &Network, sample: &Sample, slopes: &mut PerWeight) -> [f32; 3] {
+    let width = sample.problem.size.width();
+    let features = sample.problem.features();
     let evaluation = network.evaluate(&features);
     let layers = &network.layers;
     let phase = evaluation.phase;
     let hidden = &evaluation.hidden;
 
     let query = evaluation.query();
-    let mut chances = [0.0; MAX_WIDTH];
-    for column in safe_columns(&sample.position) {
-        chances[column] = (evaluation.rank(&query, column) / 100.0).clamp(-60.0, 60.0).exp();
-    }
-    let all_chances = chances.iter().sum::<f32>();
     let mut by_rank = [0.0; MAX_WIDTH];
     let mut by_query = [0.0; HIDDEN];
-    for column in 0..width {
-        by_rank[column] =
-            MOVE_SHARE * (chances[column] / all_chances - f32::from(column == usize::from(sample.column)));
-        for (slope, &unit) in by_query.iter_mut().zip(&evaluation.columns[column]) {
-            *slope += by_rank[column] / UNIT_SCALE * f32::from(unit);
+    let mut on_moves = 0.0;
+    let all_shares: f32 = sample.shares.iter().map(|&share| f32::from(share)).sum();
+    if all_shares > 0.0 {
+        let mut chances = [0.0; MAX_WIDTH];
+        for column in sample.problem.safe_columns() {
+            let rank = (evaluation.rank(&query, column) / 100.0).clamp(-60.0, 60.0);
+            chances[column] = rank.exp();
+            on_moves -= f32::from(sample.shares[column]) / all_shares * rank;
+        }
+        let all_chances = chances.iter().sum::<f32>();
+        on_moves += all_chances.ln();
+        for column in 0..width {
+            by_rank[column] =
+                MOVE_SHARE * (chances[column] / all_chances - f32::from(sample.shares[column]) / all_shares);
+            for (slope, &unit) in by_query.iter_mut().zip(&evaluation.columns[column]) {
+                *slope += by_rank[column] / UNIT_SCALE * f32::from(unit);
+            }
         }
     }
     add_times(&mut slopes.layers[layer::QUERY_BIAS + phase], 1.0, &by_query);
 
     let value = evaluation.value() / 100.0;
     let by_value = sigmoid(value) - sample.points;
-    let by_doubt = DOUBT_SHARE * (evaluation.doubt() / 100.0 - miss(sample, value));
+    let (other_row, share, error) = match sample.source {
+        Source::Search { guess } => (layer::DOUBT, DOUBT_SHARE, evaluation.doubt() / 100.0 - miss(guess, value)),
+        Source::Solver { cost } => (layer::COST, COST_SHARE, evaluation.cost() - cost),
+    };
     let mut by_hidden = [0.0; HIDDEN];
-    for (row, slope) in [(layer::VALUE + phase, by_value), (layer::DOUBT + phase, by_doubt)] {
+    for (row, slope) in [(layer::VALUE + phase, by_value), (other_row + phase, share * error)] {
         add_times(&mut slopes.layers[row], slope, hidden);
         add_times(&mut by_hidden, slope, &layers[row]);
     }
@@ -96,7 +107,7 @@ pub fn add_gradient(network: &Network, sample: &Sample, slopes: &mut PerWeight) 
         }
         pass_down(network, &features, column, by_unit, slopes);
     }
-    [by_value.powi(2), (all_chances / chances[usize::from(sample.column)]).ln()]
+    [by_value.powi(2), on_moves, error.powi(2)]
 }
 
 /// Gives each unit's slope to the column's features that still count: saturation forgets what came before it.

@@ -2,8 +2,8 @@
 
 use fourline_core::internals::{LAYER_SCALE, NETWORK, Network, UNIT_SCALE, with_best_features};
 
-use crate::fit::Sample;
 use crate::gradient::{PerWeight, add_gradient};
+use crate::sample::Sample;
 
 const BATCH: usize = 2048;
 const DECAY: f32 = 0.03;
@@ -40,26 +40,26 @@ impl Learner {
     }
 
     /// Returns the mean losses of [`add_gradient`].
-    pub fn learn(&mut self, mut samples: impl ExactSizeIterator<Item = Sample>, rate: f32) -> [f32; 2] {
+    pub fn learn(&mut self, mut samples: impl ExactSizeIterator<Item = Sample>, rate: f32) -> [f32; 3] {
         let count = samples.len();
-        let mut losses = [0.0; 2];
+        let mut losses = [0.0; 3];
         while samples.len() > 0 {
             let batch: Vec<Sample> = samples.by_ref().take(BATCH).collect();
             let found = with_best_features(
                 #[inline(always)]
                 || self.step(&batch, rate),
             );
-            losses = [0, 1].map(|kind| losses[kind] + found[kind] / count as f32);
+            losses = [0, 1, 2].map(|kind| losses[kind] + found[kind] / count as f32);
         }
         losses
     }
 
     #[inline(always)]
-    fn step(&mut self, batch: &[Sample], rate: f32) -> [f32; 2] {
-        let mut losses = [0.0; 2];
+    fn step(&mut self, batch: &[Sample], rate: f32) -> [f32; 3] {
+        let mut losses = [0.0; 3];
         for sample in batch {
-            let [value, choice] = add_gradient(&self.network, sample, &mut self.slopes);
-            losses = [losses[0] + value, losses[1] + choice];
+            let found = add_gradient(&self.network, sample, &mut self.slopes);
+            losses = [0, 1, 2].map(|kind| losses[kind] + found[kind]);
         }
         // The first steps are short, while the means of the squares are still too low.
         self.steps = self.steps.saturating_add(1);

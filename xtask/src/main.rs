@@ -2,9 +2,11 @@
 
 mod costly;
 mod fit;
+mod from_solver;
 mod gradient;
 mod learner;
 mod odds;
+mod sample;
 mod self_play;
 mod tune;
 
@@ -14,6 +16,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Parser;
 use fourline_core::Book;
+use fourline_core::internals::available_cores;
 use indicatif::ProgressBar;
 
 use crate::costly::{Plan, with_costly_results};
@@ -21,20 +24,28 @@ use crate::fit::{Course, fit_evaluation};
 use crate::odds::learn_odds;
 use crate::tune::tune_ordering;
 
-/// Makes the weights that guide Fourline's searches, or the embedded book's results, and prints them
+/// Makes the weights that guide Fourline's searches, or the embedded book's results. All but `fit` print them
 #[derive(Parser)]
 enum Task {
-    /// Train the evaluation on games that it plays against itself
+    /// Train the network on games that it plays against itself, and on the solver's answers
     Fit {
+        /// The weights to go on from, if there are any. They are replaced after each round
+        file: PathBuf,
         /// Games to play
-        #[arg(long, default_value_t = 30_000, value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
+        #[arg(long, default_value_t = 30_000, value_parser = clap::value_parser!(u64).range(1..=100_000_000))]
         games: u64,
         /// Nodes for each move
-        #[arg(long, default_value_t = 2000)]
+        #[arg(long, default_value_t = 400)]
         nodes: u64,
         /// Seeds the random moves
         #[arg(long, default_value_t = 1)]
         seed: u32,
+        /// The first rate of learning, which falls evenly to nothing
+        #[arg(long, default_value_t = 0.002)]
+        rate: f32,
+        /// Threads that play games
+        #[arg(long, default_value_t = available_cores() as u64, value_parser = clap::value_parser!(u64).range(1..=1024))]
+        threads: u64,
         /// Start from random weights
         #[arg(long)]
         afresh: bool,
@@ -77,9 +88,11 @@ enum Task {
 fn main() -> Result<()> {
     env_logger::init();
     let contents: Vec<u8> = match Task::parse() {
-        Task::Fit { games, nodes, seed, afresh } => {
-            let course = Course { games, nodes, seed, is_afresh: afresh };
-            with_progress(games, |bar| fit_evaluation(course, |started| bar.set_position(started as u64)))?
+        Task::Fit { file, games, nodes, seed, rate, threads, afresh } => {
+            let course = Course { games, nodes, seed, rate, threads: threads as usize, is_afresh: afresh };
+            return with_progress(games, |bar| {
+                fit_evaluation(&file, course, |started| bar.set_position(started as u64))
+            });
         }
         Task::Tune { trials, seed } => {
             with_progress(trials, |bar| tune_ordering(trials, seed, |done| bar.set_position(done as u64)))?.into()

@@ -1,24 +1,28 @@
 //! What `xtask` needs to train and tune the weights, and to choose the book's results. It is no part of the public
 //! API, and changes freely.
 
+use std::sync::Arc;
+
 use crate::book::Book;
 use crate::budget::Allowance;
 use crate::engine::Engine;
+pub use crate::guide::aim::Aim;
 pub use crate::guide::evaluation::{
     HIDDEN, LAYER_SCALE, NETWORK, Network, Row, UNIT_SCALE, UNITS, add_row, add_times, dot, layer,
 };
 pub use crate::guide::features::{FEATURES, Features};
 pub use crate::guide::odds::{ODDS_WEIGHTS, OddsWeights};
 pub use crate::guide::ordering::{SOLVER_WEIGHTS, SolverWeights, TRAITS};
+pub use crate::guide::weights::FILE_BYTES;
 use crate::heuristic::{Deepening, GuessTable};
 pub use crate::rules::Geometry;
-use crate::rules::{Bits, BoardSize, Position, Runtime};
+use crate::rules::{BoardSize, Position, Runtime};
 pub use crate::score::quiet::quiet_position;
 use crate::score::{Bounds, Question, Score, Wdl};
 use crate::solver::Solver;
+pub use crate::solver::answers::{ALWAYS_KEPT, Answer, Problem, Sequel};
 use crate::sys::{CpuTier, MemoryError, compiled_for, with_cpu};
 pub use crate::sys::{available_cores, map_in_parallel};
-use crate::tactics::Node;
 
 /// Runs `work` compiled for this processor's best features, which reach only the code that is inlined into it.
 #[inline(always)]
@@ -26,7 +30,7 @@ pub fn with_best_features<T>(work: impl FnOnce() -> T) -> T {
     with_cpu!(CpuTier::default(), |cpu| compiled_for!(cpu, work()))
 }
 
-/// Whether the game is decided within two plies. [`safe_columns`] and [`features_of`] are only for other positions.
+/// Whether the game is decided within two plies. [`safe_columns`] and [`Problem`] are only for other positions.
 pub fn is_decided(position: &Position) -> bool {
     position.obvious_score().is_some()
 }
@@ -69,18 +73,8 @@ pub fn engine_with_only(book: &Book, megabytes: usize) -> Result<Engine, MemoryE
 }
 
 /// The moves that do not lose at once.
-#[inline(always)]
 pub fn safe_columns(position: &Position) -> impl Iterator<Item = usize> + use<> {
-    let geometry = position.geometry();
-    let node = Node::new(geometry, position);
-    geometry.safe_moves(node.filled, node.their_threats).cells().map(move |cell| geometry.column_of(cell))
-}
-
-/// What the network is shown of a position.
-#[inline(always)]
-pub fn features_of(position: &Position) -> Features<Runtime<u128>> {
-    let geometry = position.geometry();
-    Features::new(geometry, &Node::new(geometry, position))
+    Problem::new(position, Aim::Points).safe_columns()
 }
 
 /// A solver that can be emptied and given other weights, so that its count of nodes depends on those alone.
@@ -96,6 +90,16 @@ impl TrialSolver {
     pub fn restart(&mut self, weights: &SolverWeights) {
         self.0.clear();
         self.0.set_weights(weights);
+    }
+
+    pub fn set_network(&mut self, network: Arc<Network>) {
+        self.0.network = Some(network);
+    }
+
+    /// Some of the answers that the solver gives in at most `nodes`, on its way to whether `position` reaches `aim`.
+    pub fn answers(&mut self, position: &Position, aim: Aim, nodes: u64, seed: u64) -> Vec<Answer> {
+        let question = Question::at_least(Score(i32::from(aim == Aim::Win)));
+        self.0.answers_during(seed, |solver| _ = solver.narrow(position, question, &Allowance::default().capped(nodes)))
     }
 
     /// The odds of retiring a column, which each search goes on from and changes.
@@ -131,9 +135,10 @@ impl<'a> TrialSearch<'a> {
         Ok(TrialSearch { network, guesses: GuessTable::new(1 << 16)? })
     }
 
-    pub fn choose(&self, position: &Position, columns: &[usize], nodes: u64) -> Choice {
+    pub fn choose(&self, position: &Position, aim: Aim, columns: &[usize], nodes: u64) -> Choice {
         let mut search = Deepening::new(CpuTier::default(), position, columns);
         search.network = self.network;
+        search.aim = aim;
         search.deepen_to(u32::MAX, &self.guesses, &Allowance::default().capped(nodes));
         let best = &search.moves[0];
         Choice { column: best.column, guess: best.guess.0, ending: best.guess.ending() }

@@ -17,7 +17,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use fourline_core::internals::{NETWORK, children, features_of, is_decided, safe_columns, with_results};
+use fourline_core::internals::{Aim, NETWORK, Problem, children, is_decided, safe_columns, with_results};
 use fourline_core::{Book, Position, Wdl};
 
 use reach::chances_by_ply;
@@ -107,7 +107,7 @@ fn needs_of(position: &Position, survey: &Survey, deeper: &Survey, weight: f32) 
 
 /// In the opinion of the network.
 fn chance_of_wrong_move(position: &Position, is_right: impl Fn(&Position) -> bool) -> f32 {
-    let evaluation = NETWORK.evaluate(&features_of(position));
+    let evaluation = NETWORK.evaluate(&Problem::new(position, Aim::Points).features());
     let query = evaluation.query();
     let odds = |column: usize| (evaluation.rank(&query, column) / 100.0).exp();
     let wrong = safe_columns(position).filter(|&column| !position.play(column).is_ok_and(|child| is_right(&child)));

@@ -105,7 +105,7 @@ fn setting_problems_wins_more_points_from_the_classic_player() {
     let mut engines = [at_level(10, 0), at_level(10, 0)];
     engines[1].settings.strategy = Strategy::Classic;
     let limits = [Limits::default().nodes(u64::MAX), Limits::default().depth(5)];
-    for _ in 0..600 {
+    for _ in 0..2400 {
         let start = quiet_position(BoardSize::STANDARD, 25, &mut random);
         if !(-3..=0).contains(&engines[0].analyzer.score(start).0) {
             continue;

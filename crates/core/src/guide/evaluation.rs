@@ -1,13 +1,15 @@
-//! The network of the time-limited search. It gives a position's value, how far that may be off, and a rank for each
-//! move. The unit of all three is a hundredth of the log-odds.
+//! The network of both searches. For a mover with some [aim](super::aim), it gives a position's value, how far that may
+//! be off, and a rank for each move, all in hundredths of the log-odds. It also foretells the solver's work.
 //!
 //! Each column adds up the rows of its [features](super::features) in bytes that saturate, from the top down, so that a
 //! low cell can overrule what lies above it. The columns' sum goes through one hidden layer. Every tier does the same
 //! operations in the same order, so they all give the same numbers.
 
+use super::aim::Aim;
 use super::features::{FEATURES, Features};
 pub use super::weights::NETWORK;
 use crate::rules::{Bits, Geometry, MAX_WIDTH};
+use crate::sys::{Cpu, compiled_for};
 use crate::tactics::Node;
 
 pub const UNITS: usize = 64;
@@ -17,8 +19,11 @@ pub const UNIT_SCALE: f32 = 128.0;
 /// A layer's weight of 1 is stored as this.
 pub const LAYER_SCALE: f32 = 1024.0;
 
-/// By the number of empty cells and the mover's role.
-const PHASES: usize = 8 * 2;
+/// The game has a stage for each so many empty cells, up to the last.
+const STAGE_CELLS: usize = 12;
+const STAGES: usize = 6;
+/// By the stage, and the mover's aim and role.
+const PHASES: usize = STAGES * 3 * 2;
 
 /// Where each group of the layers' rows begins.
 pub mod layer {
@@ -33,7 +38,8 @@ pub mod layer {
     pub const QUERY_BIAS: usize = MIX_BIAS + PHASES;
     pub const VALUE: usize = QUERY_BIAS + PHASES;
     pub const DOUBT: usize = VALUE + PHASES;
-    pub const ROWS: usize = DOUBT + PHASES;
+    pub const COST: usize = DOUBT + PHASES;
+    pub const ROWS: usize = COST + PHASES;
 }
 
 pub type Row = [f32; HIDDEN];
@@ -46,10 +52,12 @@ pub struct Network {
 }
 
 /// What the search takes from the network.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Opinion {
     pub value: i16,
     pub doubt: i16,
+    /// In hundredths. The table of guesses does not keep it.
+    pub cost: i16,
     /// How far each column's move ranks behind the best, in units of [`LAG_UNIT`].
     pub lags: [u8; MAX_WIDTH],
 }
@@ -68,10 +76,22 @@ pub struct Evaluation<'a> {
 }
 
 impl Network {
-    /// `moves` are the cells to rank.
+    /// `moves` are the cells to rank. Both searches call this one copy of the network's code.
+    #[inline(never)]
+    pub(crate) fn opinion<G: Geometry>(
+        &self,
+        geometry: G,
+        cpu: impl Cpu,
+        node: &Node<G::Bits>,
+        aim: Aim,
+        moves: G::Bits,
+    ) -> Opinion {
+        compiled_for!(cpu, self.form_opinion(geometry, node, aim, moves))
+    }
+
     #[inline(always)]
-    pub(crate) fn opinion<G: Geometry>(&self, geometry: G, node: &Node<G::Bits>, moves: G::Bits) -> Opinion {
-        let evaluation = self.evaluate(&Features::new(geometry, node));
+    fn form_opinion<G: Geometry>(&self, geometry: G, node: &Node<G::Bits>, aim: Aim, moves: G::Bits) -> Opinion {
+        let evaluation = self.evaluate(&Features::new(geometry, node, aim));
         let query = evaluation.query();
         let mut ranks = [0; MAX_WIDTH];
         let mut best = i32::MIN;
@@ -84,7 +104,12 @@ impl Network {
         for (lag, rank) in lags.iter_mut().zip(ranks) {
             *lag = (best.wrapping_sub(rank) as u32 / LAG_UNIT as u32).min(u8::MAX.into()) as u8;
         }
-        Opinion { value: evaluation.value() as i16, doubt: evaluation.doubt() as i16, lags }
+        Opinion {
+            value: evaluation.value() as i16,
+            doubt: evaluation.doubt() as i16,
+            cost: (100.0 * evaluation.cost()) as i16,
+            lags,
+        }
     }
 
     #[inline(always)]
@@ -110,7 +135,8 @@ impl Network {
         for unit in 0..UNITS {
             sum[unit] = f32::from(total[unit]) / UNIT_SCALE;
         }
-        let phase = (node.empty as usize / 8).min(PHASES / 2 - 1) * 2 + node.empty as usize % 2;
+        let stage = (node.empty as usize / STAGE_CELLS).min(STAGES - 1);
+        let phase = (stage * 3 + features.aim as usize) * 2 + node.empty as usize % 2;
         let mut hidden = weighed(self.layers[layer::MIX_BIAS + phase], &sum, &self.layers[layer::MIX..]);
         for unit in &mut hidden {
             *unit = if *unit > 0.0 { *unit } else { 0.0 };
@@ -130,6 +156,12 @@ impl Evaluation<'_> {
     #[inline(always)]
     pub fn doubt(&self) -> f32 {
         100.0 * dot(&self.hidden, &self.network.layers[layer::DOUBT + self.phase])
+    }
+
+    /// The natural logarithm of the nodes that the solver is expected to take.
+    #[inline(always)]
+    pub fn cost(&self) -> f32 {
+        dot(&self.hidden, &self.network.layers[layer::COST + self.phase])
     }
 
     #[inline(always)]

@@ -6,20 +6,24 @@
 //!
 //! A set of cells is spread out to a byte for each bit, in loops that the compiler turns into vector instructions.
 
+use super::aim::Aim;
 use crate::rules::{Bits, Geometry};
 use crate::tactics::Node;
 
-/// What an empty cell adds to a line's cost. It is 2 more on the other role's rows, and 1 more if it is not playable.
-const EMPTY: u8 = 16;
+/// What an empty cell adds to a line's *cost*, and what more if it is on the other role's rows, and if it is not just
+/// above or below a threat of the same side. Its depth adds up to 3.
+const EMPTY: u8 = 64;
+const OFF_ROW: u8 = 16;
+const UNSTACKED: u8 = 4;
 /// The cost of a line that has an opposing disc, or leaves the board.
 const BLOCKED: u8 = u8::MAX;
 
-const PROSPECTS: usize = 16;
-const CROWDS: usize = 32;
+const PROSPECTS: usize = 37;
+const CROWDS: usize = 16;
 /// By the mover's role, the cell's depth and parity, and the side.
 const CELL_FEATURES: usize = 2 * 4 * 2 * 2 * (PROSPECTS + CROWDS);
-/// By the mover's role, the length of a line and the distance from the edge.
-const HEAD_FEATURES: usize = 2 * 4 * 4;
+/// By the mover's aim and role, the length of a line and the distance from the edge.
+const HEAD_FEATURES: usize = 3 * 2 * 4 * 4;
 /// By the mover's role, the parity of the room, the owner of the top disc and what its vertical line lacks.
 const FOOT_FEATURES: usize = 2 * 2 * 2 * 4;
 pub const FEATURES: usize = CELL_FEATURES + HEAD_FEATURES + FOOT_FEATURES;
@@ -27,24 +31,29 @@ pub const FEATURES: usize = CELL_FEATURES + HEAD_FEATURES + FOOT_FEATURES;
 /// What the sideways lines through each cell offer one side.
 #[derive(Clone, Copy)]
 struct Offers {
-    /// The kind of the cheapest line.
+    /// The [kind](prospect) of the cheapest line.
     prospects: [u8; 128],
-    /// How many lines there are, and how near to whole.
+    /// [How many](crowd) lines there are that zugzwang may complete.
     crowds: [u8; 128],
 }
 
 pub struct Features<G: Geometry> {
     pub geometry: G,
     pub(crate) node: Node<G::Bits>,
+    pub(crate) aim: Aim,
     /// The mover's, then the opponent's.
     offers: [Offers; 2],
 }
 
 impl<G: Geometry> Features<G> {
     #[inline(always)]
-    pub(crate) fn new(geometry: G, node: &Node<G::Bits>) -> Self {
-        let offers = if G::Bits::IS_WIDE { offers::<G, 128>(geometry, node) } else { offers::<G, 64>(geometry, node) };
-        Features { geometry, node: *node, offers }
+    pub(crate) fn new(geometry: G, node: &Node<G::Bits>, aim: Aim) -> Self {
+        let mut offers = [Offers { prospects: [0; 128], crowds: [0; 128] }; 2];
+        for (offers, is_mover) in offers.iter_mut().zip([true, false]) {
+            let side = Side::new(geometry, node, is_mover);
+            if G::Bits::IS_WIDE { side.fill::<128>(offers) } else { side.fill::<64>(offers) }
+        }
+        Features { geometry, node: *node, aim, offers }
     }
 
     /// Calls `visit` with the column's features in order. A full column has none.
@@ -61,14 +70,15 @@ impl<G: Geometry> Features<G> {
             return;
         }
         let from_edge = column.min(geometry.size().width() - 1 - column).min(3);
-        visit(CELL_FEATURES + (role * 4 + geometry.connect().wrapping_sub(3).min(3)) * 4 + from_edge);
+        let length = geometry.connect().wrapping_sub(3).min(3);
+        visit(CELL_FEATURES + ((self.aim as usize * 2 + role) * 4 + length) * 4 + from_edge);
         for from_top in 0..room {
             let bit = (first_bit + height - 1 - from_top) % 128;
             let depth = (room - 1 - from_top).min(3);
             for (side, offers) in self.offers.iter().enumerate() {
                 let first = (((role * 4 + depth) * 2 + from_top % 2) * 2 + side) * (PROSPECTS + CROWDS);
                 visit(first + PROSPECTS + usize::from(offers.crowds[bit]) % CROWDS);
-                visit(first + usize::from(offers.prospects[bit]) % PROSPECTS);
+                visit(first + usize::from(offers.prospects[bit]).min(PROSPECTS - 1));
             }
         }
         let from_top_disc = in_column(self.node.mover) << 1 << (63 - discs);
@@ -80,61 +90,106 @@ impl<G: Geometry> Features<G> {
     }
 }
 
-#[inline(always)]
-fn offers<G: Geometry, const N: usize>(geometry: G, node: &Node<G::Bits>) -> [Offers; 2] {
-    let costs = costs::<G, N>(geometry, node);
-    // A shift is a read at an offset, so each map has as many bytes again on the side that is shifted in.
-    let mut lines = [[[[BLOCKED; N]; 2]; 3]; 2];
-    let mut weights = [[[[0; N]; 2]; 3]; 2];
-    for side in 0..2 {
-        for (direction, step) in geometry.fitting_sideways_steps().enumerate() {
-            let mut sums = costs[side][0];
-            for along in 1..geometry.connect() {
-                join(&mut sums, &costs[side], (along * step as usize).min(N), u8::saturating_add);
-            }
-            lines[side][direction][1] = sums;
-            for bit in 0..N {
-                weights[side][direction][1][bit] = weight(sums[bit]);
-            }
+/// The empty cells, as one side sees them.
+struct Side<G: Geometry> {
+    geometry: G,
+    discs: G::Bits,
+    open: G::Bits,
+    /// Those on the other role's rows.
+    off_row: G::Bits,
+    /// Those just above or below one of its threats.
+    stacked: G::Bits,
+    /// Those that the other side is likely to win below: just above a threat, or anywhere above one on that side's rows.
+    undercut: G::Bits,
+    /// Those that it has no use for, since they are above a threat on its own rows.
+    needless: G::Bits,
+}
+
+impl<G: Geometry> Side<G> {
+    #[inline(always)]
+    fn new(geometry: G, node: &Node<G::Bits>, is_mover: bool) -> Self {
+        let is_opener = is_mover == (node.empty % 2 == 0);
+        let off_row = if is_opener { geometry.upper_rows() } else { !geometry.upper_rows() };
+        let (discs, threats, other_threats) = if is_mover {
+            (node.mover, node.own_threats, node.their_threats)
+        } else {
+            (node.opponent, node.their_threats, node.own_threats)
+        };
+        Side {
+            geometry,
+            discs,
+            open: geometry.board() ^ node.filled,
+            off_row,
+            stacked: (threats << 1) | (threats >> 1),
+            undercut: (other_threats << 1) | !geometry.up_to(other_threats & off_row),
+            needless: !geometry.up_to(threats & !off_row),
         }
     }
-    let mut offers = [Offers { prospects: [0; 128], crowds: [0; 128] }; 2];
-    for side in 0..2 {
+
+    /// `N` is the number of bits in a set of cells.
+    #[inline(always)]
+    fn fill<const N: usize>(&self, offers: &mut Offers) {
+        let [discs, open] = [spread::<N>(self.discs), spread::<N>(self.open)];
+        let [off_row, stacked, undercut] =
+            [spread::<N>(self.off_row), spread::<N>(self.stacked), spread::<N>(self.undercut)];
+        let unplayable = self.open & (self.open << 1);
+        let two_deep = unplayable & (unplayable << 1);
+        let three_deep = two_deep & (two_deep << 1);
+        let [odd_depth, deep] = [spread::<N>(unplayable ^ two_deep ^ three_deep), spread::<N>(two_deep)];
+        let unsure = spread::<N>(self.off_row & unplayable);
+        let usable = spread::<N>(self.discs | (self.open & !self.undercut & !self.needless));
+
+        // A shift is a read at an offset, so each map has as many bytes again on the side that is shifted in.
+        let mut costs = [[BLOCKED; N]; 2];
+        let mut risks = [[BLOCKED; N]; 2];
+        let when = |mask: u8, value: u8| if mask != 0 { value } else { 0 };
+        for bit in 0..N {
+            let kind = when(off_row[bit], OFF_ROW) | (UNSTACKED ^ when(stacked[bit], UNSTACKED));
+            let depth = when(deep[bit], 2) | when(odd_depth[bit], 1);
+            let if_open = kind | depth | if undercut[bit] != 0 { 2 * EMPTY } else { EMPTY };
+            costs[0][bit] = if open[bit] != 0 { if_open } else { !when(discs[bit], BLOCKED) };
+            risks[0][bit] = when(unsure[bit], 1) | !when(usable[bit], BLOCKED);
+        }
+
+        // Add up each line at its first cell.
+        let geometry = self.geometry;
+        let mut lines = [[[BLOCKED; N]; 2]; 3];
+        let mut weights = [[[0; N]; 2]; 3];
+        for (direction, step) in geometry.fitting_sideways_steps().enumerate() {
+            let (mut cost, mut risk) = (costs[0], risks[0]);
+            for along in 1..geometry.connect() {
+                let offset = (along * step as usize).min(N);
+                join(&mut cost, &costs, offset, u8::saturating_add);
+                join(&mut risk, &risks, offset, u8::saturating_add);
+            }
+            lines[direction][1] = cost;
+            for bit in 0..N {
+                weights[direction][1][bit] = weight(risk[bit]);
+            }
+        }
+
+        // Bring each line back to all its cells.
         let mut cheapest = [BLOCKED; N];
+        let mut second = [BLOCKED; N];
         let mut total = [0; N];
         for (direction, step) in geometry.fitting_sideways_steps().enumerate() {
             for along in 0..geometry.connect() {
                 let offset = N - (along * step as usize).min(N);
-                join(&mut cheapest, &lines[side][direction], offset, u8::min);
-                join(&mut total, &weights[side][direction], offset, u8::saturating_add);
+                let mut dearer = cheapest;
+                join(&mut dearer, &lines[direction], offset, u8::max);
+                join(&mut cheapest, &lines[direction], offset, u8::min);
+                for bit in 0..N {
+                    second[bit] = second[bit].min(dearer[bit]);
+                }
+                join(&mut total, &weights[direction], offset, u8::saturating_add);
             }
         }
         for bit in 0..N {
-            offers[side].prospects[bit] = prospect(cheapest[bit].wrapping_sub(costs[side][0][bit]));
-            offers[side].crowds[bit] = crowd(total[bit]);
+            let rest = |line: u8| if line == BLOCKED { BLOCKED } else { line.wrapping_sub(costs[0][bit]) };
+            offers.prospects[bit] = prospect(rest(cheapest[bit]), rest(second[bit]));
+            offers.crowds[bit] = crowd(total[bit], unsure[bit] != 0);
         }
     }
-    offers
-}
-
-/// What each cell adds to the cost of a line, for the mover and for the opponent.
-#[inline(always)]
-fn costs<G: Geometry, const N: usize>(geometry: G, node: &Node<G::Bits>) -> [[[u8; N]; 2]; 2] {
-    let upper = geometry.upper_rows();
-    let opponents_rows = spread::<N>(if node.empty % 2 == 0 { upper } else { !upper });
-    let open = spread::<N>(geometry.board() ^ node.filled);
-    let playable = spread::<N>(geometry.playable(node.filled));
-    let discs = [spread::<N>(node.mover), spread::<N>(node.opponent)];
-    let mut costs = [[[BLOCKED; N]; 2]; 2];
-    for side in 0..2 {
-        for bit in 0..N {
-            let is_on_other_rows = (opponents_rows[bit] != 0) == (side == 0);
-            let if_open = EMPTY | if is_on_other_rows { 2 } else { 0 } | u8::from(playable[bit] == 0);
-            let otherwise = if discs[side][bit] != 0 { 0 } else { BLOCKED };
-            costs[side][0][bit] = if open[bit] != 0 { if_open } else { otherwise };
-        }
-    }
-    costs
 }
 
 /// A byte for each bit, which is zero if the bit is.
@@ -155,110 +210,39 @@ fn join<const N: usize>(into: &mut [u8; N], from: &[[u8; N]; 2], offset: usize, 
     }
 }
 
-/// Lines that lack two discs are counted in the top two bits of a sum of these, and longer shots below.
+/// A line's *risk* is the number of its cells that zugzwang gives to the other side. A sum of these weights counts the
+/// lines with a risk of none in its top two bits, of one in the next three, and of two in the rest.
 #[inline(always)]
-fn weight(line_cost: u8) -> u8 {
-    let if_lacking = |discs: u8, weight: u8| if line_cost & 0xF0 == discs * EMPTY { weight } else { 0 };
-    if_lacking(2, 64) | if_lacking(3, 3) | if_lacking(4, 1)
+fn weight(risk: u8) -> u8 {
+    let if_risk = |cells: u8, weight: u8| if risk == cells { weight } else { 0 };
+    if_risk(0, 64) | if_risk(1, 8) | if_risk(2, 1)
 }
 
-/// By the cost of the line's other cells: 0 for a threat, 1 to 4 if one is empty, 5 to 11 if two are, 12 if three
-/// are, 13 if more are, and 14 if there is no line.
+/// By the cost of the other cells of the cheapest line and of the second cheapest.
+///
+/// | Empty among them | Prospect | Tells |
+/// |---|---|---|
+/// | None | 0 | A threat |
+/// | One | 1 to 32 | That cell's row, stacking and depth, and whether the second line also lacks just one |
+/// | Two | 33 to 35 | How many of them are on the other role's rows |
+/// | More | 36 | |
 #[inline(always)]
-fn prospect(rest: u8) -> u8 {
-    let with_one = rest.saturating_sub(EMPTY - 1).min(4);
-    let with_two = rest.saturating_sub(2 * EMPTY - 1).min(7);
-    let with_more = u8::from(rest >= 3 * EMPTY).wrapping_add(u8::from(rest >= 4 * EMPTY));
-    with_one.wrapping_add(with_two).wrapping_add(with_more).wrapping_add(u8::from(rest >= 12 * EMPTY))
+fn prospect(rest: u8, second_rest: u8) -> u8 {
+    let off_rows = (rest >> 4) & 3;
+    let with_one = (rest & 7) | ((rest & OFF_ROW) >> 1) | if second_rest < 2 * EMPTY { 16 } else { 0 };
+    let with_more = if rest < 3 * EMPTY { off_rows.wrapping_add(33) } else { 36 };
+    let with_any = if rest < 2 * EMPTY { with_one.wrapping_add(1) } else { with_more };
+    if rest == 0 { 0 } else { with_any }
 }
 
-/// None, one or more lines that lack two discs, by ten levels of the longer shots.
+/// Up to three lines with no risk beside the cell's own, by up to three with a risk of one.
 #[inline(always)]
-fn crowd(weights: u8) -> u8 {
-    let near = (weights >> 6).min(2);
-    let far = weights & 63;
-    let level = far.min((far >> 1).wrapping_add(2)).min((far >> 2).wrapping_add(4)).min(9);
-    near.wrapping_mul(10).wrapping_add(level)
+fn crowd(weights: u8, is_unsure: bool) -> u8 {
+    let [none, one, two] = [weights >> 6, (weights >> 3) & 7, weights & 7];
+    let (safe, risky) = if is_unsure { (one, two) } else { (none, one) };
+    safe.min(3) << 2 | risky.min(3)
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::guide::tests::quiet_positions;
-    use crate::rules::{Player, Position, with_geometry};
-
-    /// The cost of each line through a cell that `player` can still get, without the cell's own.
-    fn open_lines(position: &Position, player: Player, column: i32, row: i32) -> Vec<u32> {
-        let size = position.size();
-        let width = size.width() as i32;
-        let height = size.height() as i32;
-        let connect = size.connect() as i32;
-        let closer = if size.cells().is_multiple_of(2) { Player::Second } else { Player::First };
-        let cost = |column: i32, row: i32| match position.disc(column as usize, row as usize) {
-            _ if !(0..width).contains(&column) || !(0..height).contains(&row) => None,
-            Some(owner) => (owner == player).then_some(0),
-            None => {
-                let is_on_other_rows = ((height - row) % 2 == 1) != (player == closer);
-                let is_playable = row as usize == position.column_height(column as usize);
-                Some(16 + 2 * u32::from(is_on_other_rows) + u32::from(!is_playable))
-            }
-        };
-        let line = |slope: i32, back: i32| {
-            (-back..connect - back)
-                .filter(|&along| along != 0)
-                .map(|along| cost(column + along, row + slope * along))
-                .sum()
-        };
-        (-1..=1).flat_map(|slope| (0..connect).filter_map(move |back| line(slope, back))).collect()
-    }
-
-    fn naive_offer(lines: &[u32]) -> (u8, u8) {
-        let prospect = lines.iter().min().map_or(14, |cost| match cost / 16 {
-            0 => 0,
-            1 => 1 + cost % 16,
-            2 => 5 + cost % 16,
-            3 => 12,
-            _ => 13,
-        });
-        let total: u32 = lines.iter().map(|cost| [0, 64, 3, 1, 0][(cost / 16).min(4) as usize]).sum::<u32>().min(255);
-        let level = [1, 2, 3, 4, 6, 8, 12, 16, 20].iter().filter(|&&least| total % 64 >= least).count();
-        (prospect as u8, 10 * (total / 64).min(2) as u8 + level as u8)
-    }
-
-    #[test]
-    fn offers_match_a_walk_along_each_line() {
-        for position in quiet_positions() {
-            let size = position.size();
-            let mover = position.side_to_move();
-            let offers =
-                with_geometry!(size, |geometry| Features::new(geometry, &Node::new(geometry, &position)).offers);
-            for (offers, player) in offers.iter().zip([mover, mover.opponent()]) {
-                for column in 0..size.width() {
-                    for row in position.column_height(column)..size.height() {
-                        let bit = column * (size.height() + 1) + row;
-                        let lines = open_lines(&position, player, column as i32, row as i32);
-                        assert_eq!(
-                            (offers.prospects[bit], offers.crowds[bit]),
-                            naive_offer(&lines),
-                            "{bit} {}",
-                            position.fen()
-                        );
-                    }
-                }
-            }
-        }
-    }
-
-    #[test]
-    fn the_last_feature_of_a_column_tells_of_its_vertical_line() {
-        let position: Position = "1122225344444".parse().unwrap();
-        let node = Node::new(position.geometry(), &position);
-        let last = |column| {
-            let mut last = 0;
-            Features::new(position.geometry(), &node).of_column(column, |feature| last = feature);
-            (last - CELL_FEATURES - HEAD_FEATURES) % 8
-        };
-        // The mover's discs count 4. Columns 2 and 4 have no room for a line, and column 6 has no disc.
-        assert_eq!([0, 1, 2, 3, 4, 5].map(last), [4 + 3, 4, 4 + 3, 0, 3, 0]);
-    }
-}
+#[path = "features_tests.rs"]
+mod tests;

@@ -1,5 +1,6 @@
 //! What has been learned about good moves and good positions. It steers the searches, and never decides a score.
 
+pub(crate) mod aim;
 pub(crate) mod evaluation;
 pub(crate) mod features;
 pub(crate) mod odds;
@@ -8,4 +9,4 @@ pub(crate) mod ordering;
 mod ordering_weights;
 #[cfg(test)]
 mod tests;
-mod weights;
+pub(crate) mod weights;

@@ -46,12 +46,13 @@ pub(crate) struct Odds {
 }
 
 /// A node, as the model sees it.
-pub(crate) struct Situation<G: Geometry> {
+pub(crate) struct Situation {
     role: usize,
     traits: [i32; NODE_TRAITS],
     /// The open lines of the opponent and then of the prover, in four sets each: all, those that lack at most two discs,
-    /// those that lack no cell of the upper rows, and those that lack none of the lower rows.
-    lines: [Facts<G>; 8],
+    /// those that lack no cell of the upper rows, and those that lack none of the lower rows. They are stored by
+    /// sideways word, so that a column's counts in all eight take one vector.
+    lines: [[u64; 8]; 2],
 }
 
 /// A column, as the model sees it.
@@ -77,9 +78,9 @@ pub(crate) struct Evidence<'a, G: Geometry> {
     pub premises: Facts<G>,
 }
 
-impl<G: Geometry> Situation<G> {
+impl Situation {
     #[inline(always)]
-    pub fn new(geometry: G, lines: &LineNumbering<G>, evidence: &Evidence<G>) -> Self {
+    pub fn new<G: Geometry>(geometry: G, lines: &LineNumbering<G>, evidence: &Evidence<G>) -> Self {
         let Evidence { at, floor, open_moves, .. } = *evidence;
         let node = &at.node;
         let upper = geometry.upper_rows();
@@ -115,7 +116,13 @@ impl<G: Geometry> Situation<G> {
             open_moves.count() as i32 / 2,
             2 * i32::from(at.is_real),
         ];
-        Situation { role: 2 * (floor.signum() + 1) as usize + (node.empty & 1) as usize, traits, lines: sets }
+        let mut lines = [[0; 8]; 2];
+        for (word, lines) in lines.iter_mut().enumerate().take(Facts::<G>::SIDEWAYS_WORDS) {
+            for index in 0..8 {
+                lines[index] = sets[index].sideways_word(word);
+            }
+        }
+        Situation { role: 2 * (floor.signum() + 1) as usize + (node.empty & 1) as usize, traits, lines }
     }
 }
 
@@ -126,7 +133,7 @@ impl<G: Geometry> Candidate<G> {
         geometry: G,
         lines: &LineNumbering<G>,
         evidence: &Evidence<G>,
-        situation: &Situation<G>,
+        situation: &Situation,
     ) -> [i32; TRAITS] {
         // A sideways line has one cell in the column, so each is in just one of these two sets.
         let lowest = self.cells.lowest();
@@ -140,9 +147,9 @@ impl<G: Geometry> Candidate<G> {
 
         let mut traits = [0; TRAITS];
         for word in 0..1 + usize::from(lines.has_two_sideways_words()) {
-            for (index, &set) in situation.lines.iter().enumerate() {
-                traits[2 * index] += (set & conceded).sideways_word(word).count_ones() as i32;
-                traits[2 * index + 1] += (set & neutral).sideways_word(word).count_ones() as i32;
+            for (index, &set) in situation.lines[word].iter().enumerate() {
+                traits[index] += (set & conceded.sideways_word(word)).count_ones() as i32;
+                traits[8 + index] += (set & neutral.sideways_word(word)).count_ones() as i32;
             }
         }
         let Evidence { at, open_moves, premises, .. } = *evidence;
@@ -164,17 +171,17 @@ impl<G: Geometry> Candidate<G> {
 
 #[inline(always)]
 fn dot<const N: usize>(weights: &[i32; TRAITS], traits: &[i32; N]) -> i64 {
-    let mut sum = 0;
+    let mut sum = 0_i32;
     for index in 0..N {
-        sum += i64::from(weights[index]) * i64::from(traits[index]);
+        sum = sum.wrapping_add(weights[index].wrapping_mul(traits[index]));
     }
-    sum
+    sum.into()
 }
 
 #[inline(always)]
 fn nudge<const N: usize>(weights: &mut [i32; TRAITS], traits: &[i32; N], surprise: i32) {
     for index in 0..N {
-        weights[index] = weights[index].saturating_add(surprise * traits[index]);
+        weights[index] = weights[index].wrapping_add(surprise * traits[index]);
     }
 }
 
@@ -185,25 +192,20 @@ impl Odds {
 
     /// The node's part of the log-odds.
     #[inline(always)]
-    pub fn of_node<G: Geometry>(&self, situation: &Situation<G>) -> i64 {
+    pub fn of_node(&self, situation: &Situation) -> i64 {
         dot(&self.weights[situation.role][NODE_ROW], &situation.traits)
     }
 
     /// The part of a column that has these `traits`.
     #[inline(always)]
-    pub fn of_column<G: Geometry>(
-        &self,
-        situation: &Situation<G>,
-        column: &Candidate<G>,
-        traits: &[i32; TRAITS],
-    ) -> i64 {
+    pub fn of_column<G: Geometry>(&self, situation: &Situation, column: &Candidate<G>, traits: &[i32; TRAITS]) -> i64 {
         let [role, shape, cell] = record_index(situation, column);
         dot(&self.weights[situation.role][shape], traits) + i64::from(self.records[role][shape][cell])
     }
 
     /// Moves the node's weights towards the outcome of a try. `surprise` is from [`surprise`].
     #[inline(always)]
-    pub fn learn_node<G: Geometry>(&mut self, situation: &Situation<G>, surprise: i32) {
+    pub fn learn_node(&mut self, situation: &Situation, surprise: i32) {
         nudge(&mut self.weights[situation.role][NODE_ROW], &situation.traits, surprise);
     }
 
@@ -211,7 +213,7 @@ impl Odds {
     #[inline(always)]
     pub fn learn_column<G: Geometry>(
         &mut self,
-        situation: &Situation<G>,
+        situation: &Situation,
         column: &Candidate<G>,
         traits: &[i32; TRAITS],
         surprise: i32,
@@ -224,7 +226,7 @@ impl Odds {
 }
 
 #[inline(always)]
-fn record_index<G: Geometry>(situation: &Situation<G>, column: &Candidate<G>) -> [usize; 3] {
+fn record_index<G: Geometry>(situation: &Situation, column: &Candidate<G>) -> [usize; 3] {
     [usize::from(situation.role >= 4), column.shape as usize, column.cells.lowest_index() as usize % 128]
 }
 

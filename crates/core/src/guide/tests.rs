@@ -1,6 +1,8 @@
+use super::aim::Aim;
 use super::evaluation::NETWORK;
 use crate::rules::naive::all_sizes;
 use crate::rules::{Geometry, Position};
+use crate::sys::{CpuTier, with_cpu};
 use crate::tactics::Node;
 
 /// Each position of a random game on each board, as long as nobody wins by force at once.
@@ -22,14 +24,15 @@ pub(super) fn quiet_positions() -> Vec<Position> {
 fn a_mirror_image_gets_the_mirrored_opinion() {
     let opinion = |position: Position| {
         let geometry = position.geometry();
-        let node = Node::new(position.geometry(), &position);
-        NETWORK.opinion(geometry, &node, geometry.safe_moves(node.filled, node.their_threats))
+        let node = Node::new(geometry, &position);
+        let moves = geometry.safe_moves(node.filled, node.their_threats);
+        with_cpu!(CpuTier::default(), |cpu| NETWORK.opinion(geometry, cpu, &node, Aim::Win, moves))
     };
     for position in quiet_positions() {
         let left = opinion(position);
         let mut right = opinion(position.mirrored());
         let width = position.size().width();
         right.lags[..width].reverse();
-        assert_eq!((left.value, left.doubt, left.lags), (right.value, right.doubt, right.lags), "{}", position.fen());
+        assert_eq!(left, right, "{}", position.fen());
     }
 }

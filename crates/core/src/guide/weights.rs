@@ -12,13 +12,14 @@ use super::features::FEATURES;
 
 const FEATURE_WEIGHTS: usize = FEATURES * UNITS;
 const LAYER_WEIGHTS: usize = layer::ROWS * HIDDEN;
-const FILE_BYTES: usize = FEATURE_WEIGHTS + 2 * LAYER_WEIGHTS;
+pub const FILE_BYTES: usize = FEATURE_WEIGHTS + 2 * LAYER_WEIGHTS;
 
 /// The network that the engine plays with. The compiler decodes it, and refuses a file of the wrong length.
 pub static NETWORK: Network = Network::from_bytes(include_bytes!("weights.bin"));
 
 impl Network {
-    const fn from_bytes(bytes: &[u8; FILE_BYTES]) -> Network {
+    /// The network that a file like `weights.bin` holds.
+    pub const fn from_bytes(bytes: &[u8; FILE_BYTES]) -> Network {
         let mut features = [[0; UNITS]; FEATURES];
         let mut index = 0;
         while index < FEATURE_WEIGHTS {

@@ -5,6 +5,7 @@ use super::guess_table::{GuessSlot, GuessTable, Note};
 use super::move_order::MoveOrder;
 use super::selectivity::{LateMove, PLY, depth_when_new, is_beyond_hope, is_clear};
 use crate::budget::Allowance;
+use crate::guide::aim::Aim;
 use crate::guide::evaluation::{Network, Opinion};
 use crate::rules::{Bits, Geometry, Lanes, MAX_WIDTH, Position};
 use crate::score::Score;
@@ -26,31 +27,40 @@ pub(super) struct AlphaBeta<'a, G, C> {
     pub nodes: u64,
     /// Whether unlikely moves and clear positions may be searched less deeply.
     pub is_selective: bool,
+    /// The aim of whoever moves when the number of empty cells is even.
+    pub openers_aim: Aim,
 }
 
 fn ending(score: i32) -> i32 {
     Guess::of_ending(Score(score)).0
 }
 
-/// The key of a node's guesses. For a real position it is that position's.
+/// The opener's aim, if the mover of a node with `empty` cells has `aim`, and the other way round.
 #[inline(always)]
-pub(super) fn key_of<G: Geometry>(geometry: G, node: &Node<G::Bits>) -> u128 {
+pub(super) fn on_turn(aim: Aim, empty: i32) -> Aim {
+    if empty % 2 == 0 { aim } else { aim.reversed() }
+}
+
+/// The key of a node's guesses. For a real position that is played for points, it is that position's.
+#[inline(always)]
+pub(super) fn key_of<G: Geometry>(geometry: G, node: &Node<G::Bits>, aim: Aim) -> u128 {
     let neutral: u128 = node.neutral().into();
-    geometry.key(node.mover, node.filled).into() ^ neutral.rotate_left(64)
+    let for_aim = [u128::MAX / 3, 0, u128::MAX / 5][aim as usize];
+    geometry.key(node.mover, node.filled).into() ^ neutral.rotate_left(64) ^ for_aim
 }
 
 /// The most that the mover can get, by the follow-up rule.
 #[inline(always)]
-fn ceiling<G: Geometry>(geometry: G, node: &Node<G::Bits>) -> i32 {
+fn ceiling<G: Geometry>(geometry: G, node: &Node<G::Bits>, aim: Aim) -> i32 {
     let follow_up = FollowUp::new(geometry, [node.opponent, node.mover], node.filled, node.their_threats, node.empty);
-    ending(if follow_up.holds().any() { -follow_up.floor(node.empty) } else { node.best() })
+    ending(aim.counted(if follow_up.holds().any() { -follow_up.floor(node.empty) } else { node.best() }))
 }
 
 impl<G: Geometry, C: Cpu> AlphaBeta<'_, G, C> {
     /// The value of `position`, or a bound on it outside `alpha..beta`. `None` if the budget ran out.
     pub fn value(&mut self, position: &Position, depth: i32, alpha: i32, beta: i32) -> Option<i32> {
         match position.obvious_score() {
-            Some(score) => Some(ending(score.0)),
+            Some(score) => Some(ending(on_turn(self.openers_aim, position.empty_cells() as i32).counted(score.0))),
             None => self.search(&Node::new(self.geometry, position), depth, alpha, beta),
         }
     }
@@ -65,13 +75,14 @@ impl<G: Geometry, C: Cpu> AlphaBeta<'_, G, C> {
         if self.nodes.is_multiple_of(128) && self.allowance.is_spent(self.nodes) {
             return None;
         }
+        let aim = on_turn(self.openers_aim, node.empty);
         if node.empty <= 2 {
-            return Some(0);
+            return Some(ending(aim.counted(0)));
         }
         let geometry = self.geometry;
         let cpu = self.cpu;
-        let slot = self.guesses.slot(key_of(geometry, node));
-        let ceiling = compiled_for!(cpu, ceiling(geometry, node));
+        let slot = self.guesses.slot(key_of(geometry, node, aim));
+        let ceiling = compiled_for!(cpu, ceiling(geometry, node, aim));
         if ceiling <= alpha {
             return Some(ceiling);
         }
@@ -88,7 +99,7 @@ impl<G: Geometry, C: Cpu> AlphaBeta<'_, G, C> {
             return Some(note.value);
         }
 
-        let opinion = compiled_for!(cpu, self.opinion(node, cells, slot));
+        let opinion = self.opinion(node, aim, cells, slot);
         let guess = i32::from(opinion.value).clamp(-Guess::WIN / 2, Guess::WIN / 2).min(ceiling);
         let is_on_main_line = beta > alpha + 1;
         let may_stop = self.is_selective && !is_on_main_line && alpha.abs() < Guess::WIN / 2;
@@ -153,11 +164,11 @@ impl<G: Geometry, C: Cpu> AlphaBeta<'_, G, C> {
     }
 
     #[inline(always)]
-    fn opinion(&self, node: &Node<G::Bits>, moves: G::Bits, slot: GuessSlot) -> Opinion {
+    fn opinion(&self, node: &Node<G::Bits>, aim: Aim, moves: G::Bits, slot: GuessSlot) -> Opinion {
         if let Some(opinion) = slot.load_opinion() {
             return opinion;
         }
-        let opinion = self.network.opinion(self.geometry, node, moves);
+        let opinion = self.network.opinion(self.geometry, self.cpu, node, aim, moves);
         slot.store_opinion(opinion);
         opinion
     }

@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::alpha_beta::AlphaBeta;
+use super::alpha_beta::{AlphaBeta, on_turn};
 use super::selectivity::PLY;
 use super::{Guess, GuessTable};
 use crate::budget::Allowance;
+use crate::guide::aim::Aim;
 use crate::guide::evaluation::{NETWORK, Network};
 use crate::rules::{Geometry, Position, with_geometry};
 use crate::sys::{BusyMarks, Cpu, CpuTier, with_cpu, with_helpers};
@@ -35,6 +36,8 @@ pub(crate) struct Deepening<'a> {
     /// Whether every move is searched to the full depth.
     pub is_plain: bool,
     pub network: &'a Network,
+    /// The mover's.
+    pub aim: Aim,
     position: Position,
     tier: CpuTier,
 }
@@ -46,7 +49,18 @@ impl Deepening<'_> {
             allowed.map(|(column, child)| RootMove { column, guess: Guess(0), is_exact: false, child }).collect();
         let network = &NETWORK;
         let position = *position;
-        Deepening { moves, depth: 0, nodes: 0, exact_lines: 1, threads: 1, is_plain: false, network, position, tier }
+        Deepening {
+            moves,
+            depth: 0,
+            nodes: 0,
+            exact_lines: 1,
+            threads: 1,
+            is_plain: false,
+            network,
+            aim: Aim::Points,
+            position,
+            tier,
+        }
     }
 
     pub fn of_all_moves(tier: CpuTier, position: &Position) -> Self {
@@ -72,8 +86,19 @@ impl Deepening<'_> {
         let marks = marks.as_ref();
         let network = self.network;
         let is_selective = !self.is_plain;
+        let openers_aim = on_turn(self.aim, self.position.empty_cells() as i32);
         with_geometry!(self.position.size(), |geometry| with_cpu!(self.tier, |cpu| {
-            self.search_as_team(AlphaBeta { geometry, cpu, network, guesses, marks, allowance, nodes: 0, is_selective })
+            self.search_as_team(AlphaBeta {
+                geometry,
+                cpu,
+                network,
+                guesses,
+                marks,
+                allowance,
+                nodes: 0,
+                is_selective,
+                openers_aim,
+            })
         }))
     }
 

@@ -12,7 +12,7 @@ mod selectivity;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use adviser::{Attempt, advised_column, better_column};
+pub(crate) use adviser::{Adviser, Attempt};
 pub(crate) use deepening::Deepening;
 pub(crate) use guess_table::GuessTable;
 

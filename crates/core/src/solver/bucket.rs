@@ -17,9 +17,9 @@ use crate::rules::{Bits, Geometry, Lanes};
 use crate::sys::{AtomicU64, Cpu, fence};
 use crate::tactics::{Facts, SPARE_BITS};
 
-/// The spare bits of a lemma: one of two for its player, then its floor. The top bit stays clear.
+/// The spare bits of a lemma: its player, then its floor. The top bit stays clear.
 const PLAYER_SHIFT: u32 = 64 - SPARE_BITS;
-const FLOOR_SHIFT: u32 = PLAYER_SHIFT + 2;
+const FLOOR_SHIFT: u32 = PLAYER_SHIFT + 1;
 const FLOOR_MASK: u64 = (1 << 63) - (1 << FLOOR_SHIFT);
 /// Makes every floor positive, so that an empty lane proves nothing.
 const FLOOR_BIAS: i32 = 64;
@@ -40,15 +40,16 @@ pub(super) struct Lemma<G: Geometry> {
 /// Asks for a lemma that gives a player at least some score.
 #[derive(Clone, Copy)]
 pub(super) struct Query<G: Geometry> {
-    /// What is not true of the player, and the other player's bit.
+    /// What is not true of the player, and the spare bits that are not the floor's.
     untrue: Facts<G>,
-    floor: u64,
+    /// The spare bits of a lemma that would just do.
+    least: u64,
 }
 
-/// The bit of the player who moves when `empty` cells are left.
+/// The spare bits that give `floor` to the player who moves when `empty` cells are left.
 #[inline(always)]
-fn player_bit(empty: i32) -> u64 {
-    1 << (PLAYER_SHIFT + (empty & 1) as u32)
+fn spare_bits(empty: i32, floor: i32) -> u64 {
+    ((floor + FLOOR_BIAS) as u64) << FLOOR_SHIFT | ((empty & 1) as u64) << PLAYER_SHIFT
 }
 
 #[inline(always)]
@@ -63,8 +64,7 @@ impl<G: Geometry> Query<G> {
     /// For the player who moves when `empty` cells are left, and of whom `facts` are true.
     #[cfg_attr(optimised, inline(always))]
     pub fn new(facts: Facts<G>, empty: i32, floor: i32) -> Self {
-        let untrue = !(facts | in_last_word(player_bit(empty) | FLOOR_MASK));
-        Query { untrue, floor: ((floor + FLOOR_BIAS) as u64) << FLOOR_SHIFT }
+        Query { untrue: !(facts | in_last_word(FLOOR_MASK)), least: spare_bits(empty, floor) }
     }
 
     /// The same query, where `more` is true as well.
@@ -77,8 +77,8 @@ impl<G: Geometry> Query<G> {
     #[inline(always)]
     pub fn objections<C: Cpu>(self, cpu: C, lines: &[CacheLine]) -> C::Words {
         let last = cpu.load(&lines[Facts::<G>::WORDS - 1]);
-        // A floor that is too low borrows from the top bit, which is never true.
-        let mut objections = last.minus(last.splat(self.floor)) & last.splat(self.untrue.word(Facts::<G>::WORDS - 1));
+        // The other player leaves a difference in the player's bit, and a floor that is too low borrows from the top bit.
+        let mut objections = last.minus(last.splat(self.least)) & last.splat(self.untrue.word(Facts::<G>::WORDS - 1));
         for (index, line) in lines[..Facts::<G>::WORDS - 1].iter().enumerate() {
             objections = objections | (cpu.load(line) & last.splat(self.untrue.word(index)));
         }
@@ -155,8 +155,7 @@ impl<G: Geometry> Bucket<'_, G> {
             }
             cursor = 0;
         }
-        let words =
-            lemma.premises | in_last_word(player_bit(empty) | ((lemma.floor + FLOOR_BIAS) as u64) << FLOOR_SHIFT);
+        let words = lemma.premises | in_last_word(spare_bits(empty, lemma.floor));
         let lane = 7 - cursor as usize;
         for index in 0..Facts::<G>::WORDS {
             self.lines[index][lane].store(words.word(index), Relaxed);

@@ -26,7 +26,7 @@ const GROWTH_STEP: u64 = 1024;
 
 /// A short search has a bucket for so many nodes, and a long one so many for the square root of its nodes.
 const NODES_PER_BUCKET: u64 = 2;
-const BUCKETS_PER_ROOT: u64 = 256;
+const BUCKETS_PER_ROOT: u64 = 160;
 
 /// The buckets that serve a search of so many nodes best.
 fn buckets_for(nodes: u64) -> u64 {
@@ -120,7 +120,7 @@ impl<'a, G: Geometry> Lemmas<'a, G> {
     }
 
     /// The hash after a disc in `column`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn after(&self, heights: HeightsHash, column: usize) -> HeightsHash {
         HeightsHash(heights.0.wrapping_add(self.strides[column % MAX_WIDTH]))
     }

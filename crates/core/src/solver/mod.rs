@@ -1,11 +1,17 @@
 //! The exact solver. `docs/solver.md` explains the search.
 
 mod advice;
+#[cfg(feature = "training")]
+pub(crate) mod answers;
+mod assumptions;
+#[cfg(test)]
+mod assumptions_tests;
 mod batch;
 mod bucket;
 #[cfg(test)]
 mod bucket_tests;
 pub(crate) mod checkpoint;
+mod far;
 mod lemmas;
 mod moves;
 mod positions;
@@ -21,8 +27,11 @@ mod tests;
 pub(crate) use batch::Event;
 pub(crate) use positions::{Entry, Key};
 
+use std::sync::Arc;
+
 use crate::book::BooksInUse;
 use crate::budget::{Allowance, StopToken};
+use crate::guide::evaluation::{NETWORK, Network};
 use crate::guide::odds::{ODDS_WEIGHTS, OddsWeights};
 use crate::guide::ordering::{SOLVER_WEIGHTS, SolverWeights};
 use crate::heuristic::GuessTable;
@@ -42,9 +51,8 @@ const WARM_UP_NODES: u64 = 100_000;
 /// The table of positions takes one part in this many of the memory, and the lemmas take the rest.
 const POSITIONS_SHARE: usize = 8;
 
-/// The adviser's table takes one part in this many, up to so many bytes.
+/// The adviser's table takes one part in this many.
 const GUESSES_SHARE: usize = 16;
-const MOST_GUESS_BYTES: usize = 2 << 20;
 
 /// A search of fewer nodes is over before another thread has started.
 const BRIEF_NODES: u64 = 2_000;
@@ -65,6 +73,10 @@ pub struct Solver {
     guesses: GuessTable,
     horizons: Horizons,
     weights: SolverWeights,
+    /// What takes the place of the shipped network, in training and in tests.
+    pub(crate) network: Option<Arc<Network>>,
+    #[cfg(feature = "training")]
+    answers: Option<answers::Answers>,
     /// What the odds of retiring a column have learned, since the tables were last empty.
     odds: OddsWeights,
     threads: usize,
@@ -92,7 +104,7 @@ impl Solver {
     }
 
     pub(crate) fn with_bytes(bytes: usize) -> Result<Solver, MemoryError> {
-        let guess_bytes = (bytes / GUESSES_SHARE).min(MOST_GUESS_BYTES);
+        let guess_bytes = bytes / GUESSES_SHARE;
         Ok(Solver {
             lemmas: LemmaTable::new(bytes - bytes / POSITIONS_SHARE - guess_bytes)?,
             guesses: GuessTable::new(guess_bytes)?,
@@ -100,6 +112,9 @@ impl Solver {
             odds: ODDS_WEIGHTS,
             positions: TableMemory::new(bytes / POSITIONS_SHARE)?,
             weights: SOLVER_WEIGHTS,
+            network: None,
+            #[cfg(feature = "training")]
+            answers: None,
             threads: 1,
             marks: BusyMarks::new(),
             size: None,
@@ -148,6 +163,17 @@ impl Solver {
     #[cfg(feature = "training")]
     pub(crate) fn set_weights(&mut self, weights: &SolverWeights) {
         self.weights = *weights;
+    }
+
+    /// Some of the answers that it gives during `work`. It assumes nothing then, so all are true.
+    #[cfg(feature = "training")]
+    pub(crate) fn answers_during(&mut self, seed: u64, work: impl FnOnce(&mut Solver)) -> Vec<answers::Answer> {
+        let horizons = self.horizons;
+        self.horizons.trusting = i32::MAX;
+        self.answers = Some(answers::Answers::new(seed));
+        work(self);
+        self.horizons = horizons;
+        self.answers.take().map(answers::Answers::into_vec).unwrap_or_default()
     }
 
     /// Gets the tables' memory now, so that a timed search does not wait for it. If the budget does not allow that, timed
@@ -304,9 +330,6 @@ impl Solver {
         self.use_books(size, has_book);
         self.use_board(size);
         self.rests_on_books = has_book;
-        if !allowance.is_timed() && group.iter().any(|position| position.empty_cells() as i32 >= self.horizons.far) {
-            self.guesses.prepare(allowance);
-        }
         let positions_from = self.positions_from();
         let mut checkpoint = self.checkpoint.take();
         let team = Team { books, ..self.team(allowance, group.len(), positions_from) };
@@ -374,6 +397,9 @@ impl Solver {
             },
             books: BooksInUse::default(),
             horizons: self.horizons,
+            network: self.network.as_deref().unwrap_or(&NETWORK),
+            #[cfg(feature = "training")]
+            answers: self.answers.as_ref(),
             guesses: &self.guesses,
             weights: &self.weights,
             odds: &self.odds,

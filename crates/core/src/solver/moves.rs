@@ -17,7 +17,7 @@ use super::lemmas::{HeightsHash, Lemmas};
 use crate::guide::ordering::{Ranker, SolverWeights, column_rank};
 use crate::rules::{Bits, Geometry, Lanes, MAX_WIDTH, Word};
 use crate::sys::{Cpu, Vector, load_together};
-use crate::tactics::{Facts, FollowUp, LineNumbering, LinedNode, Node};
+use crate::tactics::{Facts, FollowUp, HoldingOut, LineNumbering, LinedNode, Node};
 
 /// One value for each column, or for each move.
 type ByColumn<T> = [T; MAX_WIDTH];
@@ -72,6 +72,18 @@ pub(super) fn follow_up_after<G: Geometry, L: Lanes<Bits = G::Bits>>(
 ) -> FollowUp<L> {
     let discs = [cell.splat(node.mover) | cell, cell.splat(node.opponent)];
     FollowUp::new(geometry, discs, cell.splat(node.filled) | cell, threats, node.empty - 1)
+}
+
+/// The rule for holding out so many `moves`, for the same mover.
+#[inline(always)]
+pub(super) fn holding_out_after<G: Geometry, L: Lanes<Bits = G::Bits>>(
+    geometry: G,
+    node: &Node<G::Bits>,
+    cell: L,
+    threats: L,
+    moves: i32,
+) -> HoldingOut<L> {
+    HoldingOut::new(geometry, cell.splat(node.opponent), cell.splat(node.filled) | cell, threats, moves)
 }
 
 impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
@@ -218,6 +230,27 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
         hopeful
     }
 
+    /// A bit for each move after which the opponent cannot win in so many of `its_moves`, by the rule for holding out.
+    /// The threats must have been found.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn find_holds(&self, node: &Node<G::Bits>, moves: &Moves<G::Bits>, its_moves: i32) -> u32 {
+        let mut holds = 0;
+        if Self::USES_VECTORS {
+            for group in 0..moves.count.div_ceil(C::GROUP_LANES) {
+                let cell = Vector::new(self.cpu, &Self::of_group(&moves.cell, group));
+                let threats = Vector::new(self.cpu, &Self::of_group(&moves.threats, group));
+                let objections = holding_out_after(self.geometry, node, cell, threats, its_moves).objections;
+                holds |= (C::empty_lanes(objections) & ((1 << C::GROUP_LANES) - 1)) << Self::first_lane(group);
+            }
+        } else {
+            for lane in 0..moves.count.min(MAX_WIDTH) {
+                let proof = holding_out_after(self.geometry, node, moves.cell[lane], moves.threats[lane], its_moves);
+                holds |= u32::from(proof.objections == 0) << lane;
+            }
+        }
+        holds & ((1 << moves.count) - 1)
+    }
+
     /// Ranks the moves, whose discs have been looked up and whose threats have been found.
     #[cfg_attr(optimised, inline(always))]
     pub fn rank(&self, at: &LinedNode<G>, moves: &mut Moves<G::Bits>, target: i32) {
@@ -349,7 +382,7 @@ impl<B: Bits> Moves<B> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn in_lane<G: Geometry<Bits = B>>(&self, geometry: G, lane: usize) -> Move<B> {
         let cell = self.cell[lane];
         Move { lane, column: column_of(geometry, cell), cell, threats: self.threats[lane] }
@@ -362,7 +395,7 @@ impl<B: Bits> Moves<B> {
     }
 
     /// The untried moves that no lemma seems to refute.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn open(&self, screened: Screened) -> B {
         let mut open = self.untried;
         let mut refuted = screened.may_fail;
@@ -390,6 +423,20 @@ impl<B: Bits> Moves<B> {
         if let Some(rank) = self.rank_of(cell) {
             *rank = rank.wrapping_add_signed(change << MAX_WIDTH.ilog2());
         }
+    }
+
+    /// Takes what `by_column` gives from the rank of each move. None may have been tried.
+    pub fn lower_ranks<G: Geometry<Bits = B>>(&mut self, geometry: G, by_column: impl Fn(usize) -> i32) {
+        for (rank, &cell) in self.ranks.iter_mut().zip(&self.cell).take(self.count) {
+            *rank = rank.wrapping_add_signed(-by_column(column_of(geometry, cell)) << MAX_WIDTH.ilog2());
+        }
+    }
+
+    /// Makes a move that was taken the next again.
+    pub fn put_back(&mut self, taken: &Move<B>) {
+        self.untried = self.untried | taken.cell;
+        self.ranks[taken.lane] = taken.lane as u32;
+        self.put_first(taken.cell);
     }
 
     pub fn put_first(&mut self, cell: B) {

@@ -8,7 +8,6 @@ use std::sync::atomic::AtomicU64;
 use super::seqlock::{self, Words};
 use crate::rules::{Bits, BoardSize, Geometry, Position};
 use crate::score::Bounds;
-use crate::sys::prefetch;
 use crate::tactics::Node;
 
 const SPREAD: u64 = 0x9E37_79B9_7F4A_7C15;
@@ -132,13 +131,6 @@ impl<'a> Positions<'a> {
 
     fn bucket_index(self, key: Key) -> usize {
         ((u128::from(key.hash()) * self.0.len() as u128) >> 64) as usize
-    }
-
-    /// Starts to load a key's bucket.
-    pub(super) fn prefetch(self, key: Key) {
-        if let Some(bucket) = self.bucket(key) {
-            prefetch(bucket);
-        }
     }
 
     pub fn load(self, key: Key) -> Bounds {

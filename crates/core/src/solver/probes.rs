@@ -1,11 +1,14 @@
 //! Finds a score by asking null-window questions in a cheap order.
 //!
 //! A target far from a draw has a near horizon, and so a small tree. The solver therefore rules out the quick wins of
-//! both sides first, from the outside in. Only then does it ask for the result, and step outwards from a draw.
+//! both sides first, from the outside in. Only then does it ask for the result, and step outwards from a draw. Where the
+//! adviser sees a likely winner, it asks about that side alone until the guess fails.
 
+use super::far::Work;
 use super::lemmas::HeightsHash;
 use super::positions::Key;
 use super::search::Search;
+use crate::guide::aim::Aim;
 use crate::rules::{Geometry, Position};
 use crate::score::{Bounds, Question};
 use crate::sys::Cpu;
@@ -13,13 +16,17 @@ use crate::tactics::{LinedNode, Node};
 
 /// A win is *quick* if it scores more than this, or comes within so many plies. Ruling one out costs little.
 const QUICK_SCORE: i32 = 9;
-const QUICK_PLIES: i32 = 13;
+const QUICK_PLIES: i32 = 11;
 /// Where only the result is wanted, a win must come this many moves sooner to be worth a look of its own.
 const SOONER_FOR_RESULT: i32 = 3;
 /// It must also come within so many plies. On a large board, ruling out a later one is more work than the result.
-const FARTHEST_FOR_RESULT: i32 = 24;
+const FARTHEST_FOR_RESULT: i32 = 12;
 /// Up to this score, going outwards from a draw is the shorter way.
 const CLOSE_SCORE: i32 = 4;
+
+/// Once a position has taken so many nodes, the adviser guesses who wins. It takes this lead, in hundredths of the log-odds.
+const GUESS_FROM_NODES: u64 = 100;
+const CLEAR_LEAD: i32 = 60;
 
 /// How many moves further each look for a quick win goes. A look that overshoots costs more on a wide board.
 fn quick_step(width: usize) -> i32 {
@@ -33,8 +40,15 @@ pub(super) fn quick_score(empty: i32, question: Question) -> i32 {
     if wants_result { (quick + SOONER_FOR_RESULT).max((empty - FARTHEST_FOR_RESULT) / 2) } else { quick }
 }
 
-/// The next target, when the score is within `known` and only its place in `question` matters.
-fn next_target(known: Bounds, question: Question, empty: i32, step: i32) -> i32 {
+/// The next target, when the score is within `known` and only its place in `question` matters. `favourite` is the sign
+/// that the score is guessed to have.
+fn next_target(known: Bounds, question: Question, empty: i32, step: i32, favourite: i32) -> i32 {
+    // If the favourite wins, nothing need be asked about the other side.
+    let known = match favourite {
+        1 if known.upper > 0 => Bounds { lower: known.lower.max(0), ..known },
+        -1 if known.lower < 0 => Bounds { upper: known.upper.min(0), ..known },
+        _ => known,
+    };
     let Bounds { lower, upper } = known;
     let open = question.within(known);
     let quick = quick_score(empty, question);
@@ -79,6 +93,16 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
         Some(known)
     }
 
+    /// 1 if the mover seems to win, -1 if it seems to lose, and 0 where a guess would spare nothing. `effort` is the
+    /// work on the node so far.
+    fn favourite(&self, node: &Node<G::Bits>, open: Question, effort: u64) -> i32 {
+        if open.lower >= 0 || open.upper <= 0 || effort < GUESS_FROM_NODES {
+            return 0;
+        }
+        let value = self.adviser(node, Aim::Points).value(effort, &self.limit);
+        if value.abs() < CLEAR_LEAD { 0 } else { value.signum() }
+    }
+
     /// Asks one null-window question after another, each of which narrows the bounds.
     fn probe(&mut self, position: &Position, question: Question) -> Bounds {
         if let Some(score) = position.obvious_score() {
@@ -104,8 +128,9 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
                 self.keep(key, known, nodes_before);
                 return known;
             }
-            let target = next_target(known, question, node.empty, quick_step(position.size().width()));
-            match self.visit(&at, heights, target) {
+            let favourite = self.favourite(&node, question.within(known), self.nodes - nodes_before);
+            let target = next_target(known, question, node.empty, quick_step(position.size().width()), favourite);
+            match self.visit(&at, heights, target, Work::OF_CALLER) {
                 Some(score) => known = known.intersect(Bounds::from_answer(score, target)),
                 None => return known,
             }

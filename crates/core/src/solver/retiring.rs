@@ -3,6 +3,7 @@
 //! A try can only prove that the node fails, so it comes after the node's best move has been refuted, which makes that
 //! likely. It takes the column with the best [odds](crate::guide::odds), and searches the virtual position like any other.
 
+use super::far::Work;
 use super::lemmas::HeightsHash;
 use super::moves::{Moves, Screened};
 use super::search::Search;
@@ -12,10 +13,10 @@ use crate::sys::{Cpu, compiled_for};
 use crate::tactics::{LinedNode, Node, Retirement};
 
 /// A target further than this from that of a win or of a draw asks for a quick win, or for holding out a few moves.
-const SLOW_WIN: i32 = 3;
+const SLOW_WIN: i32 = 1;
 /// The log-odds, in tenths, that make a try worth its cost if one move is open, and how much less each other move asks.
-const LEAST_ODDS: i64 = -5;
-const LESS_FOR_EACH_MOVE: i64 = 3;
+const LEAST_ODDS: i64 = -8;
+const LESS_FOR_EACH_MOVE: i64 = 4;
 /// One hopeless try in so many is made anyway, or the odds would never learn that they are wrong.
 const EXPLORES_ONE_IN: u32 = 50;
 
@@ -34,7 +35,7 @@ impl<G: Geometry> Choice<G> {
 }
 
 impl<G: Geometry, C: Cpu> Search<'_, G, C> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn may_retire(&self, node: &Node<G::Bits>, target: i32) -> bool {
         // The sooner the game must end, the less a whole column matters, and the less its retiring saves.
         let points = (target - 1).max(-target);
@@ -44,7 +45,7 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
     }
 
     /// A score below `target`, if retiring a column refutes the untried `moves`. The latest premises must be those of a
-    /// refuted move. The outer `None` is an interruption.
+    /// refuted move. `work` is given for a far node. The outer `None` is an interruption.
     #[inline(never)]
     pub fn refute_by_retiring(
         &mut self,
@@ -53,13 +54,14 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
         moves: &mut Moves<G::Bits>,
         screened: Screened,
         target: i32,
+        work: Option<Work>,
     ) -> Option<Option<i32>> {
         let evidence = Evidence { at, floor: 1 - target, open_moves: moves.open(screened), premises: self.premises };
         if !evidence.open_moves.any() {
             return Some(None);
         }
         self.best_move = G::Bits::ZERO;
-        let score = compiled_for!(self.cpu, self.try_best_column(&evidence, heights))?;
+        let score = compiled_for!(self.cpu, self.try_best_column(&evidence, heights, work))?;
         if score.is_none() && self.best_move.any() {
             moves.add_to_rank(self.best_move, VIRTUAL_SUCCESS_RANK);
         }
@@ -67,7 +69,12 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
     }
 
     #[inline(always)]
-    fn try_best_column(&mut self, evidence: &Evidence<G>, heights: HeightsHash) -> Option<Option<i32>> {
+    fn try_best_column(
+        &mut self,
+        evidence: &Evidence<G>,
+        heights: HeightsHash,
+        work: Option<Work>,
+    ) -> Option<Option<i32>> {
         let Evidence { at, floor, open_moves, .. } = *evidence;
         let geometry = self.geometry;
         let lines = self.lines;
@@ -79,7 +86,7 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
         let least_odds = (LEAST_ODDS - LESS_FOR_EACH_MOVE * (i64::from(open_moves.count()) - 1)) * UNIT / 10;
         if log_odds < least_odds {
             self.tries_passed_up += 1;
-            if !self.tries_passed_up.is_multiple_of(EXPLORES_ONE_IN) || self.is_far(at, 1 - floor) {
+            if !self.tries_passed_up.is_multiple_of(EXPLORES_ONE_IN) || work.is_some() {
                 return Some(None);
             }
         }
@@ -87,7 +94,7 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
         let cells = first.cells | second.map_or(G::Bits::ZERO, |column| column.cells);
         let at_threat = Retirement::up_to_threat(geometry, &at.node, first.cells);
         let retirement = at_threat.unwrap_or_else(|| Retirement::whole(geometry, &at.node, cells, floor));
-        let outcome = self.search_virtual(at, heights, &retirement, floor)?;
+        let outcome = self.search_virtual(at, heights, &retirement, floor, work)?;
 
         let surprise = surprise(log_odds, outcome.is_some());
         compiled_for!(self.cpu, {
@@ -102,7 +109,7 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
 
     /// The best single column, or the best two odd ones if they are better.
     #[inline(always)]
-    fn choose(&self, evidence: &Evidence<G>, situation: &Situation<G>) -> Choice<G> {
+    fn choose(&self, evidence: &Evidence<G>, situation: &Situation) -> Choice<G> {
         let geometry = self.geometry;
         let node = &evidence.at.node;
         let mut single = Choice::NONE;
@@ -167,6 +174,7 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
         heights: HeightsHash,
         retirement: &Retirement<G::Bits>,
         floor: i32,
+        work: Option<Work>,
     ) -> Option<Option<i32>> {
         let geometry = self.geometry;
         let lines = self.lines;
@@ -177,10 +185,11 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
         let Some(node) = node.filter(|node| node.worst() < target) else { return Some(None) };
         let retired = compiled_for!(self.cpu, retirement.with_lines(lines, at, node));
 
-        let score = match compiled_for!(self.cpu, self.recall_for_either(&retired, heights, target)) {
-            Some(score) => score,
-            None if self.is_far(&retired, target) => self.visit(&retired, heights, target)?,
-            None => self.search(&retired, heights, target)?,
+        let recalled = compiled_for!(self.cpu, self.recall_for_either(&retired, heights, target));
+        let score = match (recalled, work.filter(|_| self.is_far(&retired, target))) {
+            (Some(score), _) => score,
+            (None, Some(work)) => self.visit(&retired, heights, target, work)?,
+            (None, None) => self.search(&retired, heights, target)?,
         };
         if score >= target {
             return Some(None);

@@ -9,7 +9,8 @@
 //!   [premises](crate::tactics::LinedNode) that it rests on. Stored as a lemma, it answers for every position that has
 //!   the same column heights and in which those premises are true. `docs/solver.md` works one through.
 //!
-//! Before it goes through the moves of a node that seems lost, it also tries to [retire a column](super::retiring).
+//! Before it goes through the moves of a node that seems lost, it also tries to [retire a column](super::retiring). High
+//! in the tree, it refutes the winner's wrong moves with [assumptions](super::assumptions).
 //!
 //! Everything here is inlined into one function for each CPU tier. The bulky steps are inlined only under
 //! `cfg(optimised)`, which keeps the recursing frame small in other builds.
@@ -17,7 +18,7 @@
 use super::advice::Watch;
 use super::bucket::{Lemma, Query};
 use super::lemmas::{HeightsHash, Lemmas};
-use super::moves::{Columns, Move, Moves, Screened, follow_up_after, lowest_lane, threats_after};
+use super::moves::{Columns, Move, Moves, Screened, follow_up_after, holding_out_after, lowest_lane, threats_after};
 use super::positions::{Key, Positions};
 use super::team::Team;
 use crate::book::Book;
@@ -25,7 +26,7 @@ use crate::budget::Allowance;
 use crate::guide::odds::Odds;
 use crate::rules::{Bits, Geometry, Lanes};
 use crate::sys::{Cpu, compiled_for, load_together};
-use crate::tactics::{Facts, LineNumbering, LinedNode};
+use crate::tactics::{Facts, LineNumbering, LinedNode, MOST_HOLDING_MOVES};
 
 /// Up to this horizon, the children are cheaper to search than to look up. Below it, an answer is not worth storing.
 const LEAF_HORIZON: i32 = 4;
@@ -39,13 +40,15 @@ pub(super) struct Horizons {
     pub retiring: i32,
     /// Where it asks how soon the game ends, that horizon is further by some steps of this many plies.
     pub retiring_step: i32,
-    /// A *far* horizon: children are looked up in the books and the table of positions, the network gives advice, and
-    /// threads share the moves out.
+    /// A *far* horizon: the node takes [step 8](super::far).
     pub far: i32,
+    /// A far node may begin a [trusting search](super::assumptions).
+    pub trusting: i32,
 }
 
 impl Horizons {
-    pub const BEST: Horizons = Horizons { retiring: 8, retiring_step: 3, far: 24 };
+    /// A later `far` would miss the last ply of the embedded book.
+    pub const BEST: Horizons = Horizons { retiring: 7, retiring_step: 3, far: 25, trusting: 0 };
 }
 
 /// One thread's search.
@@ -69,6 +72,8 @@ pub(super) struct Search<'a, G: Geometry, C> {
     /// No column is retired in a position with more empty cells.
     pub retiring_start: i32,
     pub nodes: u64,
+    /// Up to this count of nodes, none takes step 8: they lie under one that the network expects to be cheap.
+    pub plain_until: u64,
     pub team: &'a Team<'a>,
     /// Where the work on the present position must end.
     pub limit: Allowance,
@@ -114,6 +119,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
             tries_passed_up: 0,
             retiring_start,
             nodes: 0,
+            plain_until: 0,
             team,
             limit: team.share.clone(),
             started_at: 0,
@@ -134,18 +140,31 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
     /// | `Some(bound)`, `bound < target` | The score is at most `bound` | Facts about the opponent |
     /// | `None` | The search was interrupted, and this node has stored nothing | Nothing of use |
     ///
-    /// The bound holds in every position with these heights in which the premises are true.
+    /// The bound holds in every position with these heights in which the premises are true. They have the assumption
+    /// only if `at` has it, so the answer for a strict node is sound.
     ///
     /// The caller sees to it that the mover cannot win at once, and has a *safe* move: one after which the opponent
     /// cannot win at once. So the score, and any bound, is within `node.worst()..=node.best()`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn search(&mut self, at: &LinedNode<G>, heights: HeightsHash, target: i32) -> Option<i32> {
         let node = &at.node;
         debug_assert!(node.is_sound(self.geometry, at.is_real), "an illegal node: {node:?}");
+        #[cfg(feature = "training")]
+        let nodes_before = self.nodes;
         let score = compiled_for!(self.cpu, self.search_node(at, heights, target))?;
-        debug_assert!((node.worst()..=node.best()).contains(&score), "{node:?} cannot score {score}");
-        debug_assert!((self.premises & !at.everything(score >= target)).count() == 0, "a false premise at {node:?}");
+        #[cfg(feature = "training")]
+        if let Some(answers) = self.team.answers {
+            let cell = (score >= target).then_some(self.best_move);
+            answers.note(self.geometry, node, target, cell, self.nodes - nodes_before);
+        }
+        debug_assert!(self.is_possible(at, score, target), "{node:?} cannot score {score} on those premises");
         Some(score)
+    }
+
+    /// Whether the latest answer is in range, and its premises are true.
+    fn is_possible(&self, at: &LinedNode<G>, score: i32, target: i32) -> bool {
+        (at.node.worst()..=at.node.best()).contains(&score)
+            && (self.premises & !at.everything(score >= target)).is_empty()
     }
 
     /// The node. Its steps go from the cheapest to the dearest, and the first that finds an answer ends it.
@@ -188,16 +207,20 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
             // ply. Without one, the score is below the best. Either way, every child that is searched has a safe move.
             let winning = self.columns.find_threats(node, &mut moves);
             if winning.any() {
+                self.best_move = winning;
                 break 'answer self.proved(node.best(), at.quick_win(geometry, lines, winning));
             }
             if needs_quick_win {
                 break 'answer self.proved(node.best() - 1, at.no_quick_win(geometry, lines, safe));
             }
 
-            // Step 5. Rank the moves. Then find those after which the follow-up rule may reach the target with no
-            // search, and try that on each.
-            self.columns.rank(at, &mut moves, target);
-            let may_follow_up = node.empty - node.horizon(target) <= FOLLOW_UP_SLACK;
+            // Step 5. Look for a move after which following up reaches the target with no search: by holding out for
+            // long enough, or for the whole game. Failing that, rank the moves.
+            let may_hold_out = target < 0 && node.horizon(target) <= 2 * MOST_HOLDING_MOVES;
+            if may_hold_out && let Some(floor) = self.hold_out(at, &moves, target) {
+                break 'answer floor;
+            }
+            let may_follow_up = node.empty - node.horizon(target) <= FOLLOW_UP_SLACK && !may_hold_out;
             let mut hopeful = if may_follow_up { self.columns.find_follow_ups(node, &moves, target) } else { 0 };
             while hopeful != 0 {
                 let Move { cell, threats, .. } = moves.in_lane(geometry, lowest_lane(hopeful));
@@ -207,6 +230,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
                 }
                 hopeful &= hopeful - 1;
             }
+            self.columns.rank(at, &mut moves, target);
 
             // Step 6. Test the lemmas of all the children before searching any. One for the mover ends the node, even
             // if its move ranks last. One for the opponent spares a search in step 9.
@@ -230,9 +254,9 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
             }
 
             // Step 8. A large subtree repays a slower form of step 9, which also reads the books and the table of
-            // positions, asks the network's advice, and shares the moves with other threads.
-            if self.is_far(at, target) {
-                break 'answer self.search_as_team(at, heights, &mut moves, screened, target)?;
+            // positions, asks the network's advice, may skip moves, and shares them with other threads.
+            if self.is_far(at, target) && self.nodes >= self.plain_until {
+                break 'answer self.search_far(at, heights, &mut moves, screened, target)?;
             }
 
             // Step 9. Search the moves, best first. A move reaches `target` exactly if the opponent then does not
@@ -258,7 +282,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
 
                 // Once the best move has failed, the others are likely to. Try to refute them all in a smaller game.
                 if std::mem::take(&mut may_retire)
-                    && let Some(score) = self.refute_by_retiring(at, heights, &mut moves, screened, target)?
+                    && let Some(score) = self.refute_by_retiring(at, heights, &mut moves, screened, target, None)?
                 {
                     break 'answer score;
                 }
@@ -274,7 +298,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
     }
 
     /// Whether a question has a far horizon, and a key for the table of positions.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn is_far(&self, at: &LinedNode<G>, target: i32) -> bool {
         at.node.horizon(target) >= self.horizons.far && (at.is_real || Key::has_room_for_virtual(self.geometry.size()))
     }
@@ -319,6 +343,20 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         } else {
             Some(self.proved(score, self.premises | at.restraint(geometry, lines)))
         }
+    }
+
+    /// The score `target`, which is a loss, if one of `moves` secures it by the rule for holding out.
+    #[cfg_attr(optimised, inline(always))]
+    fn hold_out(&mut self, at: &LinedNode<G>, moves: &Moves<G::Bits>, target: i32) -> Option<i32> {
+        let its_moves = at.node.horizon(target) / 2;
+        let holds = self.columns.find_holds(&at.node, moves, its_moves);
+        if holds == 0 {
+            return None;
+        }
+        let Move { cell, threats, .. } = moves.in_lane(self.geometry, lowest_lane(holds));
+        let proof = holding_out_after(self.geometry, &at.node, cell, threats, its_moves);
+        self.best_move = cell;
+        Some(self.proved(target, at.holding_out(self.geometry, self.lines, cell, &proof)))
     }
 
     /// A score of at least `target`, if a disc on `cell` secures one by the follow-up rule. `threats` are the mover's
@@ -375,8 +413,8 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
     }
 
     /// Gives an answer: returns its `score`, and leaves its `premises` for the caller.
-    #[inline(always)]
-    fn proved(&mut self, score: i32, premises: Facts<G>) -> i32 {
+    #[cfg_attr(optimised, inline(always))]
+    pub fn proved(&mut self, score: i32, premises: Facts<G>) -> i32 {
         self.premises = premises;
         score
     }

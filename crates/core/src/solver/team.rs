@@ -1,30 +1,29 @@
 //! How threads share one search, after ABDADA. All start from the root. Each puts off a move that another is already
 //! in, unless it is the node's first, and leaves a subtree as soon as another has answered a question above it.
+//! The moves are put off in [`far`](super::far).
 
-use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::advice::{FIRST_LOOK, Watch};
 use super::batch::Event;
-use super::lemmas::{HeightsHash, LemmaTable};
-use super::moves::{Move, Moves, Screened};
+use super::lemmas::LemmaTable;
 use super::positions::{Entry, Key, Positions};
 use super::search::{Horizons, Search};
 use crate::book::BooksInUse;
 use crate::budget::{Allowance, StopToken};
+use crate::guide::evaluation::Network;
 use crate::guide::odds::OddsWeights;
 use crate::guide::ordering::SolverWeights;
-use crate::heuristic::{Attempt, GuessTable};
-use crate::rules::{Bits, Geometry, Lanes, Position};
+use crate::heuristic::GuessTable;
+use crate::rules::{Geometry, Position};
 use crate::score::Bounds;
-use crate::sys::{BusyMarks, Cpu, compiled_for};
+use crate::sys::{BusyMarks, Cpu};
 use crate::tactics::LinedNode;
 
 /// Nodes between two looks at the clock and at what other threads have proved.
 const POLL_NODES: u64 = 256;
 
 /// What stands for a question among the [`BusyMarks`].
-fn question_name(key: Key, target: i32) -> u64 {
+pub(super) fn question_name(key: Key, target: i32) -> u64 {
     key.hash() ^ target as u64
 }
 
@@ -37,6 +36,10 @@ pub(super) struct Team<'a> {
     pub borrowed: Positions<'a>,
     pub books: BooksInUse<'a>,
     pub horizons: Horizons,
+    pub network: &'a Network,
+    #[cfg(feature = "training")]
+    /// Where a trainer wants the answers.
+    pub answers: Option<&'a super::answers::Answers>,
     pub guesses: &'a GuessTable,
     pub weights: &'a SolverWeights,
     /// What each thread's odds start from.
@@ -83,7 +86,10 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         let own_nodes = self.nodes - std::mem::replace(&mut self.last_poll, self.nodes);
         let nodes = team.nodes.fetch_add(own_nodes, Ordering::Relaxed) + own_nodes;
         // Earlier positions count for less, so that a list of easy ones stays in the cache.
-        self.lemmas.grow((self.nodes - self.started_at) * team.threads as u64 + (nodes - team.cleared_at) / 8);
+        self.lemmas.grow((self.nodes - self.started_at) * team.threads as u64 + (nodes - team.cleared_at) / 6);
+        if !team.share.is_timed() {
+            team.guesses.grow(nodes - team.cleared_at);
+        }
         if nodes >= team.positions_from {
             self.positions = team.positions_after(nodes - own_nodes, nodes);
         }
@@ -106,140 +112,11 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
     }
 
     /// Whether another thread is at work on this question.
-    fn is_busy(&self, at: &LinedNode<G>, target: i32) -> bool {
+    pub fn is_busy(&self, at: &LinedNode<G>, target: i32) -> bool {
         self.team.marks.is_some_and(|marks| marks.is_marked(question_name(self.key_of(at), target)))
     }
 
     pub fn key_of(&self, at: &LinedNode<G>) -> Key {
         if at.is_real { Key::of_node(self.geometry, &at.node) } else { Key::of_virtual(self.geometry, &at.node) }
-    }
-
-    /// Removes the moves that the books put on one side of `target`, and returns the best of their bounds.
-    fn take_moves_in_books(&self, at: &LinedNode<G>, moves: &mut Moves<G::Bits>, target: i32) -> Option<i32> {
-        if !at.is_real || at.node.empty <= self.books_end {
-            return None;
-        }
-        let cells = moves.untried.cells();
-        let score_after = |cell: G::Bits| {
-            let child = Position::from_bits(self.geometry.size(), at.node.opponent, at.node.filled | cell);
-            let score = (-self.team.books.stored_bounds(&child)).answer(target)?;
-            moves.remove(cell);
-            Some(score)
-        };
-        cells.filter_map(score_after).max()
-    }
-
-    /// Step 9 of the node, for a far horizon: tries its `moves`, first in the books. It keeps the contract of
-    /// [`search`](Self::search).
-    #[inline(never)]
-    pub fn search_as_team(
-        &mut self,
-        at: &LinedNode<G>,
-        heights: HeightsHash,
-        moves: &mut Moves<G::Bits>,
-        screened: Screened,
-        target: i32,
-    ) -> Option<i32> {
-        let geometry = self.geometry;
-        let lines = self.lines;
-        let entered_at = self.nodes;
-        let mut next_look = FIRST_LOOK;
-        let mut best = at.node.worst();
-        let mut premises = at.restraint(geometry, lines);
-
-        if let Some(score) = self.take_moves_in_books(at, moves, target) {
-            // A book gives no premises, so all that is true must serve.
-            premises = at.everything(score >= target);
-            if score >= target {
-                self.premises = premises;
-                return Some(score);
-            }
-            best = best.max(score);
-        }
-
-        let unrefuted = moves.open(screened);
-        for cell in unrefuted.cells() {
-            self.positions.prefetch(self.key_of(&at.child(lines, cell, G::Bits::ZERO)));
-        }
-        if unrefuted.without_lowest().any() {
-            self.consult_network(&at.node, moves);
-        }
-
-        // Search the rest, best first. Every thread searches the first move, since it usually settles the node. A later
-        // one that another thread is in waits until the end, when its answer is likely to be in the table.
-        let mut put_off = VecDeque::new();
-        let mut is_first = true;
-        let mut may_retire = self.may_retire(&at.node, target);
-        loop {
-            let untried = *moves;
-            let fresh = self.columns.take_best(moves);
-            let Some(next) = fresh.or_else(|| put_off.pop_front()) else { break };
-            let Move { column, cell, threats, .. } = next;
-            let child = at.child(lines, cell, threats);
-            let may_wait = !std::mem::take(&mut is_first) && fresh.is_some();
-            if may_wait && self.is_busy(&child, 1 - target) {
-                put_off.push_back(next);
-                continue;
-            }
-
-            let attempt = Attempt { node: at.node, must_win: target > 0, cell, rivals: moves.untried & unrefuted };
-            self.watches.push(Watch { attempt, entered_at, next_look, better_column: None });
-            let answer = self.visit(&child, self.lemmas.after(heights, column), 1 - target);
-            let watch = self.watches.pop()?;
-            next_look = watch.next_look;
-            let Some(score) = answer.map(|score| -score) else {
-                // Interrupted. If that is because another move looks better, this one goes back among the untried.
-                *moves = untried;
-                moves.put_first(self.columns.cells_in(moves.untried, watch.better_column?));
-                is_first = true;
-                continue;
-            };
-            if score >= target {
-                self.best_move = cell;
-                self.premises = at.before_move(geometry, lines, cell, self.premises);
-                return Some(score);
-            }
-            best = best.max(score);
-            premises = premises | self.premises;
-
-            if std::mem::take(&mut may_retire)
-                && let Some(score) = self.refute_by_retiring(at, heights, moves, screened, target)?
-            {
-                return Some(score);
-            }
-        }
-        self.premises = premises;
-        Some(best)
-    }
-
-    /// [`search`](Self::search) for a node that the table of positions keeps: a root, or a child of a node with a far
-    /// horizon. There, another thread or the mirror image may have left the answer.
-    pub fn visit(&mut self, at: &LinedNode<G>, heights: HeightsHash, target: i32) -> Option<i32> {
-        let key = self.key_of(at);
-        if let Some(score) = compiled_for!(self.cpu, self.recall(at, heights, target)) {
-            // Lemmas are not in a checkpoint.
-            self.keep(key, Bounds::from_answer(score, target), self.nodes);
-            return Some(score);
-        }
-        let score = match self.positions.load(key).intersect(self.team.borrowed.load(key)).answer(target) {
-            Some(score) => score,
-            None => {
-                let _mark = self.team.marks.map(|marks| marks.mark(question_name(key, target)));
-                self.path.push((key, target));
-                let before = self.nodes;
-                let score = self.search(at, heights, target);
-                self.path.pop();
-                if let Some(score) = score {
-                    self.keep(key, Bounds::from_answer(score, target), before);
-                    return Some(score);
-                }
-                // Interrupted. If that is because another thread has answered this very question, go on with its answer.
-                let depth = self.path.len();
-                self.answered.take_if(|(index, _)| *index == depth)?.1
-            }
-        };
-        // The table of positions keeps no premises, so all that is true must serve.
-        self.premises = at.everything(score >= target);
-        Some(score)
     }
 }

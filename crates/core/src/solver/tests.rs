@@ -4,7 +4,7 @@ use super::*;
 use crate::rules::naive::{all_sizes, alpha_beta, minimax, sizes_with_endings, wins_within};
 use crate::rules::{Bits, Geometry};
 use crate::score::quiet::quiet_position;
-use crate::tactics::FollowUp;
+use crate::tactics::{FollowUp, HoldingOut, MOST_HOLDING_MOVES};
 
 pub(super) fn solver(threads: usize, tier: CpuTier) -> Solver {
     let mut solver = Solver::new(1).unwrap();
@@ -17,7 +17,7 @@ pub(super) fn solver(threads: usize, tier: CpuTier) -> Solver {
 /// A solver that takes the dearer steps even in endings, and retires columns at random where it can.
 pub(super) fn eager_solver(threads: usize, random: &mut fastrand::Rng) -> Solver {
     let mut solver = solver(threads, CpuTier::default());
-    solver.horizons = Horizons { retiring: 3, retiring_step: 0, far: 9 };
+    solver.horizons = Horizons { retiring: 3, retiring_step: 0, far: 9, trusting: 0 };
     make_eager(&mut solver, random);
     solver
 }
@@ -32,7 +32,7 @@ pub(super) fn long_lines() -> [BoardSize; 3] {
     [5, 6, 7].map(|length| BoardSize::STANDARD.with_connect(length).unwrap())
 }
 
-/// Checks the follow-up rule on every position of `known`, and counts those where it said something.
+/// Checks the follow-up rule and that for holding out on every position of `known`, and counts those where the first held.
 fn check_follow_up(known: &HashMap<Position, i32>) -> usize {
     let says_something = |(position, score): (&Position, &i32)| {
         let geometry = position.geometry();
@@ -42,6 +42,12 @@ fn check_follow_up(known: &HashMap<Position, i32>) -> usize {
         let proof = FollowUp::new(geometry, [follower, leader], filled, geometry.threats(follower, filled), empty);
         let holds = position.outcome().is_none() && proof.holds() != 0;
         assert!(!holds || proof.floor(empty) <= -score, "{}", position.fen());
+        for moves in (1..=MOST_HOLDING_MOVES).filter(|_| position.outcome().is_none()) {
+            let holds_out =
+                HoldingOut::new(geometry, leader, filled, geometry.threats(follower, filled), moves).objections == 0;
+            let wins_in_time = *score > 0.max((empty + 1) / 2 - moves);
+            assert!(!(holds_out && wins_in_time), "{} in {moves}", position.fen());
+        }
         holds
     };
     known.iter().map(says_something).filter(|&holds| holds).count()
@@ -162,10 +168,10 @@ fn check_every_way(position: &Position, score: i32, random: &mut fastrand::Rng) 
 }
 
 #[test]
-fn positions_with_a_far_horizon_match_plain_alpha_beta() {
+fn long_endings_match_plain_alpha_beta() {
     let mut random = fastrand::Rng::with_seed(8);
     for size in ["7x6", "6x7", "7x5", "6x6", "5x8", "5x7"].repeat(2) {
-        let position = quiet_position(size.parse().unwrap(), Horizons::BEST.far as u32 + random.u32(..2), &mut random);
+        let position = quiet_position(size.parse().unwrap(), 24 + random.u32(..2), &mut random);
         check_every_way(&position, alpha_beta(&position), &mut random);
     }
 }
@@ -175,14 +181,38 @@ fn positions_with_a_far_horizon_match_plain_alpha_beta() {
 fn middle_games_match_the_solver_without_its_dearer_steps() {
     let mut random = fastrand::Rng::with_seed(9);
     let mut plain = solver(1, CpuTier::default());
-    plain.horizons = Horizons { retiring: i32::MAX, retiring_step: 0, far: i32::MAX };
+    plain.horizons = Horizons { retiring: i32::MAX, retiring_step: 0, far: i32::MAX, trusting: i32::MAX };
     let mut costly = 0;
     for size in ["7x6", "6x7", "7x5", "6x9", "5x12", "9x4", "7x7", "9x7", "6x6c5", "12x9"].repeat(8) {
-        let position = quiet_position(size.parse().unwrap(), random.u32(26..31), &mut random);
+        let position = quiet_position(size.parse().unwrap(), random.u32(28..33), &mut random);
         let nodes = check_every_way(&position, plain.solve(&position).0, &mut random);
         costly += usize::from(nodes > 10 * advice::FIRST_LOOK);
     }
     assert!(costly >= 15, "{costly}");
+}
+
+/// Early positions have the high columns that are paired from the bottom, which endings lack.
+#[test]
+fn holding_out_matches_a_plain_search_early_in_the_game() {
+    let mut random = fastrand::Rng::with_seed(10);
+    let mut solver = solver(1, CpuTier::default());
+    let mut wins = [0, 0];
+    for size in ["7x6", "6x7", "5x9", "4x16", "8x8", "7x6c5", "5x7c3"].repeat(12) {
+        let size: BoardSize = size.parse().unwrap();
+        let discs = if size.connect() == 3 { random.u32(3..7) } else { random.u32(8..22) };
+        let mut position = quiet_position(size, size.cells() - discs, &mut random);
+        for _ in 0..12 {
+            position = recoloured(&position, &mut random).unwrap_or(position);
+            for plies in [5, 7] {
+                let target = Score::winning_now(position.empty_cells() + 1 - plies);
+                let is_won =
+                    solver.narrow(&position, Question::at_least(target), &Allowance::default()).lower() >= target;
+                assert_eq!(is_won, wins_within(&position, plies), "{}", position.fen());
+                wins[usize::from(is_won)] += 1;
+            }
+        }
+    }
+    assert!(wins[0] > 300 && wins[1] > 100, "{wins:?}");
 }
 
 /// These boards have more lines than a set of premises has bits, and no endings to check.

@@ -24,7 +24,9 @@ use std::rc::Rc;
 use crate::rules::{Bits, Geometry};
 
 /// The top bits of the last word, which stand for no fact. A stored lemma keeps its side and its score there.
-pub(crate) const SPARE_BITS: u32 = 10;
+pub(crate) const SPARE_BITS: u32 = 9;
+/// The bit below those, which stands for [the assumption](Facts::assumption).
+const ASSUMPTION_BIT: u32 = 63 - SPARE_BITS;
 
 /// A set of facts about one player.
 #[derive(Clone, Copy)]
@@ -57,6 +59,17 @@ impl<G: Geometry> Facts<G> {
     #[cfg_attr(optimised, inline(always))]
     pub fn none() -> Self {
         Facts(G::Words::default())
+    }
+
+    /// That the moves which the other player has skipped would have failed. Unlike the other facts, it may be false.
+    #[inline(always)]
+    pub fn assumption() -> Self {
+        Facts::from_fn(|index| u64::from(index == Self::WORDS - 1) << ASSUMPTION_BIT)
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    pub fn has_assumption(self) -> bool {
+        self.word(Self::WORDS - 1) >> ASSUMPTION_BIT & 1 == 1
     }
 
     /// That the player holds each of `cells`.
@@ -225,7 +238,7 @@ impl<G: Geometry> LineNumbering<G> {
     /// The bits that lines get, in order: the words after the cells, then what the board leaves of its own words.
     fn bits_for_lines(geometry: G) -> impl Iterator<Item = usize> {
         let after_cells = 8 * size_of::<G::Bits>();
-        let in_later_words = after_cells..64 * Facts::<G>::WORDS - SPARE_BITS as usize;
+        let in_later_words = after_cells..64 * (Facts::<G>::WORDS - 1) + ASSUMPTION_BIT as usize;
         let above_board = geometry.size().bits() as usize..after_cells;
         in_later_words.chain(above_board)
     }

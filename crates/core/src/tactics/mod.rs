@@ -2,6 +2,7 @@
 
 mod facts;
 mod follow_up;
+mod holding_out;
 mod node;
 mod premises;
 mod retirement;
@@ -10,6 +11,7 @@ mod retirement_tests;
 
 pub(crate) use facts::{Facts, LineNumbering, SPARE_BITS};
 pub(crate) use follow_up::FollowUp;
+pub(crate) use holding_out::{HoldingOut, MOST_HOLDING_MOVES};
 pub(crate) use node::Node;
 pub(crate) use premises::LinedNode;
 pub(crate) use retirement::Retirement;

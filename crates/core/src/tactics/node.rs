@@ -65,19 +65,19 @@ impl<B: Bits> Node<B> {
     }
 
     /// The score of a loss on the fourth ply from here: the worst that can happen.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn worst(&self) -> i32 {
         -((self.empty - 2) / 2)
     }
 
     /// The score of a win on the third ply from here: the best that can happen.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn best(&self) -> i32 {
         (self.empty - 1) / 2
     }
 
     /// The plies until the last move that can decide whether the score is at least `target`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn horizon(&self, target: i32) -> i32 {
         if target > 0 { 2 * (self.best() - target) + 3 } else { 2 * (target - self.worst()) + 2 }
     }

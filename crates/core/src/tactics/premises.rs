@@ -9,7 +9,7 @@
 //!   searched position needs no premise: the proof has already dealt with it.
 //!
 //! Premises may be more than the proof needs, which only makes its lemma apply less often. One too few would be a wrong
-//! score. All are true of the position that was searched.
+//! score. All are true of the position that was searched, but for [the assumption](Facts::assumption).
 //!
 //! There is a rule for each way in which a node is answered:
 //!
@@ -20,15 +20,17 @@
 //! | A move wins on the third ply | Mover | [`quick_win`](LinedNode::quick_win) |
 //! | None does, and nothing less would do | Opponent | [`no_quick_win`](LinedNode::no_quick_win) |
 //! | The follow-up rule holds after a move | Mover | [`following_up`](LinedNode::following_up) |
+//! | The mover holds out long enough after a move | Mover | [`holding_out`](LinedNode::holding_out) |
 //! | A move reaches the target | Mover | [`before_move`](LinedNode::before_move), of the child's |
 //! | Every safe move fails | Opponent | [`restraint`](LinedNode::restraint), and those of every child |
 //! | The node fails even with a column retired | Opponent | [`Retirement::premises`](super::Retirement::premises) |
-//! | A book or the table of positions says so | Either | [`everything`](LinedNode::everything) |
+//! | A book or the table of positions says so | Either | [`all_that_is_sure`](LinedNode::all_that_is_sure) |
+//! | A move is skipped, in a trusting search | Opponent | [`everything`](LinedNode::everything), with the assumption |
 //!
 //! Most rules pick out the lines that could matter from the heights alone, which are the same wherever the lemma is
 //! used, and then keep those that the prover blocks. In a set of cells, `<< 1` is one row up.
 
-use super::{Facts, FollowUp, LineNumbering, Node};
+use super::{Facts, FollowUp, HoldingOut, LineNumbering, Node};
 use crate::rules::{Bits, Geometry, Lanes};
 
 /// A node, with what is true of its lines.
@@ -113,6 +115,18 @@ impl<G: Geometry> LinedNode<G> {
         self.tally[0] & self.two_short()
     }
 
+    /// The same node, in a search that lets the mover skip moves.
+    #[inline(always)]
+    pub fn trusting_mover(&self) -> Self {
+        LinedNode { theirs: self.theirs | Facts::assumption(), ..*self }
+    }
+
+    /// [Everything](Self::everything) but the assumption: premises that do for any sound proof.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn all_that_is_sure(&self, of_mover: bool) -> Facts<G> {
+        self.everything(of_mover) & !Facts::assumption()
+    }
+
     /// Everything that is true of the mover, or of the opponent: premises that do for any proof.
     #[cfg_attr(optimised, inline(always))]
     pub fn everything(&self, of_mover: bool) -> Facts<G> {
@@ -126,7 +140,7 @@ impl<G: Geometry> LinedNode<G> {
     /// For either player: with at most two cells left, the game is not lost.
     ///
     /// The other player completes no line here, and has no more open lines wherever the prover blocks as many.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn draw_at_the_end(&self, lines: &LineNumbering<G>, for_mover: bool) -> Facts<G> {
         lines.all & if for_mover { self.own } else { self.theirs }
     }
@@ -220,6 +234,21 @@ impl<G: Geometry> LinedNode<G> {
         self.before_move(geometry, lines, cell, held | blocks)
     }
 
+    /// For the mover: the `proof` of holding out holds after a disc on `cell`.
+    ///
+    /// As with the follow-up rule, the heights and the sure threats fix who gets which cell, and how soon.
+    #[inline(always)]
+    pub fn holding_out(
+        &self,
+        geometry: G,
+        lines: &LineNumbering<G>,
+        cell: G::Bits,
+        proof: &HoldingOut<G::Bits>,
+    ) -> Facts<G> {
+        let blocks = self.own & lines.within(self.node.filled | proof.leader_gets);
+        self.before_move(geometry, lines, cell, Facts::holding(proof.sure_threats) | blocks)
+    }
+
     /// For the mover: a disc on `cell`, and then a proof with `premises`.
     ///
     /// The move makes some of those premises true wherever it is played, so they drop out: the disc holds its cell and
@@ -242,9 +271,7 @@ impl<G: Geometry> LinedNode<G> {
         }
 
         let supplied = lines.of_disc(cell) | Facts::holding(new_threats);
-        // Adding the board carries any cell of a column into its spare bit.
-        let used_columns =
-            ((cell & !geometry.upper_rows()) | new_threats).plus(geometry.board()) & geometry.spare_row();
+        let used_columns = geometry.columns_of((cell & !geometry.upper_rows()) | new_threats);
         (premises & !supplied) | Facts::holding((threatened_lines & mover) | used_columns)
     }
 }

@@ -29,7 +29,7 @@
 //! because each of its discs is covered at once. A vertical line in a full column therefore counts for nothing.
 
 use super::{Facts, LineNumbering, LinedNode, Node};
-use crate::rules::{Bits, Geometry};
+use crate::rules::{Bits, Geometry, MAX_WIDTH};
 
 /// Cells that the player who has just moved gives up.
 #[derive(Clone, Copy)]
@@ -63,6 +63,27 @@ impl<B: Bits> Retirement<B> {
         let in_pairs = Retirement { cells, conceded, threat: B::ZERO, left: node.empty - cells.count() as i32 };
         let needs_a_safe_end = floor <= 0 && in_pairs.real_floor(0) < floor;
         if needs_a_safe_end { Retirement { conceded: cells, ..in_pairs } } else { in_pairs }
+    }
+
+    /// Calls `visit` with each way to retire one column, or two odd ones.
+    #[inline(always)]
+    pub fn for_each<G: Geometry<Bits = B>>(geometry: G, node: &Node<B>, floor: i32, mut visit: impl FnMut(Self)) {
+        let empty = geometry.board() ^ node.filled;
+        let mut odd_columns = [B::ZERO; MAX_WIDTH];
+        let mut odd_count = 0;
+        for cells in (0..geometry.size().width()).map(|column| empty & geometry.column(column)) {
+            if let Some(retirement) = Retirement::up_to_threat(geometry, node, cells) {
+                visit(retirement);
+            } else if cells.count() % 2 == 1 {
+                for &other in &odd_columns[..odd_count] {
+                    visit(Retirement::whole(geometry, node, cells | other, floor));
+                }
+                odd_columns[odd_count] = cells;
+                odd_count += 1;
+            } else if cells.any() {
+                visit(Retirement::whole(geometry, node, cells, floor));
+            }
+        }
     }
 
     /// The least that the prover scores in the real game, if it scores at least `floor` in the virtual one.

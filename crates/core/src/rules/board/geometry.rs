@@ -149,6 +149,12 @@ pub trait Geometry: Copy + Send + Sync + 'static {
         stops ^ stops.minus(marks.splat(self.bottom()))
     }
 
+    /// The spare bits of the columns that have any of `cells`. Adding the board carries a cell into that bit.
+    #[inline(always)]
+    fn columns_of<L: Lanes<Bits = Self::Bits>>(self, cells: L) -> L {
+        cells.plus(cells.splat(self.board())) & cells.splat(self.spare_row())
+    }
+
     /// The empty cells that would complete a line for the owner of `discs`.
     #[inline(always)]
     fn threats<L: Lanes<Bits = Self::Bits>>(self, discs: L, filled: L) -> L {

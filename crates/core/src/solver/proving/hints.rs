@@ -4,6 +4,7 @@
 //! lemmas that tell its choices in the whole of that small subtree.
 
 use super::super::bucket::Query;
+use super::super::far::COSTLY_NODES;
 use super::super::moves::{Move, Moves};
 use super::super::search::Search;
 use super::ProofError;
@@ -74,7 +75,10 @@ impl<G: Geometry, C: Cpu> Walk<'_, G, C> {
             }
         }
         let known = self.known_to_solver(goal, &candidates, is_high);
-        if known.is_some() || is_high || goal.at.node.horizon(target) < SEARCH_FOR_RETIREMENT {
+        // The table has the solver's choice only where that took work.
+        let is_in_table = || self.known_cost(goal).is_some_and(|cost| cost > COSTLY_NODES.ilog2());
+        let is_settled = known.is_some() || self.is_known(&goal.at) || (is_high && is_in_table());
+        if is_settled || goal.at.node.horizon(target) < SEARCH_FOR_RETIREMENT {
             return Ok(known);
         }
         if self.is_at_least(goal, target)? {
@@ -89,7 +93,7 @@ impl<G: Geometry, C: Cpu> Walk<'_, G, C> {
         let Search { geometry, lines, ref lemmas, .. } = self.search;
         let Goal { ref at, heights, floor } = *goal;
         let mut candidates = Vec::with_capacity(MAX_WIDTH);
-        let mut add = |retirement: Retirement<G::Bits>| {
+        Retirement::for_each(geometry, &at.node, floor, |retirement| {
             let heights = lemmas.after_all(geometry, heights, retirement.cells);
             self.library.prefetch(heights);
             lemmas.prefetch(heights);
@@ -97,24 +101,7 @@ impl<G: Geometry, C: Cpu> Walk<'_, G, C> {
             let facts = at.theirs | retirement.through_neutral(lines) | threats;
             let filled = at.node.filled | retirement.cells;
             candidates.push((retirement, Need { heights, filled, facts, floor: retirement.virtual_floor(floor) }));
-        };
-
-        let empty = geometry.board() ^ at.node.filled;
-        let mut odd_columns = [G::Bits::ZERO; MAX_WIDTH];
-        let mut odd_count = 0;
-        for cells in (0..geometry.size().width()).map(|column| empty & geometry.column(column)) {
-            if let Some(retirement) = Retirement::up_to_threat(geometry, &at.node, cells) {
-                add(retirement);
-            } else if cells.count() % 2 == 1 {
-                for &other in &odd_columns[..odd_count] {
-                    add(Retirement::whole(geometry, &at.node, cells | other, floor));
-                }
-                odd_columns[odd_count] = cells;
-                odd_count += 1;
-            } else if cells.any() {
-                add(Retirement::whole(geometry, &at.node, cells, floor));
-            }
-        }
+        });
         candidates
     }
 

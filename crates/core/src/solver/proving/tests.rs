@@ -7,6 +7,7 @@ use std::sync::Mutex;
 
 use fourline_verify::{Claim, Error, HEADER_BYTES, verify};
 
+use super::super::assumptions_tests::reckless_solver;
 use super::super::tests::{eager_solver, long_lines, make_eager, recoloured, solver};
 use super::*;
 use crate::rules::naive::{all_sizes, alpha_beta, minimax, sizes_with_endings};
@@ -53,6 +54,15 @@ fn check_both(solver: &mut Solver, position: &Position, score: i32, window_bits:
         rules
     };
     [(Question::WDL, score.signum()), (Question::SCORE, score)].into_iter().flat_map(check).collect()
+}
+
+#[test]
+fn the_checker_accepts_what_is_proved_with_random_assumptions() {
+    let mut random = fastrand::Rng::with_seed(11);
+    for (size, threads) in ["7x6", "6x7", "5x12", "9x4", "8x8"].repeat(8).iter().zip([1, 1, 2, 6].repeat(10)) {
+        let position = quiet_position(size.parse().unwrap(), random.u32(17..22), &mut random);
+        check_both(&mut reckless_solver(threads, &mut random), &position, alpha_beta(&position), WINDOW_BITS);
+    }
 }
 
 #[test]

@@ -94,7 +94,13 @@ impl<G: Geometry, C: Cpu> Walk<'_, G, C> {
     /// `target` is the mover's.
     #[inline(always)]
     pub fn is_high(&self, at: &LinedNode<G>, target: i32) -> bool {
-        self.search.is_far(at, target) || (at.is_real && at.node.empty >= self.known_down_to)
+        self.search.is_far(at, target) || self.is_known(at)
+    }
+
+    /// Whether other runs may have left their answers for this position's moves.
+    #[inline(always)]
+    pub fn is_known(&self, at: &LinedNode<G>) -> bool {
+        at.is_real && at.node.empty >= self.known_down_to
     }
 
     /// The position after a move, with the same goal.
