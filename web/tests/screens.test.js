@@ -21,7 +21,7 @@ const SCREENS = [
     (page) => page.visit(`?pos=${LONG_GAME}&mode=review`).then(() => page.press("Move 3: Red e1, a blunder")),
     /^Red gives away/,
   ],
-  [(page) => page.press("Why?"), "Rows matter"],
+  [(page) => page.press("Why?"), "other columns fill first"],
   [(page) => page.press("Close").then(() => page.paste("44\n55")), "Which one"],
   [(page) => page.visit("?mode=puzzles"), "You play"],
   [(page) => page.visit("?mode=learn&lesson=odd_threats"), "So Red wins."],
