@@ -42,7 +42,8 @@ fn a_killed_solve_keeps_what_it_had_found() {
 }
 
 /// A count of nodes ends the first run, since how far a killed one gets depends on the machine. One wrong move near the
-/// root can double the work on a board, so this adds up several.
+/// root can double the work on a board, so this adds up several. A checkpoint keeps no assumed refutation, and those may
+/// take the first half of a solve, so the run ends later.
 #[test]
 fn an_unfinished_solve_goes_on_from_its_checkpoint() {
     let mut in_all = [0, 0];
@@ -54,7 +55,7 @@ fn an_unfinished_solve_goes_on_from_its_checkpoint() {
         let mut analyzer = Analyzer::new(64).unwrap();
         analyzer.set_uses_books(false);
         analyzer.set_checkpoint(folder.path("saved"), position.size()).unwrap();
-        let budget = Budget::default().nodes(whole / 2);
+        let budget = Budget::default().nodes(whole * 3 / 4);
         assert_eq!(analyzer.within(&budget).bounds(position, Question::WDL).wdl(), None);
         analyzer.clear();
 
@@ -62,7 +63,7 @@ fn an_unfinished_solve_goes_on_from_its_checkpoint() {
         in_all = [in_all[0] + whole, in_all[1] + nodes(&resumed.err)];
         assert_eq!(resumed.ok(), format!("startpos {result}\n"));
     }
-    assert!(in_all[1] < in_all[0] * 3 / 4, "{in_all:?}");
+    assert!(in_all[1] < in_all[0] / 2, "{in_all:?}");
 }
 
 #[test]
