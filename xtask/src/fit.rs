@@ -103,7 +103,7 @@ mod tests {
     use crate::gradient::{self, PerWeight, add_gradient};
     use crate::sample::Source;
 
-    const COURSE: Course = Course { games: 4000, nodes: 30, seed: 1, threads: 2, rate: 0.005, is_afresh: true };
+    const COURSE: Course = Course { games: 8000, nodes: 30, seed: 1, threads: 2, rate: 0.005, is_afresh: true };
 
     static UNSEEN: LazyLock<Vec<Sample>> = LazyLock::new(|| samples(0..200, Course { seed: 2, ..COURSE }));
 
