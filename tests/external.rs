@@ -39,7 +39,8 @@ fn gnu_parallel_builds_a_book_as_the_docs_say() {
 #[ignore = "needs GNU parallel"]
 fn gnu_parallel_plays_shards_as_the_docs_say() {
     let report = shell(&Folder::new(), example_with("parallel", include_str!("../docs/matches.md"))).ok();
-    assert_eq!(report.lines().last().unwrap().split_whitespace().nth(1), Some("400"), "{report}");
+    let last_row = report.lines().rfind(|line| line.starts_with("five")).unwrap();
+    assert_eq!(last_row.split_whitespace().nth(1), Some("400"), "{report}");
 }
 
 #[test]
