@@ -73,7 +73,7 @@ fn trained(
         fresh = self_play::samples(&network, games, course, |started| {
             if lessons > 0 {
                 let draws = (0..std::mem::take(&mut lessons)).map(|_| window[random.usize(..window.len())]);
-                let [value, choice, _] = learner.learn(draws, rate);
+                let [value, choice] = learner.learn(draws, rate);
                 log::info!("{} positions; loss {value:.5} on values and {choice:.4} on moves", window.len());
             }
             watch(first + started);

@@ -42,10 +42,9 @@ pub fn miss(guess: i16, value: f32) -> f32 {
     (within_reason(f32::from(guess) / 100.0) - within_reason(value)).abs().min(LARGEST_MISS)
 }
 
-/// Adds the sample's gradient to `slopes`. Returns the squared error of the points, the moves' cross-entropy, and the
-/// squared error of the doubt or the cost.
+/// Adds the sample's gradient to `slopes`. Returns the squared error of the points, and the moves' cross-entropy.
 #[inline(always)]
-pub fn add_gradient(network: &Network, sample: &Sample, slopes: &mut PerWeight) -> [f32; 3] {
+pub fn add_gradient(network: &Network, sample: &Sample, slopes: &mut PerWeight) -> [f32; 2] {
     let width = sample.problem.size.width();
     let features = sample.problem.features();
     let evaluation = network.evaluate(&features);
@@ -107,7 +106,7 @@ pub fn add_gradient(network: &Network, sample: &Sample, slopes: &mut PerWeight) 
         }
         pass_down(network, &features, column, by_unit, slopes);
     }
-    [by_value.powi(2), on_moves, error.powi(2)]
+    [by_value.powi(2), on_moves]
 }
 
 /// Gives each unit's slope to the column's features that still count: saturation forgets what came before it.

@@ -40,26 +40,26 @@ impl Learner {
     }
 
     /// Returns the mean losses of [`add_gradient`].
-    pub fn learn(&mut self, mut samples: impl ExactSizeIterator<Item = Sample>, rate: f32) -> [f32; 3] {
+    pub fn learn(&mut self, mut samples: impl ExactSizeIterator<Item = Sample>, rate: f32) -> [f32; 2] {
         let count = samples.len();
-        let mut losses = [0.0; 3];
+        let mut losses = [0.0; 2];
         while samples.len() > 0 {
             let batch: Vec<Sample> = samples.by_ref().take(BATCH).collect();
             let found = with_best_features(
                 #[inline(always)]
                 || self.step(&batch, rate),
             );
-            losses = [0, 1, 2].map(|kind| losses[kind] + found[kind] / count as f32);
+            losses = [0, 1].map(|kind| losses[kind] + found[kind] / count as f32);
         }
         losses
     }
 
     #[inline(always)]
-    fn step(&mut self, batch: &[Sample], rate: f32) -> [f32; 3] {
-        let mut losses = [0.0; 3];
+    fn step(&mut self, batch: &[Sample], rate: f32) -> [f32; 2] {
+        let mut losses = [0.0; 2];
         for sample in batch {
-            let found = add_gradient(&self.network, sample, &mut self.slopes);
-            losses = [0, 1, 2].map(|kind| losses[kind] + found[kind]);
+            let [value, choice] = add_gradient(&self.network, sample, &mut self.slopes);
+            losses = [losses[0] + value, losses[1] + choice];
         }
         // The first steps are short, while the means of the squares are still too low.
         self.steps = self.steps.saturating_add(1);
