@@ -1,16 +1,20 @@
 //! Trains the network that guides both searches, on games that it plays against itself and on the solver's answers.
 
 use std::collections::VecDeque;
-use std::io::{self, Write};
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use fourline_core::internals::{FILE_BYTES, LAYER_SCALE, NETWORK, Network};
+use fourline_files::{Format, ReplacedFile};
 
 use crate::learner::Learner;
 use crate::sample::Sample;
 use crate::self_play;
+
+/// The file has no header, so only its length tells what it is.
+const FORMAT: Format = Format { name: "a network", is_start: |_| true };
 
 /// The games between two changes of the network that plays them.
 const ROUND: u64 = 500;
@@ -32,24 +36,24 @@ pub struct Course {
     pub is_afresh: bool,
 }
 
-/// Trains the weights in `file`, or the engine's if there is none yet, and replaces it after each round. `watch` is told
-/// how many games have been started.
-pub fn fit_evaluation(file: &Path, course: Course, watch: impl FnMut(usize)) -> Result<()> {
-    let start = match std::fs::read(file) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => NETWORK.clone(),
-        read => {
-            let bytes = read.with_context(|| format!("cannot read {}", file.display()))?;
-            let wrong_length = |_| anyhow!("{} is not a network, which has {FILE_BYTES} bytes", file.display());
+/// Trains the weights at `path`, or the engine's if there are none yet, and replaces the file after each round. `watch` is
+/// told how many games have been started.
+pub fn fit_evaluation(path: &Path, course: Course, watch: impl FnMut(usize)) -> Result<()> {
+    let name = path.display();
+    let mut file = ReplacedFile::open(path, FORMAT)?;
+    let start = match file.contents()? {
+        None => NETWORK.clone(),
+        Some(_) if course.is_afresh => {
+            bail!("{name} exists; leave out --afresh to go on from it, or give another name")
+        }
+        Some(mut contents) => {
+            let mut bytes = Vec::new();
+            contents.read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
+            let wrong_length = |_| anyhow!("{name} is not a network, which has {FILE_BYTES} bytes");
             Network::from_bytes(&bytes.try_into().map_err(wrong_length)?)
         }
     };
-    let save = |network: &Network| {
-        let mut draft = tempfile::NamedTempFile::new_in(file.parent().unwrap_or(file))?;
-        draft.write_all(&weights_file(network))?;
-        draft.persist(file)?;
-        Ok(())
-    };
-    trained(&start, course, save, watch).map(drop)
+    trained(&start, course, |network| Ok(file.replace(&weights_file(network))?), watch).map(drop)
 }
 
 fn trained(
@@ -234,6 +238,12 @@ mod tests {
         assert!(shipped == include_bytes!("../../crates/core/src/guide/weights.bin"));
         let learned = run(100).unwrap();
         assert!(learned != shipped && run(0).unwrap() == learned);
+
+        assert!(fit_evaluation(&file, COURSE, drop).unwrap_err().to_string().contains("leave out --afresh"));
+        let other_run = ReplacedFile::open(&file, FORMAT).unwrap();
+        assert!(run(100).is_err());
+        drop(other_run);
+        assert!(std::fs::read(&file).unwrap() == learned);
 
         std::fs::write(&file, "notes").unwrap();
         assert!(run(100).unwrap_err().to_string().contains("is not a network"));

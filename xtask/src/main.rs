@@ -46,7 +46,7 @@ enum Task {
         /// Threads that play games
         #[arg(long, default_value_t = available_cores() as u64, value_parser = clap::value_parser!(u64).range(1..=1024))]
         threads: u64,
-        /// Start from random weights
+        /// Start from random weights, in a new file
         #[arg(long)]
         afresh: bool,
     },
