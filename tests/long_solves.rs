@@ -47,7 +47,7 @@ fn a_killed_solve_keeps_what_it_had_found() {
 #[test]
 fn an_unfinished_solve_goes_on_from_its_checkpoint() {
     let mut in_all = [0, 0];
-    for (board, result) in [("9x4", -1), ("6x9", 1), ("7x8", 1)] {
+    for (board, result) in [("6x8", -1), ("9x4", -1), ("6x9", 1), ("7x8", 1)] {
         let solve = format!("{SOLVE} --board {board} --weak");
         let whole = nodes(&Folder::new().run(&solve, "startpos\n").err);
         let folder = Folder::new();

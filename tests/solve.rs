@@ -101,7 +101,7 @@ fn each_line_is_answered_before_the_next_is_sent() {
 fn every_cpu_tier_searches_the_pinned_tree() {
     for tier in fourline::CpuTier::available() {
         let bench = run(&format!("bench --tier {tier}"), "");
-        assert!(bench.ok().contains(&format!("\ntier {tier}\nnodes 908383\n")), "{tier}");
+        assert!(bench.ok().contains(&format!("\ntier {tier}\nnodes 865617\n")), "{tier}");
     }
 }
 

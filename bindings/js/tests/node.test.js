@@ -89,7 +89,7 @@ test("a book of one's own is read, and anything else is refused", async () => {
 
 test("simd128 searches the same tree as the other tiers", async () => {
   const engine = await Engine.load({ book: false });
-  assert.equal((await engine.search("226744515337", { nodes: 1e8 })).nodes, 7648);
+  assert.equal((await engine.search("226744515337", { nodes: 1e8 })).nodes, 7616);
 });
 
 test("a seed repeats a game, and no seed does not", async () => {

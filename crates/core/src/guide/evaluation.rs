@@ -62,6 +62,14 @@ pub(crate) struct Opinion {
     pub lags: [u8; MAX_WIDTH],
 }
 
+impl Opinion {
+    /// The solver's work, to within a factor of two.
+    pub fn expected_nodes(&self) -> u64 {
+        const DOUBLING: i16 = 69;
+        1 << (self.cost / DOUBLING).clamp(0, 40)
+    }
+}
+
 pub(crate) const LAG_UNIT: i32 = 4;
 
 /// What the network has made of one position.

@@ -29,7 +29,7 @@ const HOPELESS: i32 = -80;
 /// The search that says so is a ply deep for each doubling of the node's work past this many nodes.
 const GLANCE_NODES: u64 = 64;
 
-/// A guess at the winner stops deepening when it has cost this share of the work so far, or so many nodes.
+/// A guess at the winner stops deepening when it has cost this share of the work, or so many nodes.
 const GUESS_SHARE: u64 = 100;
 const MOST_GUESS_NODES: u64 = 10_000;
 
@@ -85,7 +85,7 @@ impl<'a, G: Geometry, C: Cpu> Adviser<'a, G, C> {
         self.slot().load().filter(|note| note.depth == MAX_DEPTH).map(|note| note.value > 0)
     }
 
-    /// The node's value, to a search that suits the `effort` in nodes that the solver has spent on it.
+    /// The node's value, to a search that suits the `effort` in nodes that the solver spends on it.
     pub fn value(&self, effort: u64, allowance: &Allowance) -> i32 {
         let share = (effort / GUESS_SHARE).min(MOST_GUESS_NODES);
         let allowance = Allowance { nodes: Some(MOST_SHARES * share), ..allowance.clone() };

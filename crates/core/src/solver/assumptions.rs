@@ -28,8 +28,7 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
     /// the path to a wrong guess is searched again.
     pub(super) fn trust_first(&mut self, far: &FarNode<G>, moves: &mut Moves<G::Bits>) -> Option<i32> {
         let is_strict = !(far.at.own | far.at.theirs).has_assumption();
-        let may_trust =
-            Aim::of_result(far.target).is_some() && far.at.node.horizon(far.target) >= self.horizons.trusting;
+        let may_trust = self.team.may_assume && Aim::of_result(far.target).is_some();
         if is_strict && may_trust && i32::from(far.opinion.value) >= LIKELY {
             let score = self.try_trusting(far, moves)?;
             if !self.premises.has_assumption() {

@@ -81,13 +81,13 @@ fn random_assumptions_leave_the_results_of_neighbours_true() {
 #[test]
 fn assumptions_change_the_work() {
     let random = fastrand::Rng::with_seed(3);
-    let nodes = |mut solver: Solver, size: &str, trusting| {
-        solver.horizons.trusting = trusting;
+    let nodes = |mut solver: Solver, size: &str, may_assume| {
+        solver.may_assume = may_assume;
         solver.narrow(&Position::new(size.parse().unwrap()), Question::WDL, &Allowance::default());
         solver.nodes()
     };
-    let reckless = |trusting| nodes(reckless_solver(1, &mut random.clone()), "6x4", trusting);
-    assert_ne!(reckless(0), reckless(i32::MAX));
-    let shipped = |trusting| nodes(solver(1, CpuTier::default()), "6x6", trusting);
-    assert_ne!(shipped(0), shipped(i32::MAX));
+    let reckless = |may_assume| nodes(reckless_solver(1, &mut random.clone()), "6x4", may_assume);
+    assert_ne!(reckless(true), reckless(false));
+    let shipped = |may_assume| nodes(solver(1, CpuTier::default()), "6x6", may_assume);
+    assert_ne!(shipped(true), shipped(false));
 }

@@ -16,7 +16,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::bucket::{self, Bucket, CacheLine};
 use crate::rules::{Bits, Geometry, MAX_WIDTH};
-use crate::sys::{MemoryError, TableMemory, prefetch};
+use crate::sys::{MemoryError, TableMemory, prefetch, prefetch_for_writing};
 use crate::tactics::Facts;
 
 /// The buckets of an empty table. They fit in the smallest, and in the [first pages](TableMemory::touched_words).
@@ -142,6 +142,14 @@ impl<'a, G: Geometry> Lemmas<'a, G> {
     #[cfg_attr(optimised, inline(always))]
     pub fn at(&self, heights: HeightsHash, filled: G::Bits) -> Bucket<'a, G> {
         Bucket { lines: self.lines_for(heights), filled, is_shared: self.is_shared }
+    }
+
+    /// Starts to take a bucket from the other threads' caches. The lock of a later write would wait for that.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn prepare_to_write(&self, heights: HeightsHash) {
+        if self.is_shared {
+            self.lines_for(heights).iter().for_each(|line| prefetch_for_writing(line));
+        }
     }
 
     /// Starts to load a bucket.

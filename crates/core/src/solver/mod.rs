@@ -72,6 +72,8 @@ pub struct Solver {
     positions: TableMemory,
     guesses: GuessTable,
     horizons: Horizons,
+    /// Only training and tests do without [assumptions].
+    may_assume: bool,
     weights: SolverWeights,
     /// What takes the place of the shipped network, in training and in tests.
     pub(crate) network: Option<Arc<Network>>,
@@ -109,6 +111,7 @@ impl Solver {
             lemmas: LemmaTable::new(bytes - bytes / POSITIONS_SHARE - guess_bytes)?,
             guesses: GuessTable::new(guess_bytes)?,
             horizons: Horizons::BEST,
+            may_assume: true,
             odds: ODDS_WEIGHTS,
             positions: TableMemory::new(bytes / POSITIONS_SHARE)?,
             weights: SOLVER_WEIGHTS,
@@ -168,11 +171,10 @@ impl Solver {
     /// Some of the answers that it gives during `work`. It assumes nothing then, so all are true.
     #[cfg(feature = "training")]
     pub(crate) fn answers_during(&mut self, seed: u64, work: impl FnOnce(&mut Solver)) -> Vec<answers::Answer> {
-        let horizons = self.horizons;
-        self.horizons.trusting = i32::MAX;
+        self.may_assume = false;
         self.answers = Some(answers::Answers::new(seed));
         work(self);
-        self.horizons = horizons;
+        self.may_assume = true;
         self.answers.take().map(answers::Answers::into_vec).unwrap_or_default()
     }
 
@@ -397,6 +399,7 @@ impl Solver {
             },
             books: BooksInUse::default(),
             horizons: self.horizons,
+            may_assume: self.may_assume,
             network: self.network.as_deref().unwrap_or(&NETWORK),
             #[cfg(feature = "training")]
             answers: self.answers.as_ref(),

@@ -106,6 +106,12 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
         }
     }
 
+    /// How many groups have a move. Where one always holds them all, the compiler keeps it in registers.
+    #[inline(always)]
+    fn groups(&self, moves: &Moves<G::Bits>) -> usize {
+        if self.geometry.size().width() <= C::GROUP_LANES { 1 } else { moves.count.div_ceil(C::GROUP_LANES) }
+    }
+
     /// The first lane of a group.
     #[inline(always)]
     fn first_lane(group: usize) -> usize {
@@ -188,7 +194,7 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
     #[cfg_attr(optimised, inline(always))]
     pub fn find_threats(&self, node: &Node<G::Bits>, moves: &mut Moves<G::Bits>) -> G::Bits {
         if Self::USES_VECTORS {
-            for group in 0..moves.count.div_ceil(C::GROUP_LANES) {
+            for group in 0..self.groups(moves) {
                 let cell = Vector::new(self.cpu, &Self::of_group(&moves.cell, group));
                 let (threats, winning) = threats_after(self.geometry, node, cell);
                 let winning = Self::occupied_lanes(winning, group);
@@ -215,7 +221,7 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
     pub fn find_follow_ups(&self, node: &Node<G::Bits>, moves: &Moves<G::Bits>, target: i32) -> u32 {
         let mut hopeful = 0;
         if Self::USES_VECTORS {
-            for group in 0..moves.count.div_ceil(C::GROUP_LANES) {
+            for group in 0..self.groups(moves) {
                 let cell = Vector::new(self.cpu, &Self::of_group(&moves.cell, group));
                 let threats = Vector::new(self.cpu, &Self::of_group(&moves.threats, group));
                 let follow_up = follow_up_after(self.geometry, node, cell, threats);
@@ -236,7 +242,7 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
     pub fn find_holds(&self, node: &Node<G::Bits>, moves: &Moves<G::Bits>, its_moves: i32) -> u32 {
         let mut holds = 0;
         if Self::USES_VECTORS {
-            for group in 0..moves.count.div_ceil(C::GROUP_LANES) {
+            for group in 0..self.groups(moves) {
                 let cell = Vector::new(self.cpu, &Self::of_group(&moves.cell, group));
                 let threats = Vector::new(self.cpu, &Self::of_group(&moves.threats, group));
                 let objections = holding_out_after(self.geometry, node, cell, threats, its_moves).objections;
@@ -261,7 +267,7 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
         let here = &self.discs[first_sideways..];
         let above = &self.above;
         if Self::USES_VECTORS {
-            for group in 0..moves.count.div_ceil(C::GROUP_LANES) {
+            for group in 0..self.groups(moves) {
                 let cell = Vector::new(cpu, &Self::of_group(&moves.cell, group));
                 let threats = Vector::new(cpu, &Self::of_group(&moves.threats, group));
 

@@ -22,16 +22,14 @@ const SOONER_FOR_RESULT: i32 = 3;
 /// It must also come within so many plies. On a large board, ruling out a later one is more work than the result.
 const FARTHEST_FOR_RESULT: i32 = 12;
 /// Up to this score, going outwards from a draw is the shorter way.
-const CLOSE_SCORE: i32 = 4;
+const CLOSE_SCORE: i32 = 6;
+/// How many moves further each look for a quick win goes.
+const QUICK_STEP: i32 = 2;
 
-/// Once a position has taken so many nodes, the adviser guesses who wins. It takes this lead, in hundredths of the log-odds.
+/// The adviser guesses who wins once a position has taken so many nodes, or before a question with a far horizon. It takes
+/// this lead, in hundredths of the log-odds.
 const GUESS_FROM_NODES: u64 = 100;
 const CLEAR_LEAD: i32 = 60;
-
-/// How many moves further each look for a quick win goes. A look that overshoots costs more on a wide board.
-fn quick_step(width: usize) -> i32 {
-    if width < 10 { 4 } else { 2 }
-}
 
 /// The score above which a win is looked for on its own, before the result is asked for.
 pub(super) fn quick_score(empty: i32, question: Question) -> i32 {
@@ -42,7 +40,7 @@ pub(super) fn quick_score(empty: i32, question: Question) -> i32 {
 
 /// The next target, when the score is within `known` and only its place in `question` matters. `favourite` is the sign
 /// that the score is guessed to have.
-fn next_target(known: Bounds, question: Question, empty: i32, step: i32, favourite: i32) -> i32 {
+fn next_target(known: Bounds, question: Question, empty: i32, favourite: i32) -> i32 {
     // If the favourite wins, nothing need be asked about the other side.
     let known = match favourite {
         1 if known.upper > 0 => Bounds { lower: known.lower.max(0), ..known },
@@ -57,9 +55,9 @@ fn next_target(known: Bounds, question: Question, empty: i32, step: i32, favouri
     // The side that might win sooner goes first, unless the question leaves no loss open.
     let is_movers_turn = upper >= -lower || open.lower >= 0;
     if may_win_quickly && is_movers_turn {
-        (upper - step).max(quick).max(open.lower) + 1
+        (upper - QUICK_STEP).max(quick).max(open.lower) + 1
     } else if may_lose_quickly {
-        (lower + step).min(-quick).min(open.upper)
+        (lower + QUICK_STEP).min(-quick).min(open.upper)
     } else {
         known.next_target(question, empty)
     }
@@ -93,13 +91,11 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
         Some(known)
     }
 
-    /// 1 if the mover seems to win, -1 if it seems to lose, and 0 where a guess would spare nothing. `effort` is the
-    /// work on the node so far.
-    fn favourite(&self, node: &Node<G::Bits>, open: Question, effort: u64) -> i32 {
-        if open.lower >= 0 || open.upper <= 0 || effort < GUESS_FROM_NODES {
-            return 0;
-        }
-        let value = self.adviser(node, Aim::Points).value(effort, &self.limit);
+    /// 1 if the mover seems to win, -1 if it seems to lose, and otherwise 0. `effort` is the work on the node so far. A
+    /// run that goes on from a checkpoint has done none, so the expected work counts too.
+    fn favourite(&self, node: &Node<G::Bits>, effort: u64) -> i32 {
+        let expected = self.adviser(node, Aim::Win).opinion().expected_nodes();
+        let value = self.adviser(node, Aim::Points).value(effort.max(expected), &self.limit);
         if value.abs() < CLEAR_LEAD { 0 } else { value.signum() }
     }
 
@@ -128,8 +124,12 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
                 self.keep(key, known, nodes_before);
                 return known;
             }
-            let favourite = self.favourite(&node, question.within(known), self.nodes - nodes_before);
-            let target = next_target(known, question, node.empty, quick_step(position.size().width()), favourite);
+            let target_if = |favourite| next_target(known, question, node.empty, favourite);
+            let open = question.within(known);
+            let effort = self.nodes - nodes_before;
+            let is_hard = effort >= GUESS_FROM_NODES || self.is_far(&at, target_if(0));
+            let is_worth_a_guess = is_hard && open.lower < 0 && open.upper > 0;
+            let target = target_if(if is_worth_a_guess { self.favourite(&node, effort) } else { 0 });
             match self.visit(&at, heights, target, Work::OF_CALLER) {
                 Some(score) => known = known.intersect(Bounds::from_answer(score, target)),
                 None => return known,

@@ -42,13 +42,11 @@ pub(super) struct Horizons {
     pub retiring_step: i32,
     /// A *far* horizon: the node takes [step 8](super::far).
     pub far: i32,
-    /// A far node may begin a [trusting search](super::assumptions).
-    pub trusting: i32,
 }
 
 impl Horizons {
     /// A later `far` would miss the last ply of the embedded book.
-    pub const BEST: Horizons = Horizons { retiring: 7, retiring_step: 3, far: 25, trusting: 0 };
+    pub const BEST: Horizons = Horizons { retiring: 7, retiring_step: 3, far: 25 };
 }
 
 /// One thread's search.
@@ -184,6 +182,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
             return Some(self.proved(node.worst(), at.survival(self.geometry, self.lines)));
         }
 
+        self.lemmas.prepare_to_write(heights);
         let score = 'answer: {
             // Step 2. Generate the safe moves. The others lose at once, and are never tried. If there is only one,
             // there is nothing to rank.

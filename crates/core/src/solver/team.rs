@@ -36,6 +36,8 @@ pub(super) struct Team<'a> {
     pub borrowed: Positions<'a>,
     pub books: BooksInUse<'a>,
     pub horizons: Horizons,
+    /// Whether a far node may begin a [trusting search](super::assumptions).
+    pub may_assume: bool,
     pub network: &'a Network,
     #[cfg(feature = "training")]
     /// Where a trainer wants the answers.

@@ -17,7 +17,7 @@ pub(super) fn solver(threads: usize, tier: CpuTier) -> Solver {
 /// A solver that takes the dearer steps even in endings, and retires columns at random where it can.
 pub(super) fn eager_solver(threads: usize, random: &mut fastrand::Rng) -> Solver {
     let mut solver = solver(threads, CpuTier::default());
-    solver.horizons = Horizons { retiring: 3, retiring_step: 0, far: 9, trusting: 0 };
+    solver.horizons = Horizons { retiring: 3, retiring_step: 0, far: 9 };
     make_eager(&mut solver, random);
     solver
 }
@@ -181,7 +181,7 @@ fn long_endings_match_plain_alpha_beta() {
 fn middle_games_match_the_solver_without_its_dearer_steps() {
     let mut random = fastrand::Rng::with_seed(9);
     let mut plain = solver(1, CpuTier::default());
-    plain.horizons = Horizons { retiring: i32::MAX, retiring_step: 0, far: i32::MAX, trusting: i32::MAX };
+    plain.horizons = Horizons { retiring: i32::MAX, retiring_step: 0, far: i32::MAX };
     let mut costly = 0;
     for size in ["7x6", "6x7", "7x5", "6x9", "5x12", "9x4", "7x7", "9x7", "6x6c5", "12x9"].repeat(8) {
         let position = quiet_position(size.parse().unwrap(), random.u32(28..33), &mut random);

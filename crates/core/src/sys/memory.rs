@@ -114,6 +114,23 @@ pub(crate) fn prefetch<T>(place: *const T) {
     let _ = place;
 }
 
+/// The same for a line that is about to be written, so that other cores give up their copies in the meantime.
+#[inline(always)]
+pub(crate) fn prefetch_for_writing<T>(place: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch has no effect that the program can see, and a processor that lacks this one ignores it.
+    unsafe {
+        std::arch::asm!("prefetchw [{}]", in(reg) place, options(readonly, nostack, preserves_flags));
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch has no effect that the program can see.
+    unsafe {
+        std::arch::asm!("prfm pstl1keep, [{}]", in(reg) place, options(readonly, nostack, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    let _ = place;
+}
+
 /// WebAssembly has no [`prefetch`], so there this reads each line. Reads that follow each other share one wait.
 #[inline(always)]
 pub(crate) fn load_together(lines: &[[AtomicU64; 8]]) {

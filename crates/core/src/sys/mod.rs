@@ -19,7 +19,7 @@ pub(crate) use cpu::{Cpu, CpuToken, compiled_for, with_cpu};
 pub(crate) use entropy::entropy;
 pub(crate) use marks::BusyMarks;
 pub use memory::{MAX_MEGABYTES, MemoryError};
-pub(crate) use memory::{TableMemory, load_together, prefetch, table_bytes};
+pub(crate) use memory::{TableMemory, load_together, prefetch, prefetch_for_writing, table_bytes};
 #[cfg(not(target_feature = "simd128"))]
 pub(crate) use portable::Portable;
 pub(crate) use threads::with_helpers;
