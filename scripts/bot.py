@@ -3,9 +3,11 @@
 
 import random
 import sys
+from collections.abc import Callable
 
-COLUMNS, HEIGHT = "abcdefg", 6
+COLUMNS = "abcdefghijklmnop"
 Board = list[list[int]]  # The columns, each from the bottom up. A disc is 0 for the first player and 1 for the second.
+options = {"Board": "7x6"}  # The referee sets these. Without Board, it could not tell the bot the size.
 
 
 def wins(board: Board, column: int, player: int) -> bool:
@@ -20,30 +22,37 @@ def wins(board: Board, column: int, player: int) -> bool:
     return any(run(right, up) + run(-right, -up) >= 3 for right, up in [(1, 0), (0, 1), (1, 1), (1, -1)])
 
 
-def choose(board: Board, me: int) -> int:
-    open_columns = [column for column, discs in enumerate(board) if len(discs) < HEIGHT]
+def choose(board: Board, height: int, me: int) -> int:
+    open_columns = [column for column, discs in enumerate(board) if len(discs) < height]
     urgent = [column for player in (me, 1 - me) for column in open_columns if wins(board, column, player)]
-    return urgent[0] if urgent else min(open_columns, key=lambda column: abs(column - 3) + 3 * random.random())
+    centre = len(board) // 2
+    return urgent[0] if urgent else min(open_columns, key=lambda column: abs(column - centre) + 3 * random.random())
 
 
-def main() -> None:
+def main(name: str, choose: Callable[[Board, int, int], int]) -> None:
     moves: list[str] = []
     for line in sys.stdin:
         match line.split():
             case ["ugi"]:
-                print("id name First bot\nugiok", flush=True)
+                listing = [f"option name {option} type string default {value}" for option, value in options.items()]
+                print(f"id name {name}", *listing, "ugiok", sep="\n", flush=True)
+            case ["setoption", "name", option, "value", value]:
+                options[option] = value
             case ["isready"]:
                 print("readyok", flush=True)
             case ["position", "startpos", *rest]:
                 moves = rest[1:]
+            case ["position", *_]:
+                sys.exit("this bot reads only positions that are given as moves")
             case ["go", *_]:
-                board: Board = [[] for _ in COLUMNS]
+                width, height = map(int, options["Board"].split("x"))
+                board: Board = [[] for _ in range(width)]
                 for ply, move in enumerate(moves):
                     board[COLUMNS.index(move)].append(ply % 2)
-                print("bestmove", COLUMNS[choose(board, len(moves) % 2)], flush=True)
+                print("bestmove", COLUMNS[choose(board, height, len(moves) % 2)], flush=True)
             case ["quit"]:
                 return
 
 
 if __name__ == "__main__":
-    main()
+    main("First bot", choose)

@@ -4,22 +4,7 @@
 
 mod common;
 
-use std::process::{Command, Stdio};
-
-use common::{Folder, PROGRAM, finish, run};
-
-/// Runs shell commands with `fourline` on the path and the scripts in `$SCRIPTS`.
-fn shell(folder: &Folder, script: &str) -> common::Finished {
-    let path =
-        format!("{}:{}", std::path::Path::new(PROGRAM).parent().unwrap().display(), std::env::var("PATH").unwrap());
-    let mut command = Command::new("bash");
-    command.args(["-euo", "pipefail", "-c", script]).current_dir(folder.path("")).env("PATH", path);
-    command
-        .env("SCRIPTS", concat!(env!("CARGO_MANIFEST_DIR"), "/scripts"))
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
-    finish(command.spawn().unwrap())
-}
+use common::{Folder, run, shell};
 
 /// The first block of commands in a page that has `word` in it.
 fn example_with<'a>(word: &str, page: &'a str) -> &'a str {

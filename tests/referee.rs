@@ -48,6 +48,7 @@ fn a_faulty_engine_forfeits_each_game_and_is_restarted() {
     for (fault, limit, reason) in [
         ("exits", "depth=1", "crash"),
         ("z9", "nodes=10", "illegal move"),
+        ("stutters", "depth=1", "extra move"),
         ("silent", "depth=1 timeout=1", "hang"),
         ("silent", "tc=0.05", "time forfeit"),
         ("floods", "st=0.05", "time forfeit"),
@@ -199,7 +200,7 @@ fn recorded_games_are_never_overwritten_or_mixed() {
     folder.run(&format!("{QUICK} --games 4 --out games"), "").ok();
     let before = folder.read("games");
     folder.run(&format!("{QUICK} --games 4 --out games"), "").fails(1, "--resume");
-    folder.run(&format!("{QUICK} --games 6 --out games --resume"), "").fails(1, "games was 4, and is now 6");
+    folder.run(&format!("{QUICK} --games 2 --out games --resume"), "").fails(1, "games was 4, and is now 2");
     folder.run(&format!("{QUICK} --games 4 --out games --resume --shard 1/2"), "").fails(1, "shard 1/1");
     assert_eq!(folder.read("games"), before);
     for (notes, cause) in [("my notes", "not a match record"), ("{ my notes", "not a match record")] {
@@ -267,8 +268,8 @@ fn a_version_1_record_reports_and_resumes() {
     assert!(engine["accuracy"]["blunders"][0].is_object());
     folder.run(&format!("{QUICK} --games 4 --out games --resume"), "").ok();
     assert_eq!(records(&folder, "games").len(), 4);
-    folder.write("later", "{\"version\":2}\n");
-    folder.run("report later", "").fails(1, "format version 2");
+    folder.write("later", "{\"version\":3}\n");
+    folder.run("report later", "").fails(1, "format version 3");
 }
 
 #[test]
@@ -312,6 +313,13 @@ fn a_resume_loses_nothing_that_it_did_not_write() {
     folder.write("games.pgn", &appended);
     folder.run(&command, "").ok();
     assert_eq!(folder.read("games.pgn"), format!("{appended}\n\n{}", &pgn[pgn.rfind("[Event").unwrap()..]));
+
+    let last_game = pgn.rfind("[Event").unwrap();
+    for cut in [1, 3].into_iter().chain(pgn[last_game..].match_indices("\n[").map(|(at, _)| at + 2)) {
+        folder.write("games.pgn", &pgn[..last_game + cut]);
+        folder.run(&command, "").ok();
+        assert_eq!(folder.read("games.pgn"), pgn);
+    }
 
     let changed = format!("{}\n", &record[..record.len() - 40]);
     folder.write("games", &changed);
@@ -449,7 +457,8 @@ fn each_move_keeps_what_its_engine_said() {
 #[test]
 fn repeats_give_no_verdict_and_no_margin() {
     let folder = Folder::new();
-    let command = "match --engine depth=4 --engine depth=1 --each option.Hash=1 --sprt elo0=0 elo1=50";
+    folder.write("empty", "startpos\n");
+    let command = "match --engine depth=4 --engine depth=1 --each option.Hash=1 --sprt elo0=0 elo1=50 --openings empty";
     let standings = folder.run(&format!("{command} --out games"), "").fails(1, "the games only repeat");
     assert!(
         standings.contains("no verdict yet") && standings.contains("only 2 of 202 games are distinct"),

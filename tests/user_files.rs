@@ -462,7 +462,7 @@ fn save_replaces_nothing_but_one_saved_game() {
         (format!("# my best\n{game}\n"), "something before one"),
         (format!("[{game}]"), "not a saved game"),
         (game.replace("\"level\"", "\"note\""), "\"note\" would be lost"),
-        (game.replace(":1,", ":2,"), "format version 2"),
+        (game.replace(":1,", ":3,"), "format version 3"),
         (game.replace("[1,2]", "[1,9]"), "damaged"),
     ] {
         let folder = Folder::new();
@@ -494,8 +494,8 @@ fn a_resumed_match_names_each_setting_that_differs() {
     for (flags, changes) in [
         ("--out plain --connect 5", "changed: connect was not set, and is now 5\n"),
         ("--out five --seed 2", "changed: connect was 5, and is now not set; seed was 1, and is now 2\n"),
-        ("--out plain --games 4 --shard 1/2", "changed: games was 2, and is now 4; it is shard 1/1\n"),
-        ("--out plain --engine name=c", "changed: engines 3 was not set, and is now {"),
+        ("--out plain --games 4 --shard 1/2", "changed: it is shard 1/1\n"),
+        ("--out plain --each timemargin=1", "changed: engines 1 timemargin was not set, and is now 1; engines 2"),
     ] {
         refuses(&folder, &format!("{command} {flags} --pgnout new.pgn"), "", changes);
     }

@@ -1,15 +1,15 @@
 //! `fourline check`
 
 use anyhow::Result;
-use fourline_referee::{EngineSpec, conformance};
+use fourline_referee::{CODINGAME_BOARD, EngineSpec, Platform, conformance};
 
 use super::common::{UsageError, Verdict, interrupt_on_ctrl_c, print};
-use crate::Rules;
+use crate::{BoardSize, Rules};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// The engine's dialect [default: detected]
-    #[arg(long, value_parser = ["ugi", "uci", "cfp"])]
+    /// The engine's dialect, or the site that the bot was written for [default: a dialect is detected]
+    #[arg(long, value_parser = ["ugi", "uci", "cfp", "kaggle", "codingame"])]
     proto: Option<String>,
     /// An option to set first; may be repeated
     #[arg(long, value_name = "NAME=VALUE")]
@@ -20,34 +20,46 @@ pub(super) struct Arguments {
     /// Try only what a match needs
     #[arg(long)]
     needed: bool,
-    /// The engine's program and its arguments
+    #[arg(from_global)]
+    board: Option<BoardSize>,
+    /// The engine's program and its arguments, or the words of match, such as cmd=agent.py proto=kaggle
     #[arg(required = true, trailing_var_arg = true, value_name = "CMD")]
     command: Vec<String>,
 }
 
 pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
-    let mut words = vec![format!("cmd={}", arguments.command[0]), format!("timeout={}", arguments.timeout)];
-    words.extend(arguments.command[1..].iter().map(|argument| format!("arg={argument}")));
+    let mut words = vec![format!("timeout={}", arguments.timeout)];
+    if arguments.command.iter().all(|word| word.contains('='))
+        && arguments.command.iter().any(|word| word.starts_with("cmd="))
+    {
+        words.extend_from_slice(&arguments.command);
+    } else {
+        words.push(format!("cmd={}", arguments.command[0]));
+        words.extend(arguments.command[1..].iter().map(|argument| format!("arg={argument}")));
+    }
     words.extend(arguments.proto.iter().map(|proto| format!("proto={proto}")));
     words.extend(arguments.option.iter().map(|option| format!("option.{option}")));
     let spec = EngineSpec::parse(&[], &words).map_err(UsageError::new)?;
+    let has_own_board =
+        spec.platform() == Some(Platform::CodinGame) && arguments.board.is_none() && rules == Rules::STANDARD;
+    let rules = if has_own_board { CODINGAME_BOARD.parse::<BoardSize>()?.into() } else { rules };
 
     let mut passed = 0;
     let mut failed = 0;
     let mut can_play = true;
     let mut part = None;
-    let dialect = conformance::run(&spec, rules, arguments.needed, &interrupt_on_ctrl_c()?, |item, result| {
-        if part.replace(item.is_needed()) != Some(item.is_needed()) {
-            print(if item.is_needed() { "Needed for a match:" } else { "Optional:" })?;
+    let dialect = conformance::run(&spec, rules, arguments.needed, &interrupt_on_ctrl_c()?, |item| {
+        if part.replace(item.is_needed) != Some(item.is_needed) {
+            print(if item.is_needed { "Needed for a match:" } else { "Optional:" })?;
         }
-        *(if result.is_ok() { &mut passed } else { &mut failed }) += 1;
-        can_play &= result.is_ok() || !item.is_needed();
-        Ok(match result {
+        *(if item.result.is_ok() { &mut passed } else { &mut failed }) += 1;
+        can_play &= item.result.is_ok() || !item.is_needed;
+        Ok(match item.result {
             Ok(()) => print(format_args!("ok      {}", item.name)),
             Err(error) => print(format_args!("FAILED  {}: {error:#}", item.name)),
         }?)
     })?;
     print(if can_play { "It can play a match." } else { "It cannot play a match yet." })?;
-    print(format_args!("{passed} of {} checks passed, in the {} dialect", passed + failed, dialect.word()))?;
+    print(format_args!("{passed} of {} checks passed, in the {dialect} dialect", passed + failed))?;
     Ok(Verdict::failed_if(failed > 0))
 }

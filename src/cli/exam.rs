@@ -19,8 +19,8 @@ use crate::{Analyzer, Budget, Exam, ExamStage, Game, Paper, PaperChoice, ReportC
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// The engine, in the words of match: cmd=PATH (default: Fourline) arg=A dir=FOLDER name=N proto=ugi|uci|cfp
-    /// option.X=V st=SECONDS depth=N nodes=N tc=10+0.1 timemargin=MS timeout=SECONDS stderr=FILE. With no limit, it is
+    /// The engine, in the words of match: cmd=PATH (default: Fourline) arg=A dir=FOLDER name=N proto=ugi|uci|cfp|kaggle|codingame
+    /// option.X=V st=SECONDS depth=N nodes=N tc=10+0.1 timemargin=MS timeout=SECONDS memory=MB stderr=FILE. With no limit, it is
     /// asked to move in 10 ms, and may take 5 s
     #[arg(long, required = true, value_name = "KEY=VALUE", num_args = 0.., action = clap::ArgAction::Set)]
     engine: Vec<String>,

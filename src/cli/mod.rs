@@ -10,6 +10,7 @@ mod dataset;
 mod exam;
 mod logging;
 mod manual;
+mod match_openings;
 mod matches;
 mod openings;
 mod play;
@@ -25,6 +26,7 @@ mod solve;
 mod solve_output;
 mod solve_status;
 mod split;
+mod spsa;
 mod stepwise;
 mod verify;
 
@@ -96,6 +98,8 @@ enum Command {
     Match(matches::Arguments),
     /// Show standings and statistics from saved games
     Report(report::Arguments),
+    /// Tune an engine's options by playing it against itself
+    Spsa(spsa::Arguments),
     /// List distinct openings, chosen by their solved value
     Openings(openings::Arguments),
     /// Test another engine's protocol handling
@@ -164,7 +168,11 @@ impl Command {
             Command::Exam(arguments) => arguments.note_files(uses),
             Command::Dataset(arguments) => uses.outputs.extend(arguments.files()),
             Command::Match(arguments) => arguments.note_files(uses),
-            Command::Report(arguments) => uses.inputs.extend(arguments.files.clone()),
+            Command::Report(arguments) => {
+                uses.inputs.extend(arguments.files.clone());
+                uses.outputs.extend(arguments.html.clone());
+            }
+            Command::Spsa(arguments) => arguments.note_files(uses),
             Command::Book(command) => command.note_files(uses),
             _ => {}
         }
@@ -208,6 +216,7 @@ fn run(arguments: Arguments) -> Result<Verdict> {
         Some(Command::Dataset(arguments)) => dataset::run(arguments, rules)?,
         Some(Command::Match(arguments)) => return matches::run(arguments, rules),
         Some(Command::Report(arguments)) => return report::run(arguments),
+        Some(Command::Spsa(arguments)) => return spsa::run(arguments, rules),
         Some(Command::Openings(arguments)) => openings::run(arguments, rules)?,
         Some(Command::Check(arguments)) => return check::run(arguments, rules),
         Some(Command::Book(command)) => book::run(command, rules)?,

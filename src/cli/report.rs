@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use fourline_formats::{csv_row, csv_text, one_line};
-use fourline_referee::{Blunder, BlunderList, Report, Standing};
+use fourline_referee::{Blunder, BlunderList, BlunderLists, Page, Rating, Report, Scoreboard, Standing};
 use fourline_study::exam_files::add_findings;
 use serde_json::json;
 
@@ -19,6 +19,9 @@ pub(super) struct Arguments {
     pub files: Vec<PathBuf>,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
+    /// Write the tournament's page: standings, a crosstable, and every game to replay
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
     /// Solve the games, and show how often each engine keeps the result, and what it should fix
     #[arg(long)]
     blunders: bool,
@@ -42,40 +45,29 @@ pub(super) fn run(arguments: Arguments) -> Result<Verdict> {
     } else {
         Report::default()
     };
+    report.page = arguments.html.as_deref().map(Page::open).transpose()?;
     let progress = progress_bar(None, "games");
     arguments.files.iter().try_for_each(|path| report.add_file(path, || progress.inc(1)))?;
     report.explain_blunders();
     progress.finish_and_clear();
+    ensure!(report.standings.games > 0, "there are no games");
+    report.write_page(sprt)?;
     let Report { standings, blunders, .. } = &report;
-    ensure!(standings.games > 0, "there are no games");
     if report.match_count() > 1 {
         log::warn!("the games are from {} matches with different settings", report.match_count());
     }
-    let test = sprt
-        .map(|sprt| standings.duel(None).map(|tally| (sprt, tally)).context("--sprt needs exactly two engines"))
-        .transpose()?;
-    let mut rated_rows = standings.rows().into_iter().zip(standings.ratings());
+    let scoreboard = report.scoreboard(sprt)?;
     match arguments.format {
         Format::Text => {
-            print(standings.table())?;
-            test.map_or(Ok(()), |(sprt, tally)| print(sprt.summary(tally)))?;
-            standings.remarks().iter().try_for_each(print)?;
+            print_scoreboard(&scoreboard)?;
             blunders.0.iter().try_for_each(|(name, list)| print_blunders(name, list, arguments.details))?;
         }
-        Format::Json => {
-            let engines: Vec<_> =
-                rated_rows.map(|(row, rating)| engine_json(row, rating, blunders.0.get(&row.name))).collect();
-            let sprt = test.map(|(sprt, tally)| json!({"llr": sprt.ratio(tally), "bounds": sprt.bounds(), "verdict": sprt.verdict(tally)}));
-            print(format_args!(
-                "{:#}",
-                json!({"games": standings.games, "distinct_games": standings.distinct_games, "engines": engines, "sprt": sprt})
-            ))?;
-        }
+        Format::Json => print_json(&scoreboard, blunders)?,
         Format::Csv => {
             print(
-                "name,games,wins,draws,losses,score,elo,elo_margin,los,pairs_0,pairs_0.5,pairs_1,pairs_1.5,pairs_2,forfeits,blunders,rating,repeats,kept,kept_low,kept_high",
+                "name,games,wins,draws,losses,score,elo,elo_margin,los,pairs_0,pairs_0.5,pairs_1,pairs_1.5,pairs_2,forfeits,blunders,rating,repeats,kept,kept_low,kept_high,elo_low,elo_high",
             )?;
-            rated_rows.try_for_each(|(row, rating)| {
+            standings.rows().into_iter().zip(standings.ratings()).try_for_each(|(row, rating)| {
                 anyhow::Ok(print(engine_csv(row, rating, blunders.0.get(&row.name))?)?)
             })?;
         }
@@ -83,6 +75,25 @@ pub(super) fn run(arguments: Arguments) -> Result<Verdict> {
     let faults = report.faults();
     faults.iter().for_each(|fault| note(format_args!("error: {fault}")));
     Ok(Verdict::failed_if(!faults.is_empty()))
+}
+
+pub(super) fn print_scoreboard(scoreboard: &Scoreboard) -> std::io::Result<()> {
+    print(scoreboard.table())?;
+    scoreboard.remarks().iter().try_for_each(print)
+}
+
+pub(super) fn print_json(
+    Scoreboard { standings, test, .. }: &Scoreboard,
+    blunders: &BlunderLists,
+) -> std::io::Result<()> {
+    let rated_rows = standings.rows().into_iter().zip(standings.ratings());
+    let engines: Vec<_> = rated_rows.map(|(row, rating)| engine_json(row, rating, blunders.0.get(&row.name))).collect();
+    let sprt =
+        test.map(|(test, _)| json!({"llr": test.ratio, "bounds": test.sprt.bounds(), "verdict": test.verdict()}));
+    print(format_args!(
+        "{:#}",
+        json!({"games": standings.games, "distinct_games": standings.distinct_games, "engines": engines, "sprt": sprt})
+    ))
 }
 
 fn print_blunders(name: &str, list: &BlunderList, is_detailed: bool) -> std::io::Result<()> {
@@ -123,7 +134,7 @@ fn blunders_json(list: &BlunderList) -> serde_json::Value {
 
 fn engine_json(
     Standing { name, tally, forfeits, .. }: &Standing,
-    rating: Option<f64>,
+    rating: Option<Rating>,
     list: Option<&BlunderList>,
 ) -> serde_json::Value {
     let [losses, draws, wins] = tally.games;
@@ -131,13 +142,14 @@ fn engine_json(
     json!({
         "name": name, "games": tally.game_count(), "wins": wins, "draws": draws, "losses": losses, "score": tally.score(),
         "elo": estimate.elo, "elo_margin": estimate.margin, "los": estimate.superiority, "pairs": tally.pairs,
-        "forfeits": forfeits, "accuracy": list.map(blunders_json), "rating": rating,
+        "forfeits": forfeits, "accuracy": list.map(blunders_json), "rating": rating.map(|rating| rating.elo),
+        "elo_interval": estimate.interval, "rating_interval": rating.map(|rating| rating.interval),
     })
 }
 
 fn engine_csv(
     Standing { name, tally, forfeits, .. }: &Standing,
-    rating: Option<f64>,
+    rating: Option<Rating>,
     list: Option<&BlunderList>,
 ) -> Result<String> {
     let [losses, draws, wins] = tally.games;
@@ -148,8 +160,9 @@ fn engine_csv(
     cells.extend([tally.score(), estimate.elo, estimate.margin, estimate.superiority].map(decimal));
     cells.extend(tally.pairs.into_iter().chain([forfeits.values().sum()]).map(|count| count.to_string()));
     cells.push(list.map_or(String::new(), |list| list.blunders.len().to_string()));
-    cells.extend([rating.map_or(String::new(), decimal), tally.repeats.to_string()]);
+    cells.extend([rating.map_or(String::new(), |rating| decimal(rating.elo)), tally.repeats.to_string()]);
     let kept = list.map(BlunderList::kept).and_then(|kept| kept.fraction().zip(kept.interval()));
     cells.extend(kept.map_or([f64::NAN; 3], |(kept, [low, high])| [kept, low, high]).map(decimal));
+    cells.extend(estimate.interval.map(decimal));
     csv_row(cells)
 }

@@ -13,7 +13,8 @@ use super::perft::perft_report;
 use super::{Dialect, Setup, advice, options};
 use crate::classic::{ForbiddenTable, pattern_score};
 use crate::{
-    Bounds, Budget, Game, Limits, Notation, Outcome, ParseError, Player, Position, Question, State, StopToken,
+    Bounds, Budget, Game, Limits, Notation, Outcome, ParseError, Player, Position, Question, SearchReport, State,
+    StopToken,
 };
 
 /// Why a command gave no reply.
@@ -145,11 +146,12 @@ impl<'a, 'b> Interpreter<'a, 'b> {
             Command::Position(text) => {
                 self.setup.game = None;
                 self.setup.rule_options.rules()?;
-                self.setup.game = Some(self.read_position(&text?)?);
+                self.setup.game = Some(self.allowed(self.read_position(&text?)?)?);
             }
             Command::Moves(text) => {
-                let Some(game) = &mut self.setup.game else { return Err(self.setup.why_no_game()) };
+                let mut game = self.setup.game.clone().ok_or_else(|| self.setup.why_no_game())?;
                 game.play_text(&text, self.setup.dialect.numbering()).map_err(|error| error.to_string())?;
+                self.setup.game = Some(self.allowed(game)?);
             }
             Command::Undo(plies) => {
                 let Some(game) = &mut self.setup.game else { return Err(self.setup.why_no_game()) };
@@ -178,6 +180,16 @@ impl<'a, 'b> Interpreter<'a, 'b> {
         game.map_err(|error| error.to_string())
     }
 
+    fn allowed(&self, game: Game) -> Result<Game, String> {
+        let is_allowed = !game.is_swapped() || self.setup.engine.has_swap_rule();
+        is_allowed.then_some(game).ok_or_else(|| "the move swap needs the option Swap".to_owned())
+    }
+
+    /// Who has the discs of `side`. Clocks and queries go by the players, who change sides in a swap.
+    fn player_of(&self, side: Player) -> Player {
+        self.setup.game.as_ref().map_or(side, |game| game.player_of(side))
+    }
+
     fn state(&self) -> Result<State, String> {
         Ok(*self.setup.game.as_ref().ok_or_else(|| self.setup.why_no_game())?.state())
     }
@@ -202,9 +214,14 @@ impl<'a, 'b> Interpreter<'a, 'b> {
     fn answer(&self, query: Query) -> String {
         let state = self.state().ok();
         match query {
-            Query::FirstPlayersTurn => state.is_none_or(|state| state.side_to_move() == Player::First).to_string(),
+            Query::FirstPlayersTurn => {
+                state.is_none_or(|state| self.player_of(state.side_to_move()) == Player::First).to_string()
+            }
             Query::GameOver => state.is_none_or(|state| state.outcome().is_some()).to_string(),
-            Query::Result => state.and_then(|state| state.outcome()).map_or("none", Outcome::word).to_owned(),
+            Query::Result => match state.and_then(|state| state.outcome()) {
+                Some(Outcome::Win(side)) => Outcome::Win(self.player_of(side)).word().to_owned(),
+                outcome => outcome.map_or("none", Outcome::word).to_owned(),
+            },
         }
     }
 
@@ -232,7 +249,8 @@ impl<'a, 'b> Interpreter<'a, 'b> {
     /// Gives what follows `bestmove`.
     fn search(&mut self, go: &Go, is_pondering: bool, start: Instant, stop: &StopToken) -> io::Result<Option<String>> {
         let Ok(state) = self.state() else { return Ok(None) };
-        let mut limits = if is_pondering { Limits::default().infinite() } else { go.limits(state.side_to_move()) };
+        let mut limits =
+            if is_pondering { Limits::default().infinite() } else { go.limits(self.player_of(state.side_to_move())) };
         let mut fault = go.fault.clone();
         let read_move = |word: &String| {
             let complain =
@@ -261,7 +279,13 @@ impl<'a, 'b> Interpreter<'a, 'b> {
         });
         let shown = if self.setup.ponders && self.setup.dialect.names_expected_reply() { 2 } else { 1 };
         let write = |moves: &[usize]| state.write_moves(&moves[..moves.len().min(shown)], notation).join(" ponder ");
-        written.map(|()| report.map(|report| write(report.lines()[0].moves())))
+        let may_swap = self.setup.engine.has_swap_rule()
+            && go.search_moves.is_none()
+            && self.setup.game.as_ref().is_some_and(Game::can_swap);
+        let answer = |report: SearchReport| {
+            if may_swap && report.favours_swap() { Game::SWAP.to_owned() } else { write(report.lines()[0].moves()) }
+        };
+        written.map(|()| report.map(answer))
     }
 
     /// Runs a command that gives an exact answer, or none if it is stopped.

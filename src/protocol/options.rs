@@ -65,7 +65,7 @@ const fn variant(name: &'static str) -> EngineOption {
     EngineOption { name, kind: Kind::Combo { choices: &Rules::GAME_NAMES, default, apply } }
 }
 
-pub(super) const OPTIONS: [EngineOption; 17] = [
+pub(super) const OPTIONS: [EngineOption; 18] = [
     spin("Hash", [DEFAULT_MEGABYTES as i64, 1, MAX_MEGABYTES as i64], |setup, megabytes| {
         Ok(setup.engine.set_hash(megabytes as usize)?)
     }),
@@ -122,6 +122,10 @@ pub(super) const OPTIONS: [EngineOption; 17] = [
         setup.start_game();
         Ok(())
     }),
+    EngineOption {
+        name: "Swap",
+        kind: Kind::Check { default: false, apply: |setup, is_on| setup.engine.set_swap_rule(is_on) },
+    },
     EngineOption {
         name: "Notation",
         kind: Kind::Combo {

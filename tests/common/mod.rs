@@ -93,6 +93,18 @@ impl Folder {
     }
 }
 
+/// Runs shell commands with `fourline` on the path and the scripts in `$SCRIPTS`.
+pub fn shell(folder: &Folder, script: &str) -> Finished {
+    let path = format!("{}:{}", Path::new(PROGRAM).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let mut command = Command::new("bash");
+    command.args(["-euo", "pipefail", "-c", script]).current_dir(folder.path("")).env("PATH", path);
+    command
+        .env("SCRIPTS", concat!(env!("CARGO_MANIFEST_DIR"), "/scripts"))
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    finish(command.spawn().unwrap())
+}
+
 pub fn mock_program() -> String {
     let path =
         Path::new(PROGRAM).with_file_name("examples").join(format!("mock_engine{}", std::env::consts::EXE_SUFFIX));

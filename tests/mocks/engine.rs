@@ -82,6 +82,11 @@ fn answer(command: &str, fault: &str) -> io::Result<()> {
         ("go", "claims-draw") => println!("response draw\nresult 1/2-1/2\nbestmove a"),
         // Only the first `go` of all goes unanswered, and it leaves a file to say that it has come.
         ("go", "waits") if File::create_new("waiting").is_err() => println!("bestmove a"),
+        ("go", "stutters") => {
+            println!("bestmove a");
+            std::thread::sleep(std::time::Duration::from_millis(50));
+            println!("bestmove b");
+        }
         ("setoption", "deaf") => hang(),
         _ => {}
     }

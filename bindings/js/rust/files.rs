@@ -3,7 +3,8 @@
 use std::fmt::Display;
 use std::io::Cursor;
 
-use fourline::{Game, ParseError};
+use fourline::{Game, ParseError, Rules};
+use fourline_core::text::Numbering;
 use fourline_formats::{Details, Entry, Input, ReadFlags, ReadOptions, read_played_games};
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
@@ -64,7 +65,8 @@ impl GameEntry {
     fn new(game: &Game, details: Details) -> Result<GameEntry, ParseError> {
         let variations = details.variations.games(game)?;
         Ok(GameEntry {
-            text: game.to_string(),
+            // The details go by the sides, so a swap need not be shown.
+            text: game.packed_as(Rules::STANDARD, Numbering::FromOne),
             players: details.players.map(Into::into),
             ending: details
                 .ending

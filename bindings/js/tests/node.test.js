@@ -226,6 +226,12 @@ test("PGN reads back with its players, its ending, its opening and its variation
   }
 });
 
+test("after a swap, a game's players and its winner go by the sides", async () => {
+  const [read] = await readGames('[White "began"]\n[Black "swapped"]\n[Result "0-1"]\n\n1. d1 swap 2. a1 d2 0-1\n');
+  assert.deepEqual([read.game, read.players], [new Game("414"), ["swapped", "began"]]);
+  assert.deepEqual([read.ending.winner, read.openingPlies], [1, 1]);
+});
+
 test("a best line follows the moves that it is given for as long as they are best", async () => {
   assert.deepEqual(await analyzer.bestLine("4455", { through: [5, 2] }), [5, 2, 6]);
   const line = await analyzer.bestLine("4453", { through: [6, 15] });

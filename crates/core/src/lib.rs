@@ -31,8 +31,8 @@ mod sys;
 mod tactics;
 
 pub use analysis::{
-    Analysis, Analyzer, Grade, Grades, MoveReview, OpeningChoice, Openings, OpeningsError, Oversight, Progress, Review,
-    Share,
+    Analysis, Analyzer, FairOpenings, Grade, Grades, MoveReview, OpeningChoice, Openings, OpeningsError, Oversight,
+    Progress, Review, Share,
 };
 pub use book::{Book, BookError};
 pub use book_builder::{BookBuilder, BuildError};

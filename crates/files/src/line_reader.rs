@@ -35,6 +35,10 @@ impl<R: BufRead> LineReader<R> {
         LineReader { reader, is_within_line: false, after_carriage_return: false }
     }
 
+    pub fn get_mut(&mut self) -> &mut R {
+        &mut self.reader
+    }
+
     /// Offers `take` each whole line of the bytes that come next, without a copy, until it returns false for one.
     pub fn take_lines_while(&mut self, mut take: impl FnMut(&[u8]) -> bool) -> io::Result<()> {
         let bytes = self.reader.fill_buf()?;

@@ -16,7 +16,7 @@ pub struct Claims {
     pub moves: Option<Vec<Option<i32>>>,
 }
 
-/// What a file may say about a game besides its moves.
+/// What a file may say about a game besides its moves. The players and the result go by the sides, also after a swap.
 #[derive(Clone, Default)]
 pub struct Details {
     pub players: Option<[String; 2]>,
@@ -61,8 +61,12 @@ impl Entry {
         Entry::new("-", Err(cause.to_string()))
     }
 
-    /// For a game that a file has in a form of its own.
-    pub(super) fn of_game(game: Game, details: Details, conventions: &Conventions) -> Entry {
+    /// For a game that a file has in a form of its own. There, the first player is whoever began.
+    pub(super) fn of_game(game: Game, mut details: Details, conventions: &Conventions) -> Entry {
+        if game.is_swapped() {
+            details.players.iter_mut().for_each(|players| players.reverse());
+            details.ending.iter_mut().for_each(|(outcome, _)| *outcome = across_swap(&game, *outcome));
+        }
         let stated = details.ending.as_ref().map(|(outcome, _)| *outcome);
         let is_for_rules = || conventions.check(game.state().rules()).map_err(|error| error.to_string());
         let checked = check_result(&game, stated).and_then(|()| is_for_rules());
@@ -71,7 +75,12 @@ impl Entry {
     }
 }
 
-/// Fails if the moves end the game with another result than the `stated` one.
+/// Turns an outcome for the sides into that for the players, or the other way round.
+pub fn across_swap(game: &Game, outcome: Outcome) -> Outcome {
+    outcome.winner().map_or(outcome, |winner| Outcome::Win(game.player_of(winner)))
+}
+
+/// Fails if the moves end the game with another result for the sides than the `stated` one.
 pub fn check_result(game: &Game, stated: Option<Outcome>) -> Result<(), String> {
     match game.state().outcome().zip(stated) {
         Some((shown, stated)) if shown != stated => {

@@ -14,7 +14,7 @@ mod tests;
 
 pub use answer::{Answer, proved_number};
 pub use answer_table::AnswerTable;
-pub use entry::{Claims, Details, Entry, KeptField, check_result};
+pub use entry::{Claims, Details, Entry, KeptField, across_swap, check_result};
 pub use fourline_core::text::one_line;
 pub use options::{FieldChoice, ReadFlags, ReadOptions, Scores};
 pub use played::read_played_games;
@@ -30,7 +30,7 @@ pub fn csv_row<T: AsRef<[u8]>>(cells: impl IntoIterator<Item = T>) -> anyhow::Re
 
 /// Users' text for a CSV cell. A spreadsheet would run it if it began like a formula, and a terminal would obey an escape.
 pub fn csv_text(text: &str) -> String {
-    let text = text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\r' | '\t'), " ");
+    let text = fourline_core::text::harmless(text, ' ', &['\n', '\r', '\t']);
     let is_formula =
         text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !text.parse::<f64>().is_ok_and(f64::is_finite);
     if is_formula { format!("'{text}") } else { text }

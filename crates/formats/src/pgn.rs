@@ -1,7 +1,7 @@
 //! Games as PGN, in Cute Chess's style, and what the tags and comments of any PGN say.
 
 use fourline_core::text::pgn::{PgnGame, PgnText};
-use fourline_core::{Game, Notation, Outcome, Player, State};
+use fourline_core::{Game, Notation, Outcome, State};
 
 use super::entry::{Details, Entry, KeptField};
 use super::record::{GameResult, MoveInfo};
@@ -12,7 +12,8 @@ const RESULTS: [(GameResult, &str); 3] =
 /// What is said of a move that was imposed.
 pub const OPENING_COMMENT: &str = "book";
 
-/// All that a PGN says beside a game's moves. A tag with no value is written as unknown.
+/// All that a PGN says beside a game's moves. A tag with no value is written as unknown. The first player is
+/// whoever began, and a swap counts as a move.
 #[derive(Default)]
 pub struct Annotations {
     pub event: Option<String>,
@@ -22,6 +23,7 @@ pub struct Annotations {
     pub players: Option<[String; 2]>,
     pub outcome: Option<Outcome>,
     pub termination: Option<String>,
+    pub has_swap_rule: bool,
     /// One for each move, or for each of the first few.
     pub comments: Vec<String>,
     /// Other games from the same start.
@@ -33,9 +35,9 @@ impl Annotations {
         let mut text = self.tags(game.start());
         let moves_a_line = if self.comments.is_empty() { 8 } else { 2 };
         let mut needs_number = true;
-        for (index, (state, choice)) in game.played().enumerate() {
+        for (index, word) in game.written(Notation::Drop).iter().enumerate() {
             text.push(if index % moves_a_line == 0 { '\n' } else { ' ' });
-            text += &write_move(&state, choice, needs_number);
+            text += &numbered(game, index, word, needs_number);
             text.extend(self.comments.get(index).map(|comment| format!(" {{{comment}}}")));
 
             let variations = self.variations.iter().filter(|variation| branching_point(game, variation) == Some(index));
@@ -67,31 +69,33 @@ impl Annotations {
             tags.extend([("SetUp", "1".to_owned()), ("FEN", start.reserve_fen())]);
         }
         tags.extend(rules.board().unusual_connect().map(|length| ("Connect", length.to_string())));
+        tags.extend(self.has_swap_rule.then(|| ("Swap", "1".to_owned())));
         tags.extend(self.termination.clone().map(|reason| ("Termination", reason)));
         let escape = |value: &str| one_line(value).replace('\\', "\\\\").replace('"', "\\\"");
         tags.iter().map(|(name, value)| format!("[{name} \"{}\"]\n", escape(value))).collect()
     }
 }
 
-/// The first player's move always has its number.
-fn write_move(state: &State, choice: usize, needs_number: bool) -> String {
-    let number = match state.side_to_move() {
-        Player::First => format!("{}. ", state.plies() / 2 + 1),
-        Player::Second if needs_number => format!("{}... ", state.plies() / 2 + 1),
-        Player::Second => String::new(),
-    };
-    number + &state.write_move(choice, Notation::Drop)
+/// The `word` for the move of `game` at `index`. The first player's move always has its number.
+fn numbered(game: &Game, index: usize, word: &str, needs_number: bool) -> String {
+    let plies = game.start().plies() as usize + index;
+    match plies % 2 {
+        0 => format!("{}. {word}", plies / 2 + 1),
+        _ if needs_number => format!("{}... {word}", plies / 2 + 1),
+        _ => word.to_owned(),
+    }
 }
 
 /// The index of the move of `game` that `variation` replaces. One that only goes further repeats the last move.
 fn branching_point(game: &Game, variation: &Game) -> Option<usize> {
-    let shared = game.moves().iter().zip(variation.moves()).take_while(|(one, other)| one == other).count();
-    (shared < variation.moves().len()).then(|| shared.min(game.moves().len().saturating_sub(1)))
+    let [played, instead] = [game, variation].map(|game| game.written(Notation::Drop));
+    let shared = played.iter().zip(&instead).take_while(|(one, other)| one == other).count();
+    (shared < instead.len()).then(|| shared.min(played.len().saturating_sub(1)))
 }
 
 fn write_variation(variation: &Game, first: usize) -> String {
-    let moves = variation.played().enumerate().skip(first);
-    let moves: Vec<String> = moves.map(|(index, (state, choice))| write_move(&state, choice, index == first)).collect();
+    let moves = variation.written(Notation::Drop).into_iter().enumerate().skip(first);
+    let moves: Vec<String> = moves.map(|(index, word)| numbered(variation, index, &word, index == first)).collect();
     format!(" ({})", moves.join(" "))
 }
 
@@ -128,10 +132,15 @@ pub(crate) fn read_entry(text: &PgnText, ReadOptions { conventions, .. }: &ReadO
     };
     let name = |tag: &str| tags.get(tag).filter(|name| *name != "?").cloned();
     let result = RESULTS.iter().find(|(_, text)| tags.get("result").is_some_and(|result| result == text));
+    let has_swap_rule = (game.is_swapped() || tags.contains_key("swap")) && game.start().plies() == 0;
     let details = Details {
         players: name("white").zip(name("black")).map(Into::into),
         ending: result.map(|&(result, _)| (result.into(), name("termination").unwrap_or_default())),
-        opening_plies: comments.iter().take_while(|comment| *comment == OPENING_COMMENT).count(),
+        opening_plies: comments
+            .iter()
+            .take_while(|comment| *comment == OPENING_COMMENT)
+            .count()
+            .max(has_swap_rule.into()),
         move_info: comments.iter().map(|comment| read_comment(comment)).collect(),
         saved: None,
         variations,

@@ -10,7 +10,8 @@ use serde_json::{Map, Value};
 
 use super::entry::{Details, Entry};
 
-pub const VERSION: u32 = 1;
+/// The latest version. Only a game under the swap rule needs it, and any other is written as version 1.
+pub const VERSION: u32 = 2;
 
 /// The moves of a game, and what they were played on.
 #[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
@@ -25,8 +26,19 @@ pub struct Moves {
     /// A FEN, if the game did not begin on an empty board.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     start: Option<String>,
-    /// Columns, or cells, from 1.
-    moves: Vec<usize>,
+    /// Whether the swap rule applied.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub swap: bool,
+    moves: Vec<Move>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase", expecting = "a move must be a number from 1, or \"swap\"")]
+enum Move {
+    Swap,
+    /// A column, or a cell, from 1.
+    #[serde(untagged)]
+    Disc(usize),
 }
 
 fn standard_game() -> String {
@@ -38,7 +50,11 @@ fn standard_board() -> String {
 }
 
 impl Moves {
-    pub fn of(history: &Game) -> Moves {
+    pub fn of(history: &Game, has_swap_rule: bool) -> Moves {
+        let mut moves: Vec<Move> = history.moves().iter().map(|choice| Move::Disc(choice + 1)).collect();
+        if history.is_swapped() {
+            moves.insert(1, Move::Swap);
+        }
         let start = history.start();
         let rules = history.start().rules();
         Moves {
@@ -46,12 +62,24 @@ impl Moves {
             board: rules.board_name(),
             connect: rules.board().unusual_connect(),
             start: (start.plies() > 0).then(|| start.fen_for(start.rules())),
-            moves: history.moves().iter().map(|choice| choice + 1).collect(),
+            swap: has_swap_rule || history.is_swapped(),
+            moves,
         }
     }
 
+    /// The earliest version of the format that can hold the game.
+    pub fn version(&self) -> u32 {
+        if self.swap { VERSION } else { 1 }
+    }
+
+    /// How many discs were played.
     pub fn count(&self) -> usize {
-        self.moves.len()
+        self.moves.iter().filter(|&&played| played != Move::Swap).count()
+    }
+
+    /// How many discs are not to be judged, if so many came from an opening. Under the swap rule, the first is meant to be even.
+    pub fn unjudged(&self, opening_plies: usize) -> usize {
+        opening_plies.max(usize::from(self.swap && self.start.is_none()))
     }
 
     pub fn history(&self) -> Result<Game> {
@@ -60,8 +88,13 @@ impl Moves {
             rules => rules.with_context(|| format!("unknown variant {:?}", self.variant))?,
         };
         let mut history = Game::parse(rules, self.start.as_deref().unwrap_or_default())?;
-        for (index, number) in self.moves.iter().enumerate() {
-            history.play(number.wrapping_sub(1)).with_context(|| format!("move {}, '{number}'", index + 1))?;
+        for (index, &played) in self.moves.iter().enumerate() {
+            match played {
+                Move::Swap => history.swap().with_context(|| format!("move {}", index + 1))?,
+                Move::Disc(number) => {
+                    history.play(number.wrapping_sub(1)).with_context(|| format!("move {}, '{number}'", index + 1))?
+                }
+            }
         }
         Ok(history)
     }
@@ -100,7 +133,7 @@ impl From<GameResult> for Outcome {
 pub struct MoveInfo {
     /// As the referee measured it.
     pub ms: f64,
-    /// As the engine wrote it: `cp 35` or `mate -3`.
+    /// Such as `cp 35`, or `mate -4`, which counts plies.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -109,14 +142,21 @@ pub struct MoveInfo {
     pub nodes: Option<u64>,
 }
 
-pub fn current_version() -> u32 {
-    VERSION
+impl MoveInfo {
+    /// For a move that took so long.
+    pub fn after(time: std::time::Duration) -> MoveInfo {
+        MoveInfo { ms: time.as_micros() as f64 / 1e3, ..MoveInfo::default() }
+    }
+}
+
+pub fn first_version() -> u32 {
+    1
 }
 
 /// A game from `fourline play`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SavedGame {
-    #[serde(default = "current_version")]
+    #[serde(default = "first_version")]
     pub version: u32,
     #[serde(flatten)]
     pub moves: Moves,
@@ -133,7 +173,7 @@ pub fn begins_record(line: &str) -> bool {
 /// Whether an object with a list of moves is in one of our formats. `value` gives a field as it is written.
 pub(super) fn is_ours<'a>(value: impl Fn(&str) -> Option<&'a str>) -> bool {
     let Some(version) = value("version") else { return false };
-    version.parse::<u64>().is_ok_and(|version| version > u64::from(VERSION))
+    version.parse::<u64>().is_ok_and(|version| version > 1)
         || ["variant", "p1", "side"].iter().any(|name| value(name).is_some())
 }
 
@@ -176,8 +216,12 @@ pub(super) fn read_entry(text: &str, conventions: &Conventions) -> Entry {
         saved: SavedGame,
     }
     let read = || {
-        let EitherForm { p1, p2, result, reason, opening_plies, move_info, saved } = parse(text)?;
+        let EitherForm { p1, p2, result, reason, opening_plies, mut move_info, saved } = parse(text)?;
         let game = saved.moves.history()?;
+        let opening_plies = saved.moves.unjudged(opening_plies);
+        if game.is_swapped() && move_info.len() > 1 {
+            move_info.remove(1);
+        }
         let players = p1.zip(p2).map(Into::into);
         let ending = result.map(|result| (result.into(), reason));
         anyhow::Ok(Entry::of_game(

@@ -44,7 +44,8 @@ impl SavedGameFile {
 
 /// The game in `text`, which must hold nothing that a new saved game has no place for.
 fn only_saved_game(text: &str) -> Result<Game> {
-    const FIELDS: [&str; 9] = ["version", "variant", "board", "connect", "start", "moves", "side", "level", "strategy"];
+    const FIELDS: [&str; 10] =
+        ["version", "variant", "board", "connect", "start", "swap", "moves", "side", "level", "strategy"];
     let mut objects = serde_json::Deserializer::from_str(text).into_iter::<Map<String, Value>>();
     let Some(Ok(object)) = objects.next() else { bail!("it is not a saved game, or has something before one") };
     ensure!(object.get("side").is_some_and(Value::is_string), "it is not a saved game");

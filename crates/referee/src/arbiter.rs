@@ -2,116 +2,37 @@
 
 use std::time::Duration;
 
-use fourline_core::Dialect;
-use fourline_core::text::quoted;
-use fourline_core::{Game, Outcome, Player, Rules, State, StopToken};
-use fourline_formats::one_line;
+use fourline_core::{Game, Outcome, Player, StopToken};
+use fourline_formats::across_swap;
 use fourline_formats::record::MoveInfo;
 
-use super::EngineSpec;
-use super::client::{Client, Clocks, NotReady};
-use super::process::Silence;
+use super::client::Clocks;
+use super::pause::repeat_if_paused;
+use super::seat::{Forfeit, Halt, ILLEGAL_MOVE, Seat};
 use super::spec::Clock;
-
-/// The reason for a forfeit by an engine that has exited.
-pub(super) const CRASH: &str = "crash";
-
-/// A place for one engine. Its process lasts from game to game, until it misbehaves.
-pub(super) struct Seat<'a> {
-    pub spec: &'a EngineSpec,
-    pub name: &'a str,
-    pub dialect: Dialect,
-    pub client: Option<Client<'a>>,
-}
-
-pub(super) struct Forfeit {
-    pub player: Player,
-    pub reason: &'static str,
-    pub detail: String,
-}
-
-/// Why a game did not reach its end.
-pub(super) enum Halt {
-    Forfeit(Forfeit),
-    /// Not the fault of either engine, so the game has no result.
-    Referee(anyhow::Error),
-}
 
 /// A game under way.
 pub(super) struct Scoresheet {
-    pub number: u64,
     pub history: Game,
+    /// For each move, and for a swap.
     pub move_info: Vec<Option<MoveInfo>>,
 }
 
-impl Scoresheet {
-    pub fn new(number: u64, opening: &Game) -> Scoresheet {
-        Scoresheet { number, history: opening.clone(), move_info: vec![None; opening.moves().len()] }
-    }
+/// How a game ended. The first player is whoever began it.
+pub(super) struct Ending {
+    pub outcome: Outcome,
+    pub forfeit: Option<Forfeit>,
 }
 
-fn reason_for(silence: &Silence, was_timed: bool) -> &'static str {
-    match silence {
-        Silence::Exited => CRASH,
-        _ if was_timed => "time forfeit",
-        _ => "hang",
-    }
+/// What a game starts from.
+pub(super) struct Start<'a> {
+    pub number: u64,
+    pub opening: &'a Game,
+    /// For engines that have a `Seed` option.
+    pub seed: Option<u32>,
 }
 
-impl Seat<'_> {
-    /// Starts the engine if need be, and begins a new game.
-    pub fn prepare(
-        &mut self,
-        player: Player,
-        (number, rules): (u64, Rules),
-        seed: Option<u32>,
-        interrupt: &StopToken,
-    ) -> Result<(), Halt> {
-        let label = format!("game {number}, {}", one_line(self.name));
-        let begin = |client: &mut Client| {
-            client.process.label.clone_from(&label);
-            client.new_game(seed)
-        };
-        // An engine that failed after its last game had ended has not yet failed in this one.
-        if self.client.as_mut().is_some_and(|client| begin(client).is_ok()) {
-            return Ok(());
-        }
-        self.client = None;
-        let client = Client::start(self.spec, self.dialect, rules, interrupt).map_err(|error| match error.downcast() {
-            Ok(NotReady { silence, detail }) => {
-                Halt::Forfeit(Forfeit { player, reason: reason_for(&silence, false), detail })
-            }
-            Err(error) => Halt::Referee(error),
-        });
-        begin(self.client.insert(client?)).map_err(|silence| self.silent(player, &silence, false, "for a new game"))
-    }
-
-    /// The word after `bestmove`.
-    pub fn ask(&mut self, history: &Game, clocks: &Clocks) -> Result<(String, MoveInfo), Halt> {
-        let was_timed = self.spec.tc.is_some() || self.spec.move_time().is_some();
-        let answer =
-            self.client.as_mut().ok_or(Silence::Exited).and_then(|client| client.ask(history, self.spec, clocks));
-        answer.map_err(|silence| self.silent(history.state().side_to_move(), &silence, was_timed, "for a move"))
-    }
-
-    /// The legal move that such a word names, or why it names none.
-    pub fn read_move(&self, state: &State, word: &str) -> Result<usize, String> {
-        let read = state.read_move(word, self.dialect.numbering());
-        read.map(|(choice, _)| choice).map_err(|cause| format!("{}: {cause}", quoted(word)))
-    }
-
-    fn silent(&mut self, player: Player, silence: &Silence, was_timed: bool, task: &str) -> Halt {
-        self.forfeit(player, reason_for(silence, was_timed), &format!("{silence} when asked {task}"), Some(silence))
-    }
-
-    /// Also ends the engine.
-    fn forfeit(&mut self, player: Player, reason: &'static str, cause: &str, silence: Option<&Silence>) -> Halt {
-        let last_words = self.client.take().map_or(String::new(), |mut client| client.process.last_words(silence));
-        Halt::Forfeit(Forfeit { player, reason, detail: format!("{cause}{last_words}") })
-    }
-}
-
-/// The time that each side is given, at the start and again after each period.
+/// The time that each player is given, at the start and again after each period.
 fn periods(controls: [Option<Clock>; 2]) -> [Duration; 2] {
     controls.map(|clock| Duration::from_secs_f64(clock.map_or(0.0, |clock| clock.seconds)))
 }
@@ -126,41 +47,72 @@ pub(super) fn clocks_at_start(controls: [Option<Clock>; 2]) -> Clocks {
     Clocks { left, increments, moves_to_go: told[0].and_then(|clock| clock.moves) }
 }
 
-/// Plays on from the sheet's moves. After an interruption the result means nothing.
+/// Plays a whole game, and shows `watch` each position. `None` if it was interrupted.
 pub(super) fn play(
-    sheet: &mut Scoresheet,
-    seats: [&mut Seat; 2],
-    seed: Option<u32>,
+    start: &Start,
+    [first, second]: [&mut Seat; 2],
     interrupt: &StopToken,
+    watch: &dyn Fn(&Game),
+) -> Option<anyhow::Result<(Scoresheet, Ending)>> {
+    let opening = start.opening;
+    let blank = || Scoresheet { history: opening.clone(), move_info: vec![None; opening.moves().len()] };
+    let mut sheet = blank();
+    let played = repeat_if_paused(|| {
+        sheet = blank();
+        play_moves(&mut sheet, start, [first, second], interrupt, watch)
+    });
+    first.leave_game();
+    second.leave_game();
+    let ending = match played {
+        Ok(outcome) => Ending { outcome: across_swap(&sheet.history, outcome), forfeit: None },
+        Err(_) if interrupt.is_stopped() => return None,
+        Err(Halt::Referee(error)) => {
+            return Some(Err(error.context(format!("the match stopped, and game {} has no result", start.number))));
+        }
+        Err(Halt::Forfeit(forfeit)) => {
+            Ending { outcome: Outcome::Win(forfeit.player.opponent()), forfeit: Some(forfeit) }
+        }
+    };
+    Some(Ok((sheet, ending)))
+}
+
+fn play_moves(
+    Scoresheet { history, move_info }: &mut Scoresheet,
+    start: &Start,
+    seats: [&mut Seat; 2],
+    interrupt: &StopToken,
+    watch: &dyn Fn(&Game),
 ) -> Result<Outcome, Halt> {
-    let Scoresheet { number, history, move_info } = sheet;
     for player in [Player::First, Player::Second] {
-        let seed = seed.map(|seed| seed ^ player.index() as u32);
-        seats[player.index()].prepare(player, (*number, history.state().rules()), seed, interrupt)?;
+        let seed = start.seed.map(|seed| seed ^ player.index() as u32);
+        seats[player.index()].prepare(player, start.number, seed, interrupt)?;
     }
-    let controls = [seats[0].spec.tc, seats[1].spec.tc];
+    let controls = [seats[0].contestant.spec.tc, seats[1].contestant.spec.tc];
     let mut clocks = clocks_at_start(controls);
     let mut moves_made = [0, 0];
     loop {
-        let state = *history.state();
-        if let Some(outcome) = state.outcome() {
+        watch(history);
+        if let Some(outcome) = history.state().outcome() {
             return Ok(outcome);
         }
-        let player = state.side_to_move();
-        let side = state.side_to_move().index();
-        let seat = &mut *seats[side];
-        clocks.moves_to_go = controls[side].and_then(|clock| clock.moves).map(|moves| moves - moves_made[side] % moves);
+        let player = history.player_of(history.state().side_to_move());
+        let mover = player.index();
+        let seat = &mut *seats[mover];
+        clocks.moves_to_go =
+            controls[mover].and_then(|clock| clock.moves).map(|moves| moves - moves_made[mover] % moves);
         let (word, info) = seat.ask(history, &clocks)?;
-        let choice =
-            seat.read_move(&state, &word).map_err(|cause| seat.forfeit(player, "illegal move", &cause, None))?;
-        history.play(choice).map_err(|cause| Halt::Referee(cause.into()))?;
+        seat.play(history, &word).map_err(|cause| seat.forfeit(player, ILLEGAL_MOVE, &cause, None))?;
 
         let used = Duration::from_secs_f64(info.ms / 1e3);
         move_info.push(Some(info));
-        moves_made[side] += 1;
-        if controls[side].is_some() {
-            let new_period = if clocks.moves_to_go == Some(1) { periods(controls)[side] } else { Duration::ZERO };
-            clocks.left[side] = clocks.left[side].saturating_sub(used) + clocks.increments[side] + new_period;
+        moves_made[mover] += 1;
+        if let Some(control) = controls[mover] {
+            let (left, increment) = (clocks.left[mover], clocks.increments[mover]);
+            let new_period = if clocks.moves_to_go == Some(1) { periods(controls)[mover] } else { Duration::ZERO };
+            clocks.left[mover] = match control.is_delay {
+                true => left.saturating_sub(used.saturating_sub(increment)),
+                false => left.saturating_sub(used) + increment + new_period,
+            };
         }
     }
 }

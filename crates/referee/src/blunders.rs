@@ -40,11 +40,13 @@ impl BlunderLists {
     pub(super) fn add(&mut self, record: &GameRecord, number: u64, analysis: &mut Analysis) -> Result<()> {
         let mut game = record.moves.history()?;
         // The opening is left out, since its positions are the slowest to solve.
-        let start = game.states().get(record.opening_plies).unwrap_or(game.state());
-        let chosen = Game::from_moves(start, game.moves().iter().copied().skip(record.opening_plies))?;
+        let opening_plies = record.moves.unjudged(record.opening_plies);
+        let players = if game.is_swapped() { [&record.p2, &record.p1] } else { [&record.p1, &record.p2] };
+        let start = game.states().get(opening_plies).unwrap_or(game.state());
+        let chosen = Game::from_moves(start, game.moves().iter().copied().skip(opening_plies))?;
         for review in analysis.review(&chosen, Question::WDL).iter().rev() {
             game.undo();
-            let name = [&record.p1, &record.p2][review.player().index()];
+            let name = players[review.player().index()];
             let list = self.0.entry(name.clone()).or_default();
             list.moves += 1;
             list.unproven += u64::from(review.results().is_none());

@@ -8,10 +8,10 @@ use fourline_core::text::quoted;
 use fourline_core::{BoardSize, Game, Notation, Rules, StopToken};
 use fourline_formats::record::MoveInfo;
 
-use super::EngineSpec;
 use super::listing::{Listing, after_words};
 use super::process::{Process, Silence};
-use super::spec::option_key;
+use super::spec::{Platform, option_key};
+use super::{EngineSpec, MatchRules};
 
 pub(super) struct Client<'a> {
     pub spec: &'a EngineSpec,
@@ -19,6 +19,9 @@ pub(super) struct Client<'a> {
     pub process: Process,
     pub listing: Listing,
     rules: Rules,
+    has_swap_rule: bool,
+    /// Whether an `isready` has followed its last move, and is still to be answered.
+    is_pinged: bool,
 }
 
 /// Both clocks as an engine is told them, by player.
@@ -27,6 +30,15 @@ pub(super) struct Clocks {
     pub left: [Duration; 2],
     pub increments: [Duration; 2],
     pub moves_to_go: Option<u32>,
+}
+
+impl Clocks {
+    /// How long the referee waits for the next move of a game.
+    pub fn time_for_move(&self, history: &Game, spec: &EngineSpec) -> Duration {
+        let mover = history.player_of(history.state().side_to_move()).index();
+        let clock = spec.tc.map(|clock| self.left[mover] + self.increments[mover] * u32::from(clock.is_delay));
+        clock.or(spec.move_time()).map_or(spec.move_timeout(), |time| time + spec.margin(clock.is_none()))
+    }
 }
 
 const VARIANT_OPTIONS: [&str; 2] = ["UCI_Variant", "UGI_Variant"];
@@ -39,18 +51,21 @@ pub(super) struct NotReady {
     pub detail: String,
 }
 
+/// UCI counts the winner's moves to a win, and the others count plies.
+fn plies(mate: i32, dialect: Dialect) -> i64 {
+    if dialect == Dialect::Uci { 2 * i64::from(mate) - i64::from(mate > 0) } else { mate.into() }
+}
+
 /// Adds what an `info` line says about the best line.
-fn read_info(line: &str, info: &mut MoveInfo) {
+fn read_info(line: &str, dialect: Dialect, info: &mut MoveInfo) {
     let words = after_words(line, "info").unwrap_or_default().split_whitespace();
     let words: Vec<&str> = words.take_while(|word| !["pv", "string"].contains(word)).collect();
     let after = |key: &str| words.iter().position(|word| *word == key).map(|at| &words[at + 1..]);
     let number = |key: &str| after(key)?.first()?.parse::<u64>().ok();
     if number("multipv").is_none_or(|line| line == 1) {
         let score = match after("score") {
-            Some([kind @ ("cp" | "mate"), value, ..]) => {
-                value.parse::<i64>().ok().map(|value| format!("{kind} {value}"))
-            }
-            Some([value, ..]) => value.parse::<i64>().ok().map(|value| format!("cp {value}")),
+            Some(["mate", value, ..]) => value.parse().ok().map(|value| format!("mate {}", plies(value, dialect))),
+            Some(["cp", value, ..] | [value, ..]) => value.parse::<i64>().ok().map(|value| format!("cp {value}")),
             _ => None,
         };
         info.score = score.or(info.score.take());
@@ -59,8 +74,12 @@ fn read_info(line: &str, info: &mut MoveInfo) {
     }
 }
 
-fn start_process(spec: &EngineSpec, interrupt: &StopToken) -> Result<Process> {
-    Process::start(spec, interrupt).with_context(|| format!("cannot start {}", spec.program()))
+pub(super) fn start_process(spec: &EngineSpec, interrupt: &StopToken) -> Result<Process> {
+    let program = spec.program();
+    let has_arguments = program.contains(' ') && !std::path::Path::new(program).exists();
+    let advice = if has_arguments { " (cmd= is the program alone; give each argument as arg=)" } else { "" };
+    Process::start(spec, interrupt)
+        .with_context(|| format!("cannot start {}{advice}", fourline_formats::one_line(program)))
 }
 
 /// The engine's dialect: the one that was given, or else the first handshake that it answers.
@@ -87,21 +106,32 @@ pub(super) fn find_dialect(spec: &EngineSpec, interrupt: &StopToken) -> Result<D
         untried = &untried[1..];
         last_words = process.last_words(Some(&silence));
     }
-    bail!("{} gave no handshake to ugi, uci or cfp: {silence}{last_words}", spec.program())
+    bail!(
+        "it gave no handshake to ugi, uci or cfp (a bot for Kaggle or CodinGame needs proto=kaggle or proto=codingame): {silence}{last_words}"
+    )
 }
 
 impl<'a> Client<'a> {
     /// Starts the engine, shakes hands and sets it up for `rules`. Only a [`NotReady`] is the engine's own failure.
-    pub fn start(spec: &'a EngineSpec, dialect: Dialect, rules: Rules, interrupt: &StopToken) -> Result<Client<'a>> {
-        let mut client =
-            Client { spec, dialect, process: start_process(spec, interrupt)?, listing: Listing::default(), rules };
-        let greeted =
-            client.shake_hands().map_err(|silence| (silence, format!("gave no handshake to {}", dialect.word())));
+    pub fn start(
+        spec: &'a EngineSpec,
+        dialect: Dialect,
+        rules: MatchRules,
+        interrupt: &StopToken,
+    ) -> Result<Client<'a>> {
+        let (process, listing) = (start_process(spec, interrupt)?, Listing::default());
+        let MatchRules { game: rules, has_swap: has_swap_rule } = rules;
+        let mut client = Client { spec, dialect, process, listing, rules, has_swap_rule, is_pinged: false };
+        let ungreeted = if spec.platform().is_some() {
+            "did not load".to_owned()
+        } else {
+            format!("gave no handshake to {}", dialect.word())
+        };
+        let greeted = client.shake_hands().map_err(|silence| (silence, ungreeted));
         match greeted.and_then(|()| client.configure().map_err(|silence| (silence, "did not get ready".to_owned()))) {
-            Ok(complaint) => client.check_settings(complaint).with_context(|| client.process.label.clone())?,
+            Ok(complaint) => client.check_settings(complaint)?,
             Err((silence, what)) => {
-                let detail =
-                    format!("{} {what}: {silence}{}", spec.program(), client.process.last_words(Some(&silence)));
+                let detail = format!("it {what}: {silence}{}", client.process.last_words(Some(&silence)));
                 return Err(NotReady { silence, detail }.into());
             }
         }
@@ -122,6 +152,12 @@ impl<'a> Client<'a> {
         self.listing.has(name) && !self.spec.sets_option(name)
     }
 
+    /// Whether it is told of the swap rule. CFP has no moves in its positions, and so no swap.
+    pub fn knows_swap(&self) -> bool {
+        let is_turned_off = self.spec.option("Swap").is_some_and(|value| !value.eq_ignore_ascii_case("true"));
+        self.has_swap_rule && self.listing.has("Swap") && self.dialect != Dialect::Cfp && !is_turned_off
+    }
+
     fn offer_option(&mut self, name: &str, value: &str) -> Result<(), Silence> {
         if self.may_offer(name) {
             self.process.send(&format!("setoption name {name} value {value}"))?;
@@ -134,7 +170,8 @@ impl<'a> Client<'a> {
     fn settings(&self) -> Vec<(String, String)> {
         let board = (!self.rules.is_usual_board()).then(|| ("Board", self.rules.board_name()));
         let length = self.rules.board().unusual_connect().map(|length| ("Connect", length.to_string()));
-        let offered = board.into_iter().chain(length).filter(|(name, _)| self.may_offer(name));
+        let swap = self.knows_swap().then(|| ("Swap", true.to_string()));
+        let offered = board.into_iter().chain(length).chain(swap).filter(|(name, _)| self.may_offer(name));
         let mut settings: Vec<_> = offered.map(|(name, value)| (name.to_owned(), value)).collect();
         settings.extend_from_slice(&self.spec.options);
         settings.sort_by_key(|(name, _)| match option_key(name).as_str() {
@@ -208,6 +245,11 @@ impl<'a> Client<'a> {
 
     /// An engine that was set up for other rules than the referee's would be blamed for its moves.
     fn check_rules(&self) -> Result<()> {
+        let swaps = self.spec.option("Swap").is_some_and(|value| value.eq_ignore_ascii_case("true"));
+        ensure!(
+            self.has_swap_rule || !swaps,
+            "its option Swap is true, but the match has no such rule: give --swap instead"
+        );
         let Some(size) = self.rules.size() else { return Ok(()) };
         if let Some(board) = self.spec.option("Board").and_then(|text| text.parse::<BoardSize>().ok()) {
             let is_same = (board.width(), board.height()) == self.rules.shape()
@@ -228,9 +270,23 @@ impl<'a> Client<'a> {
         Ok(())
     }
 
-    /// Waits for `readyok`, and shows `observe` the lines before it.
-    pub fn synchronize(&mut self, mut observe: impl FnMut(&str)) -> Result<(), Silence> {
+    /// Asks whether it is ready, and shows `observe` the lines before the answer.
+    pub fn synchronize(&mut self, observe: impl FnMut(&str)) -> Result<(), Silence> {
         self.process.send("isready")?;
+        self.wait_until_ready(observe)
+    }
+
+    /// Fails if a move has come since the last that was asked for. It would be taken for the answer to the next request.
+    pub fn expect_no_move(&mut self) -> Result<(), Silence> {
+        let is_move = |line: &str| after_words(line, "bestmove").is_some();
+        let mut has_moved = false;
+        if std::mem::take(&mut self.is_pinged) {
+            self.wait_until_ready(|line| has_moved |= is_move(line))?;
+        }
+        if has_moved || self.process.has_unread(is_move) { Err(Silence::ExtraMove) } else { Ok(()) }
+    }
+
+    fn wait_until_ready(&mut self, mut observe: impl FnMut(&str)) -> Result<(), Silence> {
         let is_ready = |line: &str| {
             observe(line);
             (line == "readyok").then_some(())
@@ -238,7 +294,14 @@ impl<'a> Client<'a> {
         self.process.wait_for(Instant::now() + self.spec.reply_timeout(), is_ready).map(drop)
     }
 
-    pub fn new_game(&mut self, seed: Option<u32>) -> Result<(), Silence> {
+    pub fn new_game(&mut self, seed: Option<u32>, options: &[(String, String)]) -> Result<(), Silence> {
+        // A move that comes after its game has ended does no harm.
+        if std::mem::take(&mut self.is_pinged) {
+            self.wait_until_ready(|_| {})?;
+        }
+        for (name, value) in options {
+            self.process.send(&format!("setoption name {name} value {value}"))?;
+        }
         if let Some(seed) = seed {
             self.offer_option("Seed", &seed.to_string())?;
         }
@@ -247,7 +310,7 @@ impl<'a> Client<'a> {
     }
 
     pub fn notation(&self) -> Notation {
-        self.spec.notation().unwrap_or(self.dialect.notation(self.rules))
+        self.spec.notation().filter(|_| self.spec.platform().is_none()).unwrap_or(self.dialect.notation(self.rules))
     }
 
     pub fn position_command(&self, history: &Game) -> String {
@@ -259,13 +322,18 @@ impl<'a> Client<'a> {
             Dialect::Uci => format!("fen {}", start.reserve_fen()),
             _ => format!("fen {}", start.fen_for(self.rules)),
         };
-        let moves = history.written(self.notation());
+        let mut moves = history.written(self.notation());
+        moves.retain(|word| word != Game::SWAP || self.knows_swap());
         format!("position {start}{}{}", if moves.is_empty() { "" } else { " moves " }, moves.join(" "))
     }
 
     /// `go` for a UGI or UCI engine, with the limits of `spec`.
-    pub fn go_command(&self, spec: &EngineSpec, clocks: &Clocks) -> String {
-        let sides = if self.dialect == Dialect::Uci { ["w", "b"] } else { ["p1", "p2"] };
+    pub fn go_command(&self, history: &Game, spec: &EngineSpec, clocks: &Clocks) -> String {
+        let mut sides = if self.dialect == Dialect::Uci { ["w", "b"] } else { ["p1", "p2"] };
+        // An engine that is not told of a swap takes the players to be the sides.
+        if history.is_swapped() && !self.knows_swap() {
+            sides.reverse();
+        }
         let mut words = vec!["go".to_owned()];
         if spec.tc.is_some() {
             for (word, times) in [("time", clocks.left), ("inc", clocks.increments)] {
@@ -282,14 +350,14 @@ impl<'a> Client<'a> {
     /// The word after `bestmove`, and when it came. `info` gets what the engine says meanwhile.
     pub fn best_move(&mut self, deadline: Instant, info: &mut MoveInfo) -> Result<(String, Instant), Silence> {
         self.process.wait_for(deadline, |line| {
-            read_info(line, info);
+            read_info(line, self.dialect, info);
             Some(after_words(line, "bestmove")?.split_whitespace().next().unwrap_or_default().to_owned())
         })
     }
 
     /// Asks for a move under the limits of `spec`.
     pub fn ask(&mut self, history: &Game, spec: &EngineSpec, clocks: &Clocks) -> Result<(String, MoveInfo), Silence> {
-        let mover = history.state().side_to_move().index();
+        let mover = history.player_of(history.state().side_to_move()).index();
         let is_cfp = self.dialect == Dialect::Cfp;
         let clock = spec.tc.map(|_| clocks.left[mover]);
         // CFP has neither clocks nor depths: the referee says how long to think, and when to stop.
@@ -298,13 +366,12 @@ impl<'a> Client<'a> {
         let go = if is_cfp {
             format!("go movetime {:.3}", thinking.as_secs_f64().max(0.001))
         } else {
-            self.go_command(spec, clocks)
+            self.go_command(history, spec, clocks)
         };
-        let allowed =
-            clock.or(spec.move_time()).map_or(spec.move_timeout(), |time| time + spec.margin(clock.is_none()));
+        let allowed = clocks.time_for_move(history, spec);
 
         let request = format!("{}\n{go}", self.position_command(history));
-        self.process.discard_lines();
+        self.expect_no_move()?;
         self.process.send(&request)?;
         let start = Instant::now();
         let mut info = MoveInfo::default();
@@ -313,8 +380,9 @@ impl<'a> Client<'a> {
             self.process.send("stop")?;
             answer = self.best_move(start + allowed, &mut info);
         }
-        answer.map(|(word, came)| {
-            (word, MoveInfo { ms: came.saturating_duration_since(start).as_micros() as f64 / 1e3, ..info })
-        })
+        let (word, came) = answer?;
+        // The answer comes during the opponent's turn, and after any second move. Our own adapter sends none.
+        self.is_pinged = self.spec.platform() != Some(Platform::Kaggle) && self.process.send("isready").is_ok();
+        Ok((word, MoveInfo { ms: MoveInfo::after(came.saturating_duration_since(start)).ms, ..info }))
     }
 }

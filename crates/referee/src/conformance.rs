@@ -6,21 +6,22 @@ use anyhow::{Context, Result, anyhow, ensure};
 use fourline_core::Dialect;
 use fourline_core::text::quoted;
 use fourline_core::{Game, Player, Rules, StopToken};
+use fourline_formats::one_line;
 use fourline_formats::record::MoveInfo;
 
-use super::EngineSpec;
 use super::client::{Client, Clocks, find_dialect};
 use super::listing::after_words;
 use super::pause::repeat_if_paused;
 use super::process::Silence;
+use super::{EngineSpec, platform_check};
 
 /// The wait for what should come at once.
 const PROMPTLY: Duration = Duration::from_secs(1);
 const ALL: &[Dialect] = &Dialect::WITH_HANDSHAKE;
 const WITH_LIMITS: &[Dialect] = &[Dialect::Ugi, Dialect::Uci];
 
-pub struct Item {
-    pub name: &'static str,
+struct Item {
+    name: &'static str,
     expected: &'static str,
     dialects: &'static [Dialect],
     run: fn(&mut Trial) -> Result<()>,
@@ -37,7 +38,7 @@ const fn item(
 
 impl Item {
     /// Whether a match on a clock or with a move time fails without it. The others serve other limits, and GUIs.
-    pub fn is_needed(&self) -> bool {
+    fn is_needed(&self) -> bool {
         ["new game", "move time", "clock", "one answer", "only move", "whole game"].contains(&self.name)
     }
 
@@ -48,7 +49,7 @@ impl Item {
         rules: Rules,
         interrupt: &StopToken,
     ) -> Result<(), CheckError> {
-        let client = Client::start(spec, dialect, rules, interrupt).map_err(CheckError::Start)?;
+        let client = Client::start(spec, dialect, rules.into(), interrupt).map_err(CheckError::Start)?;
         let mut trial = Trial { client, rules };
         (self.run)(&mut trial).map_err(|error| {
             let last_words = trial.client.process.last_words(error.downcast_ref());
@@ -68,7 +69,7 @@ const ITEMS: [Item; 16] = [
         trial.client.listing.name.as_ref().map(drop).context("there was none")
     }),
     item("variant", "a UCI_Variant option that lists the game", &[Dialect::Uci], |trial| trial.lists_variant()),
-    item("new game", "`readyok` after a new game", ALL, |trial| Ok(trial.client.new_game(None)?)),
+    item("new game", "`readyok` after a new game", ALL, |trial| Ok(trial.client.new_game(None, &[])?)),
     item("unknown command", "it is ignored, and `readyok` follows", ALL, |trial| trial.ignores("xyzzy")),
     item("idle stop", "it is ignored, with no `bestmove`", ALL, |trial| trial.ignores("stop")),
     item("move time", "a legal move within 0.1 s and a margin of 0.25 s", ALL, |trial| trial.opens("st=0.1")),
@@ -93,15 +94,27 @@ const ITEMS: [Item; 16] = [
     }),
 ];
 
-/// Reports each item's result, and returns the dialect. Fails if the engine does not start at all.
+/// One item of the list, and how it went.
+pub struct Finding {
+    pub name: &'static str,
+    /// Whether a match fails without it.
+    pub is_needed: bool,
+    pub result: Result<()>,
+}
+
+/// Reports each item's result, and returns the word for the engine's protocol. Fails if it does not start at all.
 pub fn run(
     spec: &EngineSpec,
     rules: Rules,
     needed_only: bool,
     interrupt: &StopToken,
-    mut report: impl FnMut(&Item, Result<()>) -> Result<()>,
-) -> Result<Dialect> {
-    let dialect = repeat_if_paused(|| find_dialect(spec, interrupt))?;
+    mut report: impl FnMut(Finding) -> Result<()>,
+) -> Result<&'static str> {
+    if let Some(platform) = spec.platform() {
+        return platform_check::run(spec, rules, needed_only, interrupt, report).map(|()| platform.word());
+    }
+    let named = |error: anyhow::Error| error.context(one_line(spec.label()));
+    let dialect = repeat_if_paused(|| find_dialect(spec, interrupt)).map_err(named)?;
     let mut items: Vec<&Item> =
         ITEMS.iter().filter(|item| item.dialects.contains(&dialect) && (item.is_needed() || !needed_only)).collect();
     items.sort_by_key(|item| !item.is_needed());
@@ -109,12 +122,12 @@ pub fn run(
         let result = match repeat_if_paused(|| item.try_on(spec, dialect, rules, interrupt)) {
             Ok(()) => Ok(()),
             Err(CheckError::Item(error)) => Err(error),
-            Err(CheckError::Start(error)) => return Err(error),
+            Err(CheckError::Start(error)) => return Err(named(error)),
         };
         ensure!(!interrupt.is_stopped(), Silence::Interrupted);
-        report(item, result)?;
+        report(Finding { name: item.name, is_needed: item.is_needed(), result })?;
     }
-    Ok(dialect)
+    Ok(dialect.word())
 }
 
 struct Trial<'a> {
@@ -131,6 +144,7 @@ impl Trial<'_> {
 
     fn ignores(&mut self, command: &str) -> Result<()> {
         let mut has_moved = false;
+        self.client.expect_no_move()?;
         self.client.process.send(command)?;
         self.client.synchronize(|line| has_moved |= after_words(line, "bestmove").is_some())?;
         ensure!(!has_moved, "it sent a `bestmove` that was not asked for");

@@ -23,7 +23,7 @@ impl Coverage {
     pub fn add(&mut self, placement: &Placement) -> Result<bool> {
         ensure!(placement.games.max(placement.game) <= MAX_GAMES, "a match has at most {MAX_GAMES} games");
         ensure!((1..=placement.games).contains(&placement.game), "there is no game {}", placement.game);
-        self.games = placement.games;
+        self.games = self.games.max(placement.games);
         self.shards.insert(placement.shard);
         let word = self.seen.entry(placement.game / 64).or_default();
         let bit = 1 << (placement.game % 64);

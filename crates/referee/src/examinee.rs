@@ -8,38 +8,39 @@ use fourline_formats::one_line;
 use fourline_study::{Answer, Choice, Examinee, Fault, FaultKind};
 
 use super::EngineSpec;
-use super::arbiter::{self, Halt, Seat};
+use super::arbiter;
+use super::contestant::Contestant;
 use super::pause::repeat_if_paused;
-use super::tournament::Tournament;
+use super::seat::{CRASH, Halt, Seat};
 
 /// With several processes, each has about so many positions before all wait for the slowest.
 const POSITIONS_PER_PROCESS: usize = 16;
 
 /// An engine that has shown that it starts.
-pub struct Entrant<'a> {
-    tournament: Tournament<'a>,
+pub struct Entrant {
+    contestant: Contestant,
+    rules: Rules,
     interrupt: StopToken,
 }
 
-impl<'a> Entrant<'a> {
-    pub fn new(spec: &'a EngineSpec, rules: Rules, interrupt: StopToken) -> Result<Entrant<'a>> {
-        let tournament = Tournament::new(std::slice::from_ref(spec), rules, interrupt.clone())?;
-        Ok(Entrant { tournament, interrupt })
+impl Entrant {
+    pub fn new(spec: &EngineSpec, rules: Rules, interrupt: StopToken) -> Result<Entrant> {
+        Ok(Entrant { contestant: Contestant::try_out(spec, rules.into(), &interrupt)?, rules, interrupt })
     }
 
     pub fn name(&self) -> &str {
-        &self.tournament.names[0]
+        &self.contestant.name
     }
 
     /// `processes` copies of the engine, which share the positions. One that fails is started again.
     pub fn examinee(&self, processes: usize) -> EngineExaminee<'_> {
-        let seats = (0..processes).map(|_| self.tournament.seat(0)).collect();
+        let seats = (0..processes).map(|_| Seat::new(&self.contestant, self.name(), self.rules.into())).collect();
         EngineExaminee { entrant: self, seats, asked: 0, has_failed: false, error: None }
     }
 }
 
 pub struct EngineExaminee<'a> {
-    entrant: &'a Entrant<'a>,
+    entrant: &'a Entrant,
     seats: Vec<Seat<'a>>,
     asked: u32,
     /// Whether a crash or a timeout has been reported.
@@ -97,18 +98,20 @@ impl EngineExaminee<'_> {
 /// Each position is a new game, with a full clock.
 fn ask(seat: &mut Seat, number: u32, game: &Game, interrupt: &StopToken) -> Result<Choice> {
     let state = game.state();
-    let clocks = arbiter::clocks_at_start([seat.spec.tc; 2]);
+    let clocks = arbiter::clocks_at_start([seat.contestant.spec.tc; 2]);
     let answer = repeat_if_paused(|| {
-        seat.prepare(state.side_to_move(), (u64::from(number) + 1, state.rules()), Some(number + 1), interrupt)?;
+        seat.prepare(state.side_to_move(), u64::from(number) + 1, Some(number + 1), interrupt)?;
         seat.ask(game, &clocks)
     });
     match answer {
         Ok((word, _)) => {
-            Ok(seat.read_move(state, &word).map_or_else(|it| Choice::Fault(Fault::illegal(it)), Choice::Move))
+            let mut after = Game::from_state(state);
+            let played = seat.play(&mut after, &word);
+            Ok(played.map_or_else(|cause| Choice::Fault(Fault::illegal(cause)), |()| Choice::Move(after.moves()[0])))
         }
         Err(Halt::Referee(error)) => Err(error),
         Err(Halt::Forfeit(forfeit)) => {
-            let kind = if forfeit.reason == arbiter::CRASH { FaultKind::Crash } else { FaultKind::Timeout };
+            let kind = if forfeit.reason == CRASH { FaultKind::Crash } else { FaultKind::Timeout };
             Ok(Choice::Fault(Fault { kind, detail: forfeit.detail }))
         }
     }

@@ -1,25 +1,80 @@
 //! A match's files. Each game is written whole as it ends, first to the record and then to the PGN.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, bail, ensure};
 use bitvec::vec::BitVec;
-use fourline_files::GrowingFile;
-use fourline_formats::record::VERSION;
+use fourline_core::Game;
+use fourline_formats::record::Moves;
 use serde_json::Value;
 
+use super::lineup::NotStarted;
 use super::pgn_file::{complete_pgn, end_last_game, write_game};
 use super::record::{GameRecord, Records};
-use super::schedule::Schedule;
-use super::{MatchFiles, Standings};
+use super::schedule::{Extent, MAX_GAMES, Schedule};
+use super::{MatchFiles, MatchRules, Shard, Standings};
 
-pub struct Ledger {
+/// A match as it began, or as it was after it took more engines or more games. The first game that is written after
+/// such a change carries it.
+#[derive(Clone)]
+pub(super) struct Stage {
+    pub settings: Value,
+    /// Of the engines' files, by their numbered names. They are no part of the settings, so that the shards of a match
+    /// may have different builds.
+    pub checksums: BTreeMap<String, String>,
+    pub not_started: NotStarted,
+}
+
+impl Stage {
+    pub fn engines(&self) -> usize {
+        self.settings["engines"].as_array().map_or(0, Vec::len)
+    }
+
+    pub fn extent(&self) -> Extent {
+        Extent { engines: self.engines(), games_per_pairing: self.settings["games"].as_u64().unwrap_or(0) }
+    }
+
+    /// Its settings, without the engines and the games that it has over an `earlier` stage.
+    fn settings_within(&self, earlier: Extent) -> Value {
+        let mut settings = self.settings.clone();
+        for list in ["engines", "names"] {
+            settings[list].as_array_mut().into_iter().for_each(|items| items.truncate(earlier.engines));
+        }
+        settings["games"] = self.extent().games_per_pairing.min(earlier.games_per_pairing).into();
+        settings
+    }
+}
+
+/// The numbers of the games that are in the record.
+#[derive(Clone, Default)]
+pub(super) struct Played(BitVec);
+
+impl Played {
+    pub fn has(&self, game: u64) -> bool {
+        self.0.get(game as usize).is_some_and(|bit| *bit)
+    }
+
+    /// Returns false if it was there already.
+    fn add(&mut self, game: u64) -> bool {
+        self.0.resize(self.0.len().max(game as usize + 1), false);
+        !self.0.replace(game as usize, true)
+    }
+
+    fn last(&self) -> u64 {
+        self.0.len().saturating_sub(1) as u64
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Ledger {
     pub standings: Standings,
-    /// A checksum of the settings.
-    pub(super) id: String,
-    /// By game number.
-    pub(super) played: BitVec,
-    settings: Value,
+    /// A checksum of the first stage's settings.
+    pub id: String,
+    pub played: Played,
+    pub stages: Vec<Stage>,
+    /// What the next game carries.
+    unwritten_stage: Option<Stage>,
+    is_cut_short: bool,
     files: MatchFiles,
 }
 
@@ -42,96 +97,139 @@ fn differences(old: &Value, new: &Value, path: &str) -> Vec<String> {
     }
 }
 
+pub(super) fn ensure_same_settings(old: &Value, new: &Value) -> Result<()> {
+    let changes = differences(old, new, "");
+    ensure!(changes.is_empty(), "the settings have changed: {}", changes.join("; "));
+    Ok(())
+}
+
 impl Ledger {
-    /// A ledger that writes nothing.
-    pub fn new(settings: Value) -> Ledger {
-        let id = format!("{:08x}", crc32fast::hash(settings.to_string().as_bytes()));
-        Ledger { standings: Standings::default(), id, played: BitVec::new(), settings, files: MatchFiles::default() }
+    /// Reads the games that the record has, and changes no file.
+    pub fn open(files: MatchFiles, shard: Shard) -> Result<Ledger> {
+        let mut ledger = Ledger { files, ..Ledger::default() };
+        let read = ledger.read_back(shard);
+        ledger.resuming(read).map(|()| ledger)
     }
 
-    /// Goes on from the games that the record has, and writes each new game to `files`.
-    pub fn write_to(&mut self, mut files: MatchFiles, schedule: &Schedule) -> Result<()> {
-        if let Some(record) = files.record.as_mut().filter(|_| files.replaces_record) {
-            record.drop_end(record.length()?)?;
+    /// Says in an error which record is at issue.
+    pub fn resuming<T>(&self, result: Result<T>) -> Result<T> {
+        let Some(record) = &self.files.record else { return result };
+        result.with_context(|| format!("cannot resume from {}", record.path().display()))
+    }
+
+    fn records(&self) -> Result<Option<Records>> {
+        match self.files.record.as_ref().filter(|_| !self.files.replaces_record) {
+            Some(record) if record.length()? > 0 => Records::open(record.path()).map(Some),
+            _ => Ok(None),
         }
-        if let Some(record) = &mut files.record
-            && record.length()? > 0
-        {
-            self.read_back(record, schedule)
-                .with_context(|| format!("cannot resume from {}", record.path().display()))?;
+    }
+
+    fn read_back(&mut self, shard: Shard) -> Result<()> {
+        let Some(mut records) = self.records()? else { return Ok(()) };
+        while let Some(mut record) = records.next_record()? {
+            let place = records.place();
+            let is_ours = |id: &String| self.standings.games == 0 || *id == self.id;
+            let Some(placement) = record.placement.as_ref().filter(|placement| is_ours(&placement.id)) else {
+                bail!("the settings have changed: {place} is from another match");
+            };
+            let [number, count] = placement.shard;
+            ensure!(Shard { number, count } == shard, "the settings have changed: it is shard {number}/{count}");
+            let game = placement.game;
+            ensure!((1..=placement.games.min(MAX_GAMES)).contains(&game), "{place}: there is no game {game}");
+            ensure!(self.played.add(game), "{place}: game {game} is there twice");
+            self.id.clone_from(&placement.id);
+            self.standings.add(&record);
+            if let Some(settings) = record.settings.take() {
+                self.push_stage(Stage { settings, checksums: record.checksums, not_started: record.not_started })?;
+            }
         }
-        if let Some(pgn) = &mut files.pgn {
-            if let Some(record) = files.record.as_ref().filter(|_| self.standings.games > 0) {
+        self.is_cut_short = records.is_cut_short;
+        Ok(())
+    }
+
+    /// A stage may only add to the one before it.
+    fn push_stage(&mut self, stage: Stage) -> Result<()> {
+        ensure!(stage.engines() >= 2 && stage.settings.is_object(), "its settings are damaged");
+        if let Some(last) = self.stages.last() {
+            ensure_same_settings(&last.settings, &stage.settings_within(last.extent()))?;
+        }
+        self.stages.pop_if(|last| last.extent() == stage.extent());
+        self.stages.push(stage);
+        Ok(())
+    }
+
+    /// Makes `stage` the present one, unless the record is of another match.
+    pub fn go_on_with(&mut self, stage: Stage) -> Result<()> {
+        let is_known = self
+            .stages
+            .last()
+            .is_some_and(|last| last.extent() == stage.extent() && last.not_started == stage.not_started);
+        self.unwritten_stage = (!is_known).then(|| stage.clone());
+        self.push_stage(stage)?;
+        let id = format!("{:08x}", crc32fast::hash(self.stages[0].settings.to_string().as_bytes()));
+        ensure!(
+            self.standings.games == 0 || id == self.id,
+            "the settings have changed: its games are from another match"
+        );
+        self.id = id;
+        Ok(())
+    }
+
+    /// Readies the files for new games. They are changed only now, when all of the record has proved to be this match's.
+    pub fn mend_files(&mut self, schedule: &Schedule, rules: MatchRules) -> Result<()> {
+        let mended = self.mend_record(schedule, rules);
+        self.resuming(mended)?;
+        if let Some(pgn) = &mut self.files.pgn {
+            if let Some(record) = self.files.record.as_ref().filter(|_| self.standings.games > 0) {
                 complete_pgn(&self.id, record.path(), pgn)?;
             }
             end_last_game(pgn)?;
         }
-        self.files = files;
         Ok(())
     }
 
-    /// The file is changed only after all of it has proved to be this match's.
-    fn read_back(&mut self, journal: &mut GrowingFile, schedule: &Schedule) -> Result<()> {
-        let mut records = Records::open(journal.path())?;
-        while let Some(record) = records.next_record()? {
-            let changes = self.changes_since(&record, schedule);
-            ensure!(changes.is_empty(), "the settings have changed: {}", changes.join("; "));
-            let Some(placement) = record.placement.as_ref().filter(|placement| placement.id == self.id) else {
-                bail!("the settings have changed: {} is from another match", records.place());
-            };
-            ensure!(
-                (1..=schedule.games()).contains(&placement.game),
-                "{}: there is no game {}",
-                records.place(),
-                placement.game
-            );
-            ensure!(self.count(&record), "{}: game {} is there twice", records.place(), placement.game);
+    fn mend_record(&mut self, schedule: &Schedule, rules: MatchRules) -> Result<()> {
+        let Some(record) = &mut self.files.record else { return Ok(()) };
+        if self.files.replaces_record {
+            return Ok(record.drop_end(record.length()?)?);
         }
-        let tail = journal.tail(b"\n")?;
-        if !records.is_cut_short {
-            return if tail.is_empty() { Ok(()) } else { Ok(journal.append("\n")?) };
+        ensure!(self.played.last() <= schedule.games(), "there is no game {}", self.played.last());
+        let tail = if record.length()? > 0 { record.tail(b"\n")? } else { Vec::new() };
+        if !self.is_cut_short {
+            return if tail.is_empty() { Ok(()) } else { Ok(record.append("\n")?) };
         }
-        let start = format!("{{\"version\":{VERSION},\"match\":\"{}\",", self.id);
+        let version = Moves::of(&Game::new(rules.game), rules.has_swap).version();
+        let start = format!("{{\"version\":{version},\"match\":\"{}\",", self.id);
         let is_own = !tail.is_empty() && tail.iter().zip(start.bytes()).all(|(found, wanted)| *found == wanted);
         ensure!(
             is_own,
             "its last line is not a game of this match, or was changed after it was cut short; delete that line"
         );
-        Ok(journal.drop_end(tail.len() as u64)?)
+        Ok(record.drop_end(tail.len() as u64)?)
     }
 
-    /// How this match differs from the one that a game is from, as far as its record says.
-    fn changes_since(&self, record: &GameRecord, schedule: &Schedule) -> Vec<String> {
-        let placement = record.placement.as_ref();
-        let is_other_match = placement.is_none_or(|placement| placement.id != self.id);
-        let mut changes = match &record.settings {
-            Some(old) if is_other_match => differences(old, &self.settings, ""),
-            _ => Vec::new(),
-        };
-        let shard = [schedule.shard.number, schedule.shard.count];
-        if let Some([number, count]) = placement.map(|placement| placement.shard).filter(|old| *old != shard) {
-            changes.push(format!("it is shard {number}/{count}"));
+    /// Reads the record's games once more.
+    pub fn for_each_game(&self, mut visit: impl FnMut(&GameRecord)) -> Result<()> {
+        let Some(mut records) = self.records()? else { return Ok(()) };
+        while let Some(record) = records.next_record()? {
+            visit(&record);
         }
-        changes
+        Ok(())
     }
 
-    /// Returns false if the game was already counted.
-    fn count(&mut self, record: &GameRecord) -> bool {
-        let game = record.placement.as_ref().map_or(0, |placement| placement.game as usize);
-        self.played.resize(self.played.len().max(game + 1), false);
-        self.standings.add(record);
-        !self.played.replace(game, true)
-    }
-
-    pub(super) fn add(&mut self, mut record: GameRecord) -> Result<()> {
+    /// Returns the game as it was written.
+    pub fn add(&mut self, mut record: GameRecord) -> Result<GameRecord> {
+        if let Some(Stage { settings, checksums, not_started }) = self.unwritten_stage.take() {
+            record = GameRecord { settings: Some(settings), checksums, not_started, ..record };
+        }
         if let Some(journal) = &mut self.files.record {
-            record.settings = (self.standings.games == 0).then(|| self.settings.clone());
             journal.append(&(serde_json::to_string(&record)? + "\n"))?;
         }
         if let Some(journal) = &mut self.files.pgn {
             journal.append(&write_game(&record)?)?;
         }
-        self.count(&record);
-        Ok(())
+        self.played.add(record.placement.as_ref().map_or(0, |placement| placement.game));
+        self.standings.add(&record);
+        Ok(record)
     }
 }

@@ -15,7 +15,7 @@ pub(super) fn after_words<'a>(line: &'a str, words: &str) -> Option<&'a str> {
     words.split(' ').try_fold(line, step)
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Listing {
     pub name: Option<String>,
     /// Each option's name, and the words from its type on.
@@ -50,6 +50,10 @@ impl Listing {
 
     pub fn is_button(&self, name: &str) -> bool {
         self.words(name).and_then(<[String]>::first).is_some_and(|kind| kind == "button")
+    }
+
+    pub fn is_spin(&self, name: &str) -> bool {
+        self.words(name).and_then(<[String]>::first).is_some_and(|kind| kind == "spin")
     }
 
     /// What the option would take instead, if its listing rules this value out.

@@ -1,17 +1,45 @@
 //! What a match is asked to be.
 
-use fourline_core::{Game, Rules};
+use fourline_core::Rules;
 use serde_json::{Value, json};
 
-use super::schedule::{MAX_GAMES, Schedule, pairings};
-use super::{EngineSpec, Shard, Sprt};
+use super::ledger::Stage;
+use super::schedule::{MAX_GAMES, pairings};
+use super::{EngineSpec, Openings, Shard, Sprt};
 
 /// The most games between two engines.
 pub const MAX_GAMES_PER_PAIRING: u64 = 100_000_000;
 
+#[derive(Clone, Copy)]
+pub struct MatchRules {
+    pub game: Rules,
+    /// Whether the second player's first move may be to take the first disc as its own.
+    pub has_swap: bool,
+}
+
+impl From<Rules> for MatchRules {
+    fn from(game: Rules) -> MatchRules {
+        MatchRules { game, has_swap: false }
+    }
+}
+
+impl MatchRules {
+    /// Adds them to the `settings` of a record.
+    pub(super) fn add_to(self, settings: &mut Value) {
+        settings["variant"] = self.game.game_name().into();
+        settings["board"] = self.game.board_name().into();
+        if let Some(length) = self.game.board().unusual_connect() {
+            settings["connect"] = length.into();
+        }
+        if self.has_swap {
+            settings["swap"] = true.into();
+        }
+    }
+}
+
 pub struct MatchSettings {
     pub engines: Vec<EngineSpec>,
-    pub rules: Rules,
+    pub rules: MatchRules,
     /// For each pairing. `None` is one pair of games, or with a test, as many as its verdict takes.
     pub games: Option<u64>,
     /// Whether only the first engine meets the others.
@@ -26,7 +54,9 @@ impl MatchSettings {
     pub fn check(&self) -> Result<(), String> {
         let engines = self.engines.len();
         if engines < 2 || (self.sprt.is_some() && engines > 2) {
-            return Err("a match needs --engine twice or more, and exactly twice with --sprt".to_owned());
+            return Err(
+                "a match needs --engine twice or more, or --bots; with --sprt it needs exactly two engines".to_owned()
+            );
         }
         if self.sprt.is_some() && self.shard.count > 1 {
             return Err(
@@ -49,27 +79,27 @@ impl MatchSettings {
         self.games.unwrap_or(if self.is_open_ended() { MAX_GAMES_PER_PAIRING } else { 2 })
     }
 
-    pub(super) fn schedule(&self, openings: Vec<Game>) -> Schedule {
-        Schedule::new(self.engines.len(), self.is_gauntlet, self.games_per_pairing(), openings, self.seed, self.shard)
+    /// Fair ones for a test, unless its `first` stage was played without them.
+    pub(super) fn default_openings(&self, first: Option<&Stage>) -> anyhow::Result<Openings> {
+        if self.sprt.is_some() && first.is_none_or(|stage| stage.settings["openings"] == Openings::AUTO) {
+            Openings::fair(self.rules.game, self.seed)
+        } else {
+            Ok(Openings::empty_board(self.rules.game))
+        }
     }
 
     /// The settings as a record has them. Their checksum is the match's id, so any change here keeps records from resuming.
-    pub(super) fn for_record(&self, names: &[String], openings: &[Game]) -> Value {
-        let opening_text = openings.iter().map(Game::packed).collect::<Vec<_>>().join("\n");
+    pub(super) fn for_record(&self, engines: &[EngineSpec], names: &[String], openings: &Openings) -> Value {
         let mut settings = json!({
-            "engines": self.engines,
+            "engines": engines,
             "names": names,
-            "variant": self.rules.game_name(),
-            "board": self.rules.board_name(),
             "games": self.games_per_pairing(),
             "tournament": if self.is_gauntlet { "gauntlet" } else { "round-robin" },
-            "openings": format!("{}, with checksum {:08x}", openings.len(), crc32fast::hash(opening_text.as_bytes())),
+            "openings": openings.description(),
             "seed": self.seed,
             "sprt": self.sprt,
         });
-        if let Some(length) = self.rules.board().unusual_connect() {
-            settings["connect"] = length.into();
-        }
+        self.rules.add_to(&mut settings);
         settings
     }
 }

@@ -65,9 +65,9 @@ struct Spelling {
 
 /// The part of a match's settings that the names come from.
 #[derive(Deserialize)]
-struct Entrants {
-    engines: Vec<EngineSpec>,
-    names: Vec<String>,
+pub(super) struct Entrants {
+    pub engines: Vec<EngineSpec>,
+    pub names: Vec<String>,
 }
 
 impl Entrants {

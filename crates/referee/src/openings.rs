@@ -2,20 +2,71 @@
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
-use fourline_core::Game;
+use fourline_core::{FairOpenings, Game, Rules};
 use fourline_formats::{Input, ReadOptions};
 
-/// If they are cut to `most_moves`, those that become the same count once.
-pub fn read_openings(path: &Path, options: ReadOptions, most_moves: Option<usize>) -> Result<Vec<Game>> {
+use super::schedule::mix;
+
+/// One for each round. When they run out, they are used again.
+pub struct Openings(Mutex<Supply>);
+
+struct Supply {
+    found: Vec<Game>,
+    /// Where more come from, as they are needed.
+    source: Option<FairOpenings>,
+}
+
+impl Openings {
+    /// What a record's settings say of [fair](Self::fair) ones.
+    pub const AUTO: &str = "auto";
+
+    pub fn fair(rules: Rules, seed: Option<u64>) -> Result<Openings> {
+        let source = Some(FairOpenings::new(rules, seed.unwrap_or(1))?);
+        Ok(Openings(Mutex::new(Supply { found: Vec::new(), source })))
+    }
+
+    pub fn empty_board(rules: Rules) -> Openings {
+        Openings(Mutex::new(Supply { found: vec![Game::new(rules)], source: None }))
+    }
+
+    /// If they are cut to `most_moves`, those that become the same count once.
+    pub fn read(path: &Path, options: ReadOptions, most_moves: Option<usize>) -> Result<Openings> {
+        Ok(Openings(Mutex::new(Supply { found: read_games(path, options, most_moves)?, source: None })))
+    }
+
+    pub(super) fn for_round(&self, round: u64) -> Game {
+        let Supply { found, source } = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        found.extend(source.iter_mut().flatten().take((round as usize + 1).saturating_sub(found.len())));
+        found[round as usize % found.len()].clone()
+    }
+
+    pub(super) fn shuffle(&mut self, seed: u64) {
+        let found = &mut self.0.get_mut().unwrap_or_else(PoisonError::into_inner).found;
+        (1..found.len()).for_each(|index| found.swap(index, (mix(!seed, index as u64) % (index as u64 + 1)) as usize));
+    }
+
+    /// What tells them from others, in a record's settings.
+    pub(super) fn description(&self) -> String {
+        let Supply { found, source } = &*self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let text = found.iter().map(Game::packed).collect::<Vec<_>>().join("\n");
+        match source {
+            Some(_) => Openings::AUTO.to_owned(),
+            None => format!("{}, with checksum {:08x}", found.len(), crc32fast::hash(text.as_bytes())),
+        }
+    }
+}
+
+fn read_games(path: &Path, options: ReadOptions, most_moves: Option<usize>) -> Result<Vec<Game>> {
     const MAX_OPENINGS: usize = 1_000_000;
     let rules = options.rules();
     let mut openings = Vec::new();
     let mut seen = HashSet::new();
     Input::open(path)?.read_games(&options, |game, _| {
-        let mut game = game.clone();
-        game.truncate(most_moves.unwrap_or(usize::MAX));
+        // Only the discs count: who swapped in an earlier game is nothing to this one.
+        let game = Game::from_moves(game.start(), game.moves().iter().copied().take(most_moves.unwrap_or(usize::MAX)))?;
         let state = game.state();
         let number = openings.len() + 1;
         let name = path.display();

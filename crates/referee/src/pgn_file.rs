@@ -13,6 +13,7 @@ use fourline_formats::pgn::{Annotations, OPENING_COMMENT, write_comment};
 use fourline_formats::record::MoveInfo;
 
 use super::record::{GameRecord, Records};
+use super::seat::{EXTRA_MOVE, ILLEGAL_MOVE, TIME_FORFEIT};
 
 pub(super) const FORMAT: Format = Format { name: "a PGN file", is_start };
 
@@ -42,6 +43,7 @@ pub(super) fn write_game(record: &GameRecord) -> Result<String> {
         players: Some([record.p1.clone(), record.p2.clone()]),
         outcome: Some(record.result.into()),
         termination: record.detail.as_ref().map(|_| termination(&record.reason).to_owned()),
+        has_swap_rule: record.moves.swap,
         comments: record.move_info.iter().map(comment).collect(),
         variations: Vec::new(),
     };
@@ -51,8 +53,8 @@ pub(super) fn write_game(record: &GameRecord) -> Result<String> {
 /// The standard's word for the reason of a forfeit.
 fn termination(reason: &str) -> &'static str {
     match reason {
-        "time forfeit" => "time forfeit",
-        "illegal move" => "rules infraction",
+        TIME_FORFEIT => "time forfeit",
+        ILLEGAL_MOVE | EXTRA_MOVE => "rules infraction",
         _ => "abandoned",
     }
 }
@@ -62,7 +64,9 @@ pub(super) fn complete_pgn(id: &str, record_path: &Path, journal: &mut GrowingFi
     // A pipe cannot be read back: reading it would wait for ever.
     let mut written = if journal.length()? > 0 { written_games(id, journal.path())? } else { HashSet::new() };
     let last_line = journal.tail(b"\n")?;
-    let begins_game = !last_line.is_empty() && b"[Event ".starts_with(&last_line);
+    // Any tag begins as a game does, but only a game's first comes after a blank line.
+    let begins_game =
+        !last_line.is_empty() && b"[Event ".starts_with(&last_line) && journal.tail(b"\n\n")? == last_line;
     let last_game = if begins_game { last_line } else { [&b"[Event "[..], &journal.tail(b"[Event ")?].concat() };
     let names_its_round = String::from_utf8_lossy(&last_game).contains("\n[White ");
     let mut records = Records::open(record_path)?;

@@ -1,18 +1,18 @@
 //! An engine's process. Every wait has a deadline, and dropping it ends the engine and whatever the engine started.
 
-use std::io::{self, BufReader};
+use std::io;
 use std::process::{Child, Stdio};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use fourline_core::StopToken;
-use fourline_files::LineReader;
 use fourline_formats::one_line;
 
 use super::EngineSpec;
 use super::input::Input;
-use super::process_group::ProcessGroup;
+use super::output::Output;
+use super::process_group::{ProcessGroup, limit_memory};
 use super::program::engine_command;
 use super::stderr::StandardError;
 
@@ -26,6 +26,8 @@ pub enum Silence {
     Exited,
     #[error("it did not answer in time")]
     TimedOut,
+    #[error("it sent a move that was not asked for, such as a second answer to one request")]
+    ExtraMove,
     /// The user pressed Ctrl-C, or the match has ended.
     #[error("interrupted")]
     Interrupted,
@@ -34,13 +36,15 @@ pub enum Silence {
 pub(super) struct Process {
     child: Child,
     input: Option<Input>,
-    /// Each line with the moment at which it came, so that the referee's own delays are not charged to the engine.
-    lines: Receiver<(String, Instant)>,
+    output: Output,
     interrupt: StopToken,
     errors: StandardError,
     group: ProcessGroup,
     /// Names the engine and its game in the log.
     pub label: String,
+    pub understands_quit: bool,
+    /// In megabytes.
+    memory: Option<u64>,
 }
 
 impl Process {
@@ -51,17 +55,12 @@ impl Process {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors_pipe);
         let (group, mut child) = ProcessGroup::start(command)?;
 
-        let input = child.stdin.take();
-        let output = child.stdout.take();
-        let (sender, lines) = sync_channel(256);
-        let label = one_line(spec.name.as_deref().unwrap_or(spec.program()));
-        let mut process = Process { child, input: None, lines, interrupt: interrupt.clone(), errors, group, label };
-        process.input = input.map(Input::new).transpose()?;
-        let output = BufReader::new(output.context("it has no output")?);
-        let forward = move || {
-            LineReader::new(output).map_while(Result::ok).try_for_each(|(line, _)| sender.send((line, Instant::now())))
-        };
-        std::thread::Builder::new().spawn(forward)?;
+        // On a failure the group is dropped, which ends the engine.
+        let input = child.stdin.take().map(Input::new).transpose()?;
+        let output = Output::new(child.stdout.take().context("it has no output")?)?;
+        let (label, interrupt, memory) = (one_line(spec.label()), interrupt.clone(), spec.memory);
+        let process = Process { child, input, output, interrupt, errors, group, label, understands_quit: true, memory };
+        memory.map_or(Ok(()), |megabytes| limit_memory(&process.child, megabytes))?;
         Ok(process)
     }
 
@@ -78,9 +77,11 @@ impl Process {
         self.input = None;
     }
 
-    /// Drops the lines that have come, which answer nothing that is still to be asked.
-    pub fn discard_lines(&mut self) {
-        self.lines.try_iter().take(1024).for_each(drop);
+    /// Drops the lines that have come, and says whether one of them `matters`.
+    pub fn has_unread(&mut self, matters: impl Fn(&str) -> bool) -> bool {
+        let unread = std::iter::from_fn(|| self.output.next_within(Duration::ZERO).ok()).take(1024);
+        let mut unread = unread.inspect(|(line, _)| log::debug!("{} > {}", self.label, one_line(line)));
+        unread.any(|(line, _)| matters(line.trim()))
     }
 
     /// Passes lines to `accept` until it takes one, and gives the result with the moment at which that line came.
@@ -92,7 +93,7 @@ impl Process {
         let mut has_exited = false;
         while !self.interrupt.is_stopped() {
             let left = deadline.saturating_duration_since(Instant::now());
-            match self.lines.recv_timeout(left.min(LOOK_AROUND)) {
+            match self.output.next_within(left.min(LOOK_AROUND)) {
                 Ok((_, came)) if came > deadline => {
                     return Err(if self.has_exited() { Silence::Exited } else { Silence::TimedOut });
                 }
@@ -132,7 +133,11 @@ impl Process {
         }
         let status = self.child.try_wait().ok().flatten().map(|status| format!("; {status}"));
         let errors = self.errors.last_lines().map(|lines| format!("; its standard error ends:\n{lines}"));
-        status.into_iter().chain(errors).collect()
+        let has_run_out = errors
+            .as_ref()
+            .is_some_and(|text| ["memory", "alloc"].iter().any(|word| text.to_lowercase().contains(word)));
+        let limit = self.memory.filter(|_| has_run_out).map(|megabytes| format!("; it had memory={megabytes}"));
+        status.into_iter().chain(limit).chain(errors).collect()
     }
 
     /// Whether the engine ends within `time`.
@@ -143,7 +148,7 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        if self.send("quit").is_ok() {
+        if self.understands_quit && self.send("quit").is_ok() {
             self.close_input();
             self.interrupt = StopToken::default();
             self.exits_within(Duration::from_millis(200));

@@ -104,3 +104,22 @@ impl ProcessGroup {
         self.0 = None;
     }
 }
+
+/// Whether [`limit_memory`] works here.
+pub(super) const CAN_LIMIT_MEMORY: bool = cfg!(target_os = "linux");
+
+/// Limits what a process may write to, and each that it starts. Addresses that are only reserved, as by Java and Node,
+/// do not count.
+#[cfg(target_os = "linux")]
+pub(super) fn limit_memory(child: &Child, megabytes: u64) -> Result<()> {
+    use rustix::process::{Pid, Resource, Rlimit, getrlimit, prlimit};
+
+    let bytes = Some(megabytes.saturating_mul(1 << 20).min(getrlimit(Resource::Data).maximum.unwrap_or(u64::MAX)));
+    prlimit(Some(Pid::from_child(child)), Resource::Data, Rlimit { current: bytes, maximum: bytes })?;
+    Ok(())
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(super) fn limit_memory(_: &Child, _: u64) -> Result<()> {
+    anyhow::bail!("memory= works only on Linux")
+}

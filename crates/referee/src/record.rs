@@ -1,11 +1,12 @@
 //! A match's record: a game on each line. `docs/formats.md` describes it.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use fourline_files::Format;
-use fourline_formats::record::{GameResult, MoveInfo, Moves, begins_record, current_version, parse};
-use fourline_formats::{Bracketed, Input, Text, check_result};
+use fourline_formats::record::{GameResult, MoveInfo, Moves, begins_record, first_version, parse};
+use fourline_formats::{Bracketed, Input, Text, across_swap, check_result};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
@@ -32,7 +33,7 @@ pub struct Placement {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GameRecord {
-    #[serde(default = "current_version")]
+    #[serde(default = "first_version")]
     pub version: u32,
     /// Other programs' records may have none.
     #[serde(flatten, deserialize_with = "placement_if_any")]
@@ -56,9 +57,15 @@ pub struct GameRecord {
     /// Such as `2026-01-31`, in UTC.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub date: Option<String>,
-    /// On the first line of a file.
+    /// On the first line of a file, and on the first after the match has changed. So are the next two.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub settings: Option<Value>,
+    /// Of the engines' files, by their names in the settings.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub checksums: BTreeMap<String, String>,
+    /// The entrants that could not start, with their errors.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub not_started: BTreeMap<String, String>,
 }
 
 /// Left to itself, serde would take a damaged placement for none.
@@ -116,7 +123,7 @@ impl GameRecord {
     /// Fails if the moves contradict the result. Another program's record may have moves that are not in our form.
     fn check(&self) -> Result<()> {
         match self.moves.history() {
-            Ok(game) => check_result(&game, Some(self.result.into())).map_err(anyhow::Error::msg),
+            Ok(game) => check_result(&game, Some(across_swap(&game, self.result.into()))).map_err(anyhow::Error::msg),
             Err(error) if self.placement.is_some() => Err(error),
             Err(_) => Ok(()),
         }

@@ -8,9 +8,11 @@ use fourline_core::{Analyzer, Budget};
 use fourline_formats::one_line;
 
 use super::coverage::Coverage;
+use super::lineup::NotStarted;
 use super::names::Spellings;
+use super::page::Status;
 use super::record::Records;
-use super::{BlunderLists, Standings};
+use super::{BlunderLists, Page, Scoreboard, Sprt, Standings};
 
 #[derive(Default)]
 pub struct Report {
@@ -21,6 +23,9 @@ pub struct Report {
     matches: BTreeMap<String, Coverage>,
     spellings: Spellings,
     judge: Option<(Analyzer, Budget)>,
+    not_started: NotStarted,
+    /// Gets every game, if it is set before the first file.
+    pub page: Option<Page>,
 }
 
 impl Report {
@@ -42,6 +47,10 @@ impl Report {
                 }
             }
             self.standings.add(&record);
+            self.page.iter_mut().for_each(|page| page.add(&record));
+            if record.settings.is_some() {
+                self.not_started.clone_from(&record.not_started);
+            }
             if let Some((analyzer, budget)) = &mut self.judge {
                 let game = record.placement.as_ref().map_or(self.standings.games, |placement| placement.game);
                 self.blunders.add(&record, game, &mut analyzer.within(budget)).with_context(|| records.place())?;
@@ -56,6 +65,22 @@ impl Report {
         if let Some((analyzer, budget)) = &mut self.judge {
             self.blunders.0.values_mut().for_each(|list| list.findings.explain(&mut analyzer.within(budget)));
         }
+    }
+
+    /// The standings, with `sprt` applied to the engine that was named first.
+    pub fn scoreboard(&self, sprt: Option<Sprt>) -> Result<Scoreboard<'_>> {
+        let apply = |sprt: Sprt| {
+            let tested = self.standings.duel(None).context("--sprt needs exactly two engines")?;
+            anyhow::Ok((sprt.after(&tested.tally), tested.name.as_str()))
+        };
+        let test = sprt.map(apply).transpose()?;
+        Ok(Scoreboard { standings: &self.standings, test, not_started: &self.not_started, is_open_ended: false })
+    }
+
+    /// Writes the page, if there is one.
+    pub fn write_page(&mut self, sprt: Option<Sprt>) -> Result<()> {
+        let Some(mut page) = self.page.take() else { return Ok(()) };
+        page.write(&self.scoreboard(sprt)?, Status::Finished)
     }
 
     /// How many matches with different settings the games are from.

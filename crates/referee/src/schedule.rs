@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use fourline_core::Game;
+use super::{MatchSettings, Openings};
 
 /// In all pairings and shards.
 pub const MAX_GAMES: u64 = 1_000_000_000;
@@ -26,28 +26,45 @@ impl FromStr for Shard {
     }
 }
 
-pub struct Schedule {
-    pairings: Vec<[usize; 2]>,
-    games_per_pairing: u64,
+/// How large a match is.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Extent {
+    pub engines: usize,
+    pub games_per_pairing: u64,
+}
+
+/// A match may grow. The games that each of its stages adds are numbered after those of the stages before it, so no
+/// number ever changes.
+pub(super) struct Schedule {
     /// Not empty.
-    openings: Vec<Game>,
+    stages: Vec<StageGames>,
+    pub openings: Openings,
     seed: Option<u64>,
     pub shard: Shard,
 }
 
-pub(super) struct Fixture<'a> {
+/// All the games of a match of one extent.
+struct StageGames {
+    extent: Extent,
+    pairings: Vec<[usize; 2]>,
+    /// Its pairs are numbered from here.
+    pairs_before: u64,
+}
+
+pub(super) struct Fixture {
     /// From 1.
     pub game: u64,
     pub pair: u64,
     /// The first player, then the second.
     pub engines: [usize; 2],
-    pub opening: &'a Game,
+    /// From 0. Each round gives every pairing one opening, with each colour.
+    pub round: u64,
     /// For engines that have a `Seed` option.
     pub seed: Option<u32>,
 }
 
 /// SplitMix64's output function. Written here because records depend on it: it must never change with a crate's version.
-fn mix(seed: u64, index: u64) -> u64 {
+pub(super) fn mix(seed: u64, index: u64) -> u64 {
     let mut x = seed.wrapping_add(index.wrapping_mul(0x9E37_79B9_7F4A_7C15));
     x = (x ^ (x >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     x = (x ^ (x >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
@@ -60,64 +77,149 @@ pub fn pairings(engines: usize, is_gauntlet: bool) -> impl Iterator<Item = [usiz
     (0..hosts).flat_map(move |host| (host + 1..engines).map(move |guest| [host, guest]))
 }
 
+impl StageGames {
+    fn games(&self) -> u64 {
+        self.extent.games_per_pairing * self.pairings.len() as u64
+    }
+
+    fn pairs(&self) -> u64 {
+        self.extent.games_per_pairing.div_ceil(2) * self.pairings.len() as u64
+    }
+
+    /// Whether it has a pairing's game with this number, from 0.
+    fn has(&self, [_, guest]: [usize; 2], number: u64) -> bool {
+        guest < self.extent.engines && number < self.extent.games_per_pairing
+    }
+
+    /// Each game in order, as the index of its pairing and its number there.
+    fn games_in_order(&self) -> impl Iterator<Item = (usize, u64)> + use<> {
+        let (pairings, games) = (self.pairings.len(), self.extent.games_per_pairing);
+        let of_round = move |round: u64| {
+            (0..pairings)
+                .flat_map(move |pairing| (2 * round..games.min(2 * round + 2)).map(move |game| (pairing, game)))
+        };
+        (0..games.div_ceil(2)).flat_map(of_round)
+    }
+
+    fn pair(&self, pairing: usize, round: u64) -> u64 {
+        self.pairs_before + round * self.pairings.len() as u64 + pairing as u64
+    }
+}
+
 impl Schedule {
-    /// A seed shuffles the openings.
-    pub fn new(
-        engines: usize,
-        is_gauntlet: bool,
-        games_per_pairing: u64,
-        mut openings: Vec<Game>,
-        seed: Option<u64>,
-        shard: Shard,
-    ) -> Schedule {
-        let pairings = pairings(engines, is_gauntlet).collect();
-        if let Some(seed) = seed {
-            (1..openings.len())
-                .for_each(|index| openings.swap(index, (mix(!seed, index as u64) % (index as u64 + 1)) as usize));
+    /// Each of the `extents` is at least the one before it.
+    pub fn new(extents: &[Extent], settings: &MatchSettings, mut openings: Openings) -> Schedule {
+        let mut stages: Vec<StageGames> = Vec::new();
+        for &extent in extents {
+            let pairs_before = stages.last().map_or(0, |last| last.pairs_before + last.pairs());
+            stages.push(StageGames {
+                extent,
+                pairings: pairings(extent.engines, settings.is_gauntlet).collect(),
+                pairs_before,
+            });
         }
-        Schedule { pairings, games_per_pairing, openings, seed, shard }
+        settings.seed.inspect(|&seed| openings.shuffle(seed));
+        Schedule { stages, openings, seed: settings.seed, shard: settings.shard }
     }
 
     /// In all shards.
     pub fn games(&self) -> u64 {
-        self.games_per_pairing * self.pairings.len() as u64
+        self.stages.last().map_or(0, StageGames::games)
     }
 
-    /// How many [`fixtures`](Self::fixtures) there are.
-    pub(super) fn games_in_shard(&self) -> u64 {
+    /// How many [`fixtures`](Self::fixtures) there are. Only a match with one stage has shards.
+    pub fn games_in_shard(&self) -> u64 {
         let own_among = |pairs: u64| (pairs + self.shard.count - self.shard.number) / self.shard.count;
-        let [whole_rounds, begun_rounds] = [self.games_per_pairing / 2, self.games_per_pairing.div_ceil(2)];
         // Every pair has a first game, and those of whole rounds have a second.
-        own_among(begun_rounds * self.pairings.len() as u64) + own_among(whole_rounds * self.pairings.len() as u64)
+        self.stages.last().map_or(0, |stage| own_among(stage.pairs()) + own_among(stage.games() - stage.pairs()))
     }
 
-    /// This shard's games, in order. Each round gives every pairing one opening, with each colour.
-    pub(super) fn fixtures(&self) -> impl Iterator<Item = Fixture<'_>> + Send {
-        let pairings = self.pairings.len() as u64;
-        let in_pairs = self.games_per_pairing / 2 * 2 * pairings;
-        let fixture = move |index: u64| {
-            // With an odd number of games, the last round has one game for each pairing.
-            let (pair, is_swapped) =
-                if index < in_pairs { (index / 2, index % 2 == 1) } else { (index - in_pairs / 2, false) };
-            let [host, guest] = self.pairings[(pair % pairings) as usize];
+    /// The number of the pair, from 0, of a game that the stage with this `index` adds. An earlier one may have begun it.
+    fn pair(&self, index: usize, pairing: usize, round: u64) -> u64 {
+        let engines = self.stages[index].pairings[pairing];
+        let in_earlier = self.stages[..index]
+            .iter()
+            .find(|stage| stage.has(engines, 2 * round))
+            .and_then(|stage| Some(stage.pair(stage.pairings.iter().position(|&other| other == engines)?, round)));
+        in_earlier.unwrap_or(self.stages[index].pair(pairing, round))
+    }
+
+    /// This shard's games, in order.
+    pub fn fixtures(&self) -> impl Iterator<Item = Fixture> + Send {
+        let added = self.stages.iter().enumerate().flat_map(move |(index, stage)| {
+            let earlier = self.stages[..index].last();
+            let is_new = move |&(pairing, number): &(usize, u64)| {
+                !earlier.is_some_and(|it| it.has(stage.pairings[pairing], number))
+            };
+            stage.games_in_order().filter(is_new).map(move |(pairing, number)| (index, pairing, number))
+        });
+        (0..).zip(added).filter_map(move |(game, (index, pairing, number))| {
+            let [host, guest] = self.stages[index].pairings[pairing];
+            let pair = self.pair(index, pairing, number / 2);
             (pair % self.shard.count == self.shard.number - 1).then(|| Fixture {
-                game: index + 1,
+                game: game + 1,
                 pair: pair + 1,
-                engines: if is_swapped { [guest, host] } else { [host, guest] },
-                opening: &self.openings[(pair / pairings % self.openings.len() as u64) as usize],
-                seed: self.seed.map(|seed| (mix(seed, index) >> 33) as u32),
+                engines: if number % 2 == 1 { [guest, host] } else { [host, guest] },
+                round: number / 2,
+                seed: self.seed.map(|seed| (mix(seed, game) >> 33) as u32),
             })
-        };
-        (0..self.games()).filter_map(fixture)
+        })
     }
 }
 
-#[test]
-fn a_shard_counts_its_own_games() {
-    for (engines, games, count) in (2..5).flat_map(|engines| (1..8).map(move |games| (engines, games, 1 + games % 4))) {
-        for shard in (1..=count).map(|number| Shard { number, count }) {
-            let schedule = Schedule::new(engines, false, games, vec!["4".parse().unwrap()], None, shard);
-            assert_eq!(schedule.games_in_shard(), schedule.fixtures().count() as u64);
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::*;
+
+    fn schedule(extents: &[(usize, u64)], is_gauntlet: bool, shard: Shard) -> Schedule {
+        let extents =
+            Vec::from_iter(extents.iter().map(|&(engines, games_per_pairing)| Extent { engines, games_per_pairing }));
+        let rules = fourline_core::Rules::STANDARD.into();
+        let settings =
+            MatchSettings { engines: Vec::new(), rules, games: None, is_gauntlet, seed: None, sprt: None, shard };
+        Schedule::new(&extents, &settings, Openings::empty_board(rules.game))
+    }
+
+    #[test]
+    fn a_shard_counts_its_own_games() {
+        for (engines, games, count) in
+            (2..5).flat_map(|engines| (1..8).map(move |games| (engines, games, 1 + games % 4)))
+        {
+            for shard in (1..=count).map(|number| Shard { number, count }) {
+                let schedule = schedule(&[(engines, games)], false, shard);
+                assert_eq!(schedule.games_in_shard(), schedule.fixtures().count() as u64);
+            }
+        }
+    }
+
+    #[test]
+    fn a_match_that_grows_keeps_its_numbers_and_ends_as_the_large_one() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..200 {
+            let is_gauntlet = random.bool();
+            let games = |extents: &[(usize, u64)]| -> Vec<_> {
+                let schedule = schedule(extents, is_gauntlet, Shard { number: 1, count: 1 });
+                assert_eq!(schedule.games_in_shard(), schedule.fixtures().count() as u64);
+                schedule.fixtures().map(|it| ((it.round, it.engines), it.game, it.pair)).collect()
+            };
+            let mut extents = vec![(2, 1)];
+            for _ in 0..3 {
+                let (engines, count) = extents[extents.len() - 1];
+                let before = games(&extents);
+                extents.push((engines + random.usize(..3), count + random.u64(..4)));
+                assert!(games(&extents).starts_with(&before));
+            }
+            let [mut grown, mut whole] = [games(&extents), games(&extents[3..])];
+            let mut pairs = HashMap::new();
+            for &((round, [one, other]), _, pair) in &grown {
+                assert_eq!(*pairs.entry((round, one.min(other), one.max(other))).or_insert(pair), pair);
+            }
+            assert_eq!(pairs.values().collect::<std::collections::HashSet<_>>().len(), pairs.len());
+            grown.sort();
+            whole.sort();
+            assert!(grown.iter().map(|it| it.0).eq(whole.iter().map(|it| it.0)));
         }
     }
 }

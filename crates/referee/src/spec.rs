@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::stderr::EngineLog;
 use fourline_core::Dialect;
 use fourline_core::Notation;
-use fourline_core::text::quoted;
+use fourline_core::text::{Numbering, quoted};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,6 +16,27 @@ pub struct Clock {
     pub moves: Option<u32>,
     pub seconds: f64,
     pub increment: f64,
+    /// Whether the increment is only for its own move, and the clock runs once that is used up.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_delay: bool,
+}
+
+/// A site whose bots speak none of our dialects.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Platform {
+    Kaggle,
+    CodinGame,
+}
+
+impl Platform {
+    /// As `proto=` has it.
+    pub fn word(self) -> &'static str {
+        ["kaggle", "codingame"][self as usize]
+    }
+
+    fn named(word: &str) -> Option<Platform> {
+        [Platform::Kaggle, Platform::CodinGame].into_iter().find(|platform| platform.word().eq_ignore_ascii_case(word))
+    }
 }
 
 impl fmt::Display for Clock {
@@ -49,6 +70,12 @@ pub struct EngineSpec {
     /// It changes no game, so a match may be resumed with another.
     #[serde(skip)]
     pub stderr: Option<EngineLog>,
+    /// In megabytes. A match may be resumed with another limit too.
+    #[serde(skip)]
+    pub memory: Option<u64>,
+    /// Whether it is a file of `--bots`.
+    #[serde(skip)]
+    pub is_from_folder: bool,
 }
 
 /// The same for all spellings of an option's name.
@@ -71,7 +98,7 @@ fn clock(text: &str) -> Option<Clock> {
         None => (None, text),
     };
     let (time, increment) = rest.split_once('+').unwrap_or((rest, "0"));
-    Some(Clock { moves, seconds: seconds(time)?, increment: seconds(increment)? })
+    Some(Clock { moves, seconds: seconds(time)?, increment: seconds(increment)?, is_delay: false })
         .filter(|clock| clock.seconds + clock.increment > 0.0)
 }
 
@@ -87,16 +114,33 @@ impl EngineSpec {
         EngineSpec::parse(if words.iter().any(|word| is_limit(word)) { &[] } else { &defaults }, words)
     }
 
-    /// An engine's `own` words win over those for `each` engine. With no limit at all, the clock is 10+0.1.
+    /// An engine's `own` words win over those for `each` engine. With no limit at all, a platform's bot has that platform's, and
+    /// any other the clock 10+0.1.
     pub fn parse(each: &[String], own: &[String]) -> Result<EngineSpec, String> {
         let has_own_limit = own.iter().any(|word| is_limit(word));
         let mut spec = EngineSpec::default();
-        each.iter().filter(|word| !(has_own_limit && is_limit(word))).chain(own).try_for_each(|word| spec.set(word))?;
+        // Fourline itself is no platform's bot, so it can join those whose words are given for each.
+        let is_fourline = !each.iter().chain(own).any(|word| word.starts_with("cmd="));
+        let names_platform = |word: &str| word.strip_prefix("proto=").and_then(Platform::named).is_some();
+        let is_overruled = |word: &str| (has_own_limit && is_limit(word)) || (is_fourline && names_platform(word));
+        each.iter().filter(|word| !is_overruled(word)).chain(own).try_for_each(|word| spec.set(word))?;
         if spec.tc.is_some() && spec.st.is_some() {
             return Err("an engine cannot have both tc= and st=".to_owned());
         }
+        if let Some(proto) = spec.proto.as_ref().filter(|_| spec.platform().is_some()) {
+            if is_fourline {
+                return Err(format!("proto={proto} needs cmd="));
+            }
+            if let Some((name, _)) = spec.options.first() {
+                return Err(format!("a bot of proto={proto} has no options, and is given {}", quoted(name)));
+            }
+        }
         if spec.tc.is_none() && spec.st.is_none() && spec.depth.is_none() && spec.nodes.is_none() {
-            spec.tc = clock("10+0.1");
+            match spec.platform() {
+                Some(Platform::Kaggle) => spec.tc = clock("60+2").map(|clock| Clock { is_delay: true, ..clock }),
+                Some(Platform::CodinGame) => (spec.st, spec.timemargin) = (Some(0.1), spec.timemargin.or(Some(50))),
+                None => spec.tc = clock("10+0.1"),
+            }
         }
         Ok(spec)
     }
@@ -118,7 +162,9 @@ impl EngineSpec {
             "dir" => self.dir = text(),
             "stderr" => self.stderr = Some(EngineLog::new(value)),
             "name" => self.name = text(),
-            "proto" => self.proto = Dialect::named(value).ok_or_else(|| needs("ugi, uci or cfp")).map(|_| text())?,
+            "proto" if Dialect::named(value).is_some() || Platform::named(value).is_some() => self.proto = text(),
+            "proto" => return Err(needs("ugi, uci, cfp, kaggle or codingame")),
+            "memory" => self.memory = Some(count().map_err(|_| needs("a number of megabytes"))?),
             "notation" => {
                 self.notation =
                     Notation::named(value).ok_or_else(|| needs("digit, letter, square or drop")).map(|_| text())?
@@ -143,8 +189,37 @@ impl EngineSpec {
         self.cmd.as_deref().unwrap_or("fourline")
     }
 
+    /// What a message calls it, before it has said its name.
+    pub fn label(&self) -> &str {
+        self.name.as_deref().unwrap_or(self.program())
+    }
+
+    pub fn platform(&self) -> Option<Platform> {
+        Platform::named(self.proto.as_deref()?)
+    }
+
+    /// A Kaggle agent speaks through an adapter.
     pub fn dialect(&self) -> Option<Dialect> {
-        Dialect::named(self.proto.as_deref()?)
+        if self.platform() == Some(Platform::Kaggle) {
+            Some(Dialect::Ugi)
+        } else {
+            Dialect::named(self.proto.as_deref()?)
+        }
+    }
+
+    /// How it counts columns, if it speaks `dialect`.
+    pub(super) fn numbering(&self, dialect: Dialect) -> Numbering {
+        if self.platform().is_some() { Numbering::FromZero } else { dialect.numbering() }
+    }
+
+    /// Whether a record would not tell the two apart.
+    pub(super) fn has_words_of(&self, other: &EngineSpec) -> bool {
+        serde_json::to_value(self).ok() == serde_json::to_value(other).ok()
+    }
+
+    /// The same engine, with as long for a move as for a handshake.
+    pub(super) fn with_patience(&self) -> EngineSpec {
+        EngineSpec { tc: None, st: Some(self.reply_timeout().as_secs_f64()), ..self.clone() }
     }
 
     pub fn notation(&self) -> Option<Notation> {
@@ -167,7 +242,12 @@ impl EngineSpec {
 
     /// The wait for a handshake or for `readyok`.
     pub fn reply_timeout(&self) -> Duration {
-        Duration::from_secs_f64(self.timeout.unwrap_or(10.0))
+        // Kaggle lets an agent take a minute to load.
+        Duration::from_secs_f64(self.timeout.unwrap_or(if self.platform() == Some(Platform::Kaggle) {
+            60.0
+        } else {
+            10.0
+        }))
     }
 
     /// The value that the user's words leave an option with.

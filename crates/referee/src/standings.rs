@@ -1,16 +1,20 @@
 //! The running score. Its memory is bounded, whatever the number of games.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Write;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+use fourline_core::Share;
 use fourline_formats::one_line;
 use fourline_formats::record::GameResult;
 
 use super::record::GameRecord;
 
+use super::Tally;
+use super::lineup::NotStarted;
 use super::ratings::joint_ratings;
-use super::{Sprt, Tally};
+use super::statistics::score_of;
 
 /// Only this many different games are remembered. A later one counts as new unless it repeats one of those.
 const REMEMBERED_GAMES: usize = 50_000;
@@ -25,15 +29,31 @@ pub struct Standing {
     pub forfeits: BTreeMap<String, u64>,
     /// The number of its first forfeit, and what happened.
     first_forfeit: Option<(u64, String)>,
-    /// The half points taken from each opponent.
-    halves_from: HashMap<String, u64>,
+    /// The losses, draws and wins against each opponent.
+    against: HashMap<String, [u64; 3]>,
     /// The number of the engine's first game, then its colour there: the order in which the engines were named.
     first_seen: (u64, usize),
+}
+
+impl Standing {
+    /// Its games against `other` alone.
+    pub fn against(&self, other: &Standing) -> Tally {
+        Tally { games: self.against.get(&other.name).copied().unwrap_or_default(), ..Tally::default() }
+    }
+}
+
+/// An engine's place on the scale that all share.
+#[derive(Clone, Copy)]
+pub struct Rating {
+    pub elo: f64,
+    /// The 95% interval, if the others' ratings are right.
+    pub interval: [f64; 2],
 }
 
 #[derive(Default)]
 pub struct Standings {
     rows: Vec<Standing>,
+    row_of: HashMap<String, usize>,
     /// For each pair with one game played, the first player's half points in it.
     half_pairs: HashMap<(String, u64), usize>,
     seen: HashSet<u64>,
@@ -67,7 +87,7 @@ impl Standings {
         let game = record.placement.as_ref().map_or(self.games, |placement| placement.game);
         let sides = [(&record.p1, halves, pair_halves), (&record.p2, 2 - halves, pair_halves.map(|halves| 4 - halves))];
         for (side, (name, halves, pair_halves)) in sides.into_iter().enumerate() {
-            let index = self.rows.iter().position(|row| row.name == *name).unwrap_or_else(|| {
+            let index = *self.row_of.entry(name.clone()).or_insert_with(|| {
                 self.rows.push(Standing { name: name.clone(), first_seen: (game, side), ..Standing::default() });
                 self.rows.len() - 1
             });
@@ -76,42 +96,53 @@ impl Standings {
             row.tally.games[halves] += 1;
             pair_halves.inspect(|&halves| row.tally.pairs[halves] += 1);
             row.tally.repeats += u64::from(is_repeat);
-            *row.halves_from.entry([&record.p2, &record.p1][side].clone()).or_default() += halves as u64;
+            row.against.entry([&record.p2, &record.p1][side].clone()).or_default()[halves] += 1;
             if let Some(detail) = record.detail.as_ref().filter(|_| halves == 0) {
                 row.first_forfeit = row.first_forfeit.take().into_iter().chain([(game, detail.clone())]).min();
                 *row.forfeits.entry(record.reason.clone()).or_default() += 1;
             }
         }
-        self.rows.sort_by_key(|row| row.first_seen);
     }
 
     /// Two engines come in the order in which they were named, and more by their scores.
     pub fn rows(&self) -> Vec<&Standing> {
         let mut rows: Vec<&Standing> = self.rows.iter().collect();
+        rows.sort_by_key(|row| row.first_seen);
         if rows.len() > 2 {
-            rows.sort_by(|a, b| b.tally.score().total_cmp(&a.tally.score()));
+            // Scores are not negative, so their bits are in their order.
+            rows.sort_by_cached_key(|row| Reverse(row.tally.score().to_bits()));
         }
         rows
     }
 
-    /// The results of the engine called `first`, or else of the one that was named first, if there are just two.
-    pub fn duel(&self, first: Option<&str>) -> Option<&Tally> {
-        let row = self.rows.iter().find(|row| first.is_none_or(|name| row.name == name));
-        row.filter(|_| self.rows.len() == 2).map(|row| &row.tally)
+    /// The engine called `first`, or else the one that was named first, if there are just two.
+    pub fn duel(&self, first: Option<&str>) -> Option<&Standing> {
+        let rows = (self.rows.len() == 2).then(|| self.rows())?;
+        rows.into_iter().find(|row| first.is_none_or(|name| row.name == name))
     }
 
     /// In the order of [`rows`](Self::rows), for three engines or more.
-    pub fn ratings(&self) -> Vec<Option<f64>> {
-        let rows = self.rows();
-        if !(3..=MAX_RATED).contains(&rows.len()) {
-            return vec![None; rows.len()];
+    pub fn ratings(&self) -> Vec<Option<Rating>> {
+        if !(3..=MAX_RATED).contains(&self.rows.len()) {
+            return vec![None; self.rows.len()];
         }
-        let points = |row: &&Standing| {
-            rows.iter()
-                .map(|other| row.halves_from.get(&other.name).map_or(0.0, |&halves| halves as f64 / 2.0))
-                .collect()
+        let rows = self.rows();
+        let points = |[_, draws, wins]: [u64; 3]| wins as f64 + draws as f64 / 2.0;
+        let points_of = |row: &&Standing| rows.iter().map(|other| points(row.against(other).games)).collect();
+        let elos = joint_ratings(&rows.iter().map(points_of).collect::<Vec<_>>());
+        let with_interval = |(row, elo): (&&Standing, &Option<f64>)| {
+            let elo = (*elo)?;
+            // Each game tells the more, the nearer to even it was expected to be.
+            let of_opponent = |(other, its_elo): (&&Standing, &Option<f64>)| {
+                let expected = score_of(elo - (*its_elo)?);
+                Some(row.against(other).game_count() as f64 * expected * (1.0 - expected))
+            };
+            let information =
+                rows.iter().zip(&elos).filter_map(of_opponent).sum::<f64>() * row.tally.share_of_evidence();
+            let margin = Share::DEVIATIONS_95 * 400.0 / std::f64::consts::LN_10 / information.sqrt();
+            Some(Rating { elo, interval: [elo - margin, elo + margin] })
         };
-        joint_ratings(&rows.iter().map(points).collect::<Vec<_>>())
+        rows.iter().zip(&elos).map(with_interval).collect()
     }
 
     /// What a reader of the table should know: joint ratings, repeats, and why engines forfeited.
@@ -120,29 +151,27 @@ impl Standings {
             .rows()
             .into_iter()
             .zip(self.ratings())
-            .filter_map(|(row, rating)| Some(format!("{} {:+.1}", one_line(&row.name), rating?)));
+            .filter_map(|(row, rating)| Some(format!("{} {:+.1}", one_line(&row.name), rating?.elo)));
         let ratings = rated.reduce(|all, next| format!("{all}, {next}")).map(|all| format!("joint ratings: {all}"));
         let repeats = (self.distinct_games < self.games).then(|| {
             format!(
-                "only {} of {} games are distinct, and repeats add no evidence; vary the games with --openings",
+                "only {} of {} games are distinct, and repeats add no evidence; vary the games with --openings auto",
                 self.distinct_games, self.games
             )
         });
         let forfeits = self.rows().into_iter().filter_map(|row| {
             let (game, detail) = row.first_forfeit.as_ref()?;
-            Some(format!(
-                "{} in game {game}: {}",
-                one_line(&row.name),
-                detail.lines().map(one_line).collect::<Vec<_>>().join("\n")
-            ))
+            Some(format!("{} in game {game}: {}", one_line(&row.name), printable(detail)))
         });
         ratings.into_iter().chain(repeats).chain(forfeits).collect()
     }
 
     pub fn table(&self) -> String {
-        let width = self.rows.iter().map(|row| row.name.chars().count()).max().unwrap_or(0).clamp(4, 200);
-        let mut text =
-            format!("{:width$}   games    wins   draws  losses   score      Elo      +/-     LOS  pairs", "name");
+        let width = self.rows.iter().map(|row| one_line(&row.name).chars().count()).max().unwrap_or(0).clamp(4, 200);
+        let mut text = format!(
+            "{:width$}   games    wins   draws  losses   score      Elo     from       to     LOS  pairs",
+            "name"
+        );
         for Standing { name, tally, .. } in self.rows() {
             let [losses, draws, wins] = tally.games;
             let estimate = tally.estimate();
@@ -156,9 +185,10 @@ impl Standings {
             );
             let _ = write!(
                 text,
-                " {:>8} {:>8} {:>7}  {:?}",
+                " {:>8} {:>8} {:>8} {:>7}  {:?}",
                 elo(estimate.elo),
-                elo(estimate.margin),
+                elo(estimate.interval[0]),
+                elo(estimate.interval[1]),
                 if estimate.superiority.is_nan() {
                     "-".to_owned()
                 } else {
@@ -176,16 +206,11 @@ impl Standings {
     }
 }
 
-impl Sprt {
-    pub fn summary(&self, tally: &Tally) -> String {
-        let [lower, upper] = self.bounds();
-        let model = if self.normalized { "normalized" } else { "logistic" };
-        let verdict = self.verdict(tally).map_or("no verdict yet".to_owned(), |name| format!("{name} accepted"));
-        format!(
-            "SPRT ({model} Elo {} against {}): LLR {:.2} in ({lower:.2}, {upper:.2}), {verdict}",
-            self.elo0,
-            self.elo1,
-            self.ratio(tally)
-        )
-    }
+/// Text of several lines from a record, made safe for a terminal.
+pub(super) fn printable(text: &str) -> String {
+    text.lines().map(one_line).collect::<Vec<_>>().join("\n")
+}
+
+pub(super) fn not_started_lines(not_started: &NotStarted) -> Vec<String> {
+    not_started.iter().map(|(name, error)| format!("{} did not play: {}", one_line(name), printable(error))).collect()
 }

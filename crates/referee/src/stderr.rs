@@ -20,8 +20,16 @@ const KEPT_LINES: usize = 12;
 const FORMAT: Format = Format {
     name: "a log of standard error",
     is_start: |start| {
-        let headers =
-            ["#!", "# fourline", "FOURLINE", "{\"version\":", "[Event \"", "position,", "<!DOCTYPE html><html"];
+        let headers = [
+            "#!",
+            "# fourline",
+            "FOURLINE",
+            "{\"version\":",
+            "{\"tuning\":",
+            "[Event \"",
+            "position,",
+            "<!DOCTYPE html><html",
+        ];
         !start.contains('\0') && !headers.iter().any(|header| start.starts_with(header))
     },
 };

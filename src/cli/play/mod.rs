@@ -53,6 +53,9 @@ pub(super) struct Arguments {
     /// Makes the engine's chances repeatable
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// The second player's first move may be swap, which takes the first disc as its own
+    #[arg(long)]
+    swap: bool,
     /// Show every move's value before each turn
     #[arg(long)]
     values: bool,
@@ -85,6 +88,7 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
         time: arguments.time,
         shows_values: arguments.values,
     };
+    session.engine.set_swap_rule(arguments.swap);
     arguments.load.map_or(Ok(()), |path| session.load(&path, arguments.number))?;
     if !arguments.position.is_empty() {
         session.set_position(&arguments.position.join(" "))?;

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use fourline_files::Cause;
-use fourline_formats::record::{Moves, SavedGame, VERSION};
+use fourline_formats::record::{Moves, SavedGame};
 use fourline_formats::{Details, Input, ReadOptions, SavedGameFile, one_line};
 
 use super::session::Session;
@@ -30,9 +30,10 @@ impl Session {
                 return Ok(format!("Not saved: {name} is as it was."));
             }
         }
+        let moves = Moves::of(self.variations.game(), self.engine.has_swap_rule());
         let game = SavedGame {
-            version: VERSION,
-            moves: Moves::of(self.variations.game()),
+            version: moves.version(),
+            moves,
             side: self.side.to_possible_value().map(|value| value.get_name().to_owned()),
             level: Some(self.engine.level()),
             strategy: Some(self.engine.strategy().to_string()),
@@ -57,12 +58,7 @@ impl Session {
         let mut games = Vec::new();
         Input::open(path)?.read_games(&ReadOptions::plain(self.rules()), |game, entry| {
             let Details { players, saved, .. } = *entry.details.clone().unwrap_or_default();
-            games.push((
-                *game.start(),
-                game.moves().to_vec(),
-                players.map(|names| names.map(|name| one_line(&name))),
-                saved,
-            ));
+            games.push((game.clone(), players.map(|names| names.map(|name| one_line(&name))), saved));
             Ok(())
         })?;
         let (name, count) = (path.display(), games.len());
@@ -73,13 +69,10 @@ impl Session {
                 "{name} has {count} games{}",
                 if count > LISTED_GAMES { ", which begin with these:" } else { ":" }
             ))?;
-            for (number, (start, moves, players, _)) in (1..=LISTED_GAMES).zip(&games) {
+            for (number, (game, players, _)) in (1..=LISTED_GAMES).zip(&games) {
                 let names =
                     players.as_ref().map_or(String::new(), |[first, second]| format!("{first} against {second}: "));
-                self.screen.say(format_args!(
-                    "{number:4}. {names}{}",
-                    self.described(&Game::from_moves(start, moves.clone())?)
-                ))?;
+                self.screen.say(format_args!("{number:4}. {names}{}", self.described(game)))?;
             }
             number = self
                 .console
@@ -87,9 +80,8 @@ impl Session {
                 .and_then(|answer| answer.trim().parse().ok());
         }
         let chosen = number.and_then(|number| games.into_iter().nth(number.checked_sub(1)?));
-        let (start, moves, players, saved) = chosen
+        let (game, players, saved) = chosen
             .with_context(|| format!("{name} has {count} games; choose one from 1 to {count}, as with --number 1"))?;
-        let game = Game::from_moves(start, moves)?;
         self.stored_games.push(game.clone());
         self.variations.go_to(game.clone());
         if let Some([first, second]) = &players {
@@ -98,7 +90,8 @@ impl Session {
         }
         self.named_game = players.map(|players| (game, players));
         // Settings that make no sense are no reason to lose the moves.
-        if let Some(SavedGame { side, level, strategy, .. }) = saved {
+        if let Some(SavedGame { side, level, strategy, moves, .. }) = saved {
+            self.engine.set_swap_rule(self.engine.has_swap_rule() || moves.swap);
             side.inspect(|name| _ = self.set_side(name));
             strategy.inspect(|name| _ = self.set_strategy(name));
             level.inspect(|&level| self.engine.set_level(level));

@@ -98,6 +98,9 @@ impl Session {
                         let values = self.values();
                         self.screen.say(values)?;
                     }
+                    if self.may_swap() {
+                        self.screen.say("Type swap to take that disc as your own, or make a move.")?;
+                    }
                     format!("{} to move> ", self.symbols()[state.side_to_move().index()])
                 }
             };
@@ -132,8 +135,28 @@ impl Session {
         }
     }
 
-    fn is_person(&self, player: Player) -> bool {
-        self.side == Side::Both || self.side == [Side::First, Side::Second][player.index()]
+    /// Whether a person has the discs of `side` now.
+    fn is_person(&self, side: Player) -> bool {
+        self.is_person_in(self.variations.game(), side)
+    }
+
+    fn is_person_in(&self, game: &Game, side: Player) -> bool {
+        self.side == Side::Both || self.side == [Side::First, Side::Second][game.player_of(side).index()]
+    }
+
+    fn may_swap(&self) -> bool {
+        self.engine.has_swap_rule() && self.variations.game().can_swap()
+    }
+
+    fn swap(&mut self) -> Result<()> {
+        ensure!(self.engine.has_swap_rule(), "this game has no swap rule; start it with --swap");
+        let mut game = self.variations.game().clone();
+        game.swap()?;
+        self.variations.go_to(game);
+        let [first, second] = self.symbols();
+        Ok(self
+            .screen
+            .say(format_args!("The players change sides: whoever swapped has {first}, and the other {second}."))?)
     }
 
     pub fn verdict(&self, outcome: Outcome) -> String {
@@ -160,6 +183,11 @@ impl Session {
         while !self.is_person(self.state().side_to_move())
             && let Some(report) = self.engine.search(self.state(), &self.limits(), &StopToken::default(), |_| {})
         {
+            if self.may_swap() && report.favours_swap() {
+                self.screen.say("Fourline swaps, and takes the first disc as its own.")?;
+                self.swap()?;
+                continue;
+            }
             let state = self.state();
             let choice = report.best_move();
             if self.side == Side::None {
@@ -224,6 +252,7 @@ impl Session {
                 self.shows_values = if rest.is_empty() { !self.shows_values } else { !rest.eq_ignore_ascii_case("off") }
             }
             "new" => self.variations.go_to(Game::new(self.rules())),
+            Game::SWAP => self.swap()?,
             "board" => {}
             word => self.play(line, word)?,
         }
@@ -254,8 +283,12 @@ impl Session {
     fn travel(&mut self, verb: &str, count: &str, stops: impl Iterator<Item = usize>) -> Result<()> {
         let count = if count.is_empty() { Some(1) } else { count.parse().ok().filter(|&count: &usize| count > 0) };
         let count = count.with_context(|| format!("say how many moves to {verb} with a number from 1"))?;
-        let is_stop = |state: &State| state.outcome().is_some() || self.is_person(state.side_to_move());
-        let stops: Vec<usize> = stops.filter(|&moves| is_stop(&self.variations.longest().states()[moves])).collect();
+        let is_stop = |&moves: &usize| {
+            let mut game = self.variations.longest().clone();
+            game.truncate(moves);
+            game.state().outcome().is_some() || self.is_person_in(&game, game.state().side_to_move())
+        };
+        let stops: Vec<usize> = stops.filter(is_stop).collect();
         ensure!(!stops.is_empty(), "there is no move of yours to {verb}");
         let stop =
             stops.get(count - 1).with_context(|| format!("you can {verb} only {} of your moves", stops.len()))?;
@@ -268,7 +301,7 @@ impl Session {
         ensure!(!text.is_empty(), "position needs moves, a FEN or startpos");
         let game = Game::parse(self.rules(), text)?;
         if matches!(self.side, Side::First | Side::Second) && game.state().outcome().is_none() {
-            self.side = [Side::First, Side::Second][game.state().side_to_move().index()];
+            self.side = [Side::First, Side::Second][game.player_of(game.state().side_to_move()).index()];
         }
         self.variations.go_to(game);
         Ok(())

@@ -14,7 +14,9 @@ pub(super) struct Variations {
 }
 
 pub(super) fn leads_to(short: &Game, long: &Game) -> bool {
-    short.start() == long.start() && long.moves().starts_with(short.moves())
+    let is_before_swap = short.moves().is_empty() || short.can_swap();
+    let swaps_alike = short.is_swapped() == long.is_swapped() || is_before_swap;
+    short.start() == long.start() && long.moves().starts_with(short.moves()) && swaps_alike
 }
 
 impl Variations {

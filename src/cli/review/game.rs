@@ -19,7 +19,8 @@ pub(in crate::cli) struct Reviewed {
 
 impl Reviewed {
     pub fn new(game: Game, details: Details, numbering: Numbering, analysis: &mut Analysis) -> Reviewed {
-        let review = analysis.review(&game, Question::SCORE).with_opening(details.opening_plies);
+        let review =
+            analysis.review(&game, Question::SCORE).with_opening(details.opening_plies.max(game.is_swapped().into()));
         Reviewed { game, details, review, numbering }
     }
 
@@ -61,6 +62,7 @@ impl Reviewed {
         json!({
             "position": self.game.packed_as(self.game.state().rules(), self.numbering),
             "players": self.details.players,
+            "swapped": self.game.is_swapped(),
             "result": self.ending().map(|(outcome, _)| outcome.word()),
             "reason": self.ending().and_then(|(_, reason)| reason).filter(|reason| !reason.is_empty()),
             "engine_scores": (0..self.review.len()).map(|index| self.engine_score(index)).collect::<Vec<_>>(),
@@ -84,7 +86,9 @@ impl Reviewed {
         let accuracies = [Player::First, Player::Second].into_iter().filter_map(|side| {
             sentence(&self.review.grades(side)).map(|text| format!("{}: {text}.", SIDES[side.index()]))
         });
-        let lines = names.chain([heading]).chain(rows).chain([String::new()]).chain(blunders);
+        let swap =
+            self.game.is_swapped().then(|| "O dropped the first disc, and X took it by the swap rule.".to_owned());
+        let lines = names.chain(swap).chain([heading]).chain(rows).chain([String::new()]).chain(blunders);
         lines.chain(self.course()).chain(accuracies).chain([self.verdict()]).collect::<Vec<_>>().join("\n")
     }
 

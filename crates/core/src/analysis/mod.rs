@@ -2,6 +2,7 @@
 
 mod analyzer;
 mod best_play;
+mod fair_openings;
 mod grade;
 mod openings;
 mod progress;
@@ -12,6 +13,7 @@ mod share;
 mod tests;
 
 pub use analyzer::Analyzer;
+pub use fair_openings::FairOpenings;
 pub use grade::{Grade, Grades, Oversight};
 pub use openings::{OpeningChoice, Openings, OpeningsError};
 pub use progress::Progress;

@@ -10,7 +10,7 @@ use crate::score::{Question, Wdl};
 use crate::sys::MemoryError;
 
 /// A value by search that is no further from 0 than this counts as even.
-const EVEN: i32 = 40;
+pub(super) const EVEN: i32 = 40;
 /// Once the solver has failed this often, and more often than not, the board is taken to be too large for it.
 const PATIENCE: usize = 2;
 
@@ -102,19 +102,22 @@ fn list(
     Ok(())
 }
 
+/// An unfinished game of so many random moves, unless they lead to where every move ends it.
+pub(super) fn random_opening(start: State, plies: u32, random: &mut fastrand::Rng) -> Option<Game> {
+    let mut game = Game::from_state(start);
+    for _ in 0..plies {
+        let unfinished: Vec<_> = game.state().children().filter(|(_, next)| next.outcome().is_none()).collect();
+        game.play(random.choice(unfinished)?.0).ok()?;
+    }
+    Some(game)
+}
+
 /// Distinct random games, until it becomes hard to find another.
 fn sample(start: State, plies: u32, mut random: fastrand::Rng) -> impl Iterator<Item = Vec<usize>> {
     let mut seen = HashSet::new();
     let mut attempt = move || {
-        let mut state = start;
-        let mut moves = Vec::new();
-        for _ in 0..plies {
-            let (choice, next) =
-                random.choice(state.children().filter(|(_, next)| next.outcome().is_none()).collect::<Vec<_>>())?;
-            state = next;
-            moves.push(choice);
-        }
-        seen.insert(state.canonical_key()).then_some(moves)
+        let game = random_opening(start, plies, &mut random)?;
+        seen.insert(game.state().canonical_key()).then(|| game.moves().to_vec())
     };
     std::iter::from_fn(move || (0..10_000).find_map(|_| attempt())).take(OpeningChoice::MAX_COUNT)
 }

@@ -9,6 +9,7 @@ mod mate;
 mod problems;
 mod search_report;
 mod settings;
+mod swap;
 #[cfg(test)]
 mod tests;
 
@@ -142,6 +143,17 @@ impl Engine {
         self.settings.sets_problems = sets_problems;
     }
 
+    /// Whether the opponent may [swap](crate::Game::swap). The engine then opens with the move that is nearest to even.
+    /// [`SearchReport::favours_swap`] says whether to swap in its turn.
+    pub fn set_swap_rule(&mut self, has_swap_rule: bool) {
+        self.settings.has_swap_rule = has_swap_rule;
+    }
+
+    /// Whether the opponent may swap.
+    pub fn has_swap_rule(&self) -> bool {
+        self.settings.has_swap_rule
+    }
+
     /// The time kept back from a clock for a move to reach the other side, at first 25 ms. Of a move time, at most an
     /// eighth is kept back.
     pub fn set_move_overhead(&mut self, overhead: Duration) {
@@ -199,7 +211,8 @@ impl Engine {
 
     /// Searches at full strength, whatever the strategy and the level are.
     pub fn hint(&mut self, state: impl Into<State>, limits: &Limits, stop: &StopToken) -> Option<SearchReport> {
-        let settings = std::mem::replace(&mut self.settings, Settings::DEFAULT);
+        let settings = Settings { has_swap_rule: self.settings.has_swap_rule, ..Settings::DEFAULT };
+        let settings = std::mem::replace(&mut self.settings, settings);
         let report = self.search(state, limits, stop, |_| {});
         self.settings = settings;
         report
@@ -244,7 +257,9 @@ impl Engine {
         if limits.is_timed() || task.depth.is_none() {
             self.analyzer.solver().prepare(&task.allowances.for_preparing);
         }
-        if self.settings.level < Engine::MAX_LEVEL {
+        if self.settings.has_swap_rule && position.plies() == 0 {
+            self.fairest_opening(position, task)
+        } else if self.settings.level < Engine::MAX_LEVEL {
             self.fallible_move(position, task)
         } else if task.depth.is_some() {
             self.plain_move(position, task)

@@ -46,6 +46,7 @@ pub(super) struct Settings {
     pub level: u8,
     /// Whether a drawn or lost position is played for the opponent's mistakes.
     pub sets_problems: bool,
+    pub has_swap_rule: bool,
     pub lines: usize,
     pub overhead: Duration,
 }
@@ -55,6 +56,7 @@ impl Settings {
         strategy: Strategy::Best,
         level: super::Engine::MAX_LEVEL,
         sets_problems: true,
+        has_swap_rule: false,
         lines: 1,
         overhead: DEFAULT_OVERHEAD,
     };

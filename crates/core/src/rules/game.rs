@@ -1,6 +1,6 @@
 //! A starting position and the moves played from it.
 
-use super::{MoveError, Rules, State};
+use super::{MoveError, Player, Rules, State};
 
 /// A game with its history: where it began, and each move since.
 ///
@@ -21,9 +21,13 @@ pub struct Game {
     moves: Vec<usize>,
     /// The start, and the state after each move.
     states: Vec<State>,
+    is_swapped: bool,
 }
 
 impl Game {
+    /// How a [swap](Self::swap) is written among the moves.
+    pub const SWAP: &str = "swap";
+
     /// A game on the empty board.
     pub fn new(rules: Rules) -> Game {
         Game::from_state(rules.start())
@@ -31,7 +35,7 @@ impl Game {
 
     /// A game that begins at `start`.
     pub fn from_state(start: impl Into<State>) -> Game {
-        Game { moves: Vec::new(), states: vec![start.into()] }
+        Game { moves: Vec::new(), states: vec![start.into()], is_swapped: false }
     }
 
     /// A game that begins at `start`, with `moves` played.
@@ -68,8 +72,41 @@ impl Game {
         Ok(())
     }
 
-    /// Takes back the last move and returns it, or `None` at the start.
+    /// Whether the one disc on the board is the game's first move, and nobody has swapped yet.
+    pub fn can_swap(&self) -> bool {
+        self.moves.len() == 1 && self.start().plies() == 0 && !self.is_swapped
+    }
+
+    /// The second player takes the first disc as its own, and its opponent moves next. So the two change sides, while
+    /// the board and the list of [`moves`](Self::moves) stay as they are.
+    ///
+    /// ```
+    /// use fourline::{Game, Player};
+    ///
+    /// let mut game: Game = "4".parse()?;
+    /// game.swap()?;
+    /// game.play(2)?;
+    /// assert_eq!(game.player_of(Player::First), Player::Second);
+    /// assert_eq!((game.to_string(), game.packed()), ("4 swap 3".into(), "43".into()));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn swap(&mut self) -> Result<(), MoveError> {
+        self.can_swap().then(|| self.is_swapped = true).ok_or(MoveError::Swap)
+    }
+
+    /// Whether the game has a [swap](Self::swap).
+    pub fn is_swapped(&self) -> bool {
+        self.is_swapped
+    }
+
+    /// Who has the discs of `side`: the player who began the game, or the other. It also gives a player's side.
+    pub fn player_of(&self, side: Player) -> Player {
+        if self.is_swapped { side.opponent() } else { side }
+    }
+
+    /// Takes back the last move and returns it, or `None` at the start. A swap goes with the first move.
     pub fn undo(&mut self) -> Option<usize> {
+        self.is_swapped &= self.moves.len() > 1;
         self.moves.pop().inspect(|_| _ = self.states.pop())
     }
 
@@ -85,11 +122,15 @@ impl Game {
         self.states.iter().copied().zip(self.moves.iter().copied())
     }
 
+    pub(super) fn set_swapped(&mut self, is_swapped: bool) {
+        self.is_swapped = is_swapped;
+    }
+
     /// A game that begins at `start`, with room for so many `moves`.
     pub(super) fn with_room(start: impl Into<State>, moves: usize) -> Game {
         let mut states = Vec::with_capacity(moves + 1);
         states.push(start.into());
-        Game { moves: Vec::with_capacity(moves), states }
+        Game { moves: Vec::with_capacity(moves), states, is_swapped: false }
     }
 
     /// Plays columns of Connect Four, and returns false at one that cannot be played.

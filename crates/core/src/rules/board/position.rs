@@ -36,6 +36,9 @@ pub enum MoveError {
     /// The tic-tac-toe cell has a mark.
     #[error("the cell is taken")]
     CellTaken,
+    /// It is too early or too late for [`Game::swap`](crate::Game::swap).
+    #[error("only the second move of a game can be a swap")]
+    Swap,
 }
 
 impl Position {

@@ -37,21 +37,30 @@ pub use symbols::{Symbol, read_side};
 
 use super::{BoardSize, Game, Position, Rules, State};
 
+/// Users' text with `blank` for each control character but the `kept` ones. One that would turn the rest of a line round
+/// is spelt out.
+pub fn harmless(text: &str, blank: char, kept: &[char]) -> String {
+    let mut shown = String::with_capacity(text.len() + 8);
+    for character in text.chars() {
+        match character {
+            '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => shown.extend(character.escape_unicode()),
+            _ if character.is_control() && !kept.contains(&character) => shown.push(blank),
+            _ => shown.push(character),
+        }
+    }
+    shown
+}
+
 /// Users' text for a terminal or a tag, on one line.
 pub fn one_line(text: &str) -> String {
-    let mut line = String::with_capacity(text.len() + 8);
-    if text.bytes().all(|byte| byte.is_ascii_graphic()) {
-        line.push_str(text);
-    } else {
-        line.extend(text.chars().map(|c| if c.is_control() { ' ' } else { c }));
-    }
-    line
+    let is_plain = text.bytes().all(|byte| byte.is_ascii_graphic());
+    if is_plain { text.to_owned() } else { harmless(text, ' ', &[]) }
 }
 
 /// Users' text as it is shown in a message: quoted, on one line and of bounded length.
 pub fn quoted(text: &str) -> String {
     const SHOWN: usize = 60;
-    let mut shown: String = text.chars().take(SHOWN).map(|c| if c.is_control() { '?' } else { c }).collect();
+    let mut shown = harmless(&String::from_iter(text.chars().take(SHOWN)), '?', &[]);
     if text.chars().nth(SHOWN).is_some() {
         shown.push_str("...");
     }
@@ -130,6 +139,12 @@ impl FromStr for Game {
 /// The moves, such as `4453`, after the start's FEN unless that is the empty 7x6 board.
 impl fmt::Display for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.packed_as(Rules::STANDARD, Numbering::FromOne))
+        let mut text = self.packed_as(Rules::STANDARD, Numbering::FromOne);
+        if self.is_swapped() {
+            // The text ends with a character for each move.
+            let after_first = text.len() + 1 - self.moves().len();
+            text.insert_str(after_first, &format!(" {} ", Game::SWAP));
+        }
+        f.pad(text.trim_end())
     }
 }

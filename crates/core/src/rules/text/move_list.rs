@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::error::{ParseError, ParseErrorKind, syntax};
 use super::list::words;
-use super::notation::{is_single_move, pack_moves, split_moves};
+use super::notation::{illegal, is_single_move, pack_moves, split_moves};
 use super::number::{Float, is_digits, read_float};
 use super::{Conventions, Notation, Numbering, quoted};
 use crate::rules::{Game, Rules};
@@ -40,8 +40,11 @@ impl Game {
     /// Plays a whole move list, or none of it.
     #[doc(hidden)]
     pub fn play_text(&mut self, text: &str, numbering: Numbering) -> Result<(), ParseError> {
-        let before = self.moves().len();
-        self.play_words(text, numbering).inspect_err(|_| self.truncate(before))
+        let (before, was_swapped) = (self.moves().len(), self.is_swapped());
+        self.play_words(text, numbering).inspect_err(|_| {
+            self.truncate(before);
+            self.set_swapped(was_swapped);
+        })
     }
 
     fn play_words(&mut self, text: &str, numbering: Numbering) -> Result<(), ParseError> {
@@ -63,11 +66,8 @@ impl Game {
         }
         for word in words.iter().flat_map(|word| split_moves(word, rules, numbering)) {
             let number = self.moves().len() + 1;
-            let (choice, next) = self
-                .state()
-                .read_move(word, numbering)
+            self.play_word(word, numbering)
                 .map_err(|error| error.within(format_args!("move {number}, {}", quoted(word))))?;
-            self.push(choice, next);
         }
         let are_single = words.iter().all(|word| is_single_move(word, rules));
         if words.len() > 1 && text.contains([',', ';', '|', '"', '\'']) && !are_single && !are_thousands(&words) {
@@ -76,7 +76,18 @@ impl Game {
         Ok(())
     }
 
-    /// Each move as text.
+    /// Plays one move in any notation, or a swap.
+    #[doc(hidden)]
+    pub fn play_word(&mut self, word: &str, numbering: Numbering) -> Result<(), ParseError> {
+        if word.eq_ignore_ascii_case(Game::SWAP) {
+            return self.swap().map_err(illegal);
+        }
+        let (choice, next) = self.state().read_move(word, numbering)?;
+        self.push(choice, next);
+        Ok(())
+    }
+
+    /// Each move as text, and a swap in its place.
     ///
     /// ```
     /// let game: fourline::Game = "445".parse()?;
@@ -84,10 +95,14 @@ impl Game {
     /// # Ok::<(), fourline::ParseError>(())
     /// ```
     pub fn written(&self, notation: Notation) -> Vec<String> {
-        self.played().map(|(state, choice)| state.write_move(choice, notation)).collect()
+        let mut words: Vec<_> = self.played().map(|(state, choice)| state.write_move(choice, notation)).collect();
+        if self.is_swapped() {
+            words.insert(1, Game::SWAP.to_owned());
+        }
+        words
     }
 
-    /// The shortest text that reads back under the game's own rules.
+    /// The shortest text that reads back under the game's own rules. It leaves out a swap, which changes no position.
     pub fn packed(&self) -> String {
         self.packed_as(self.state().rules(), Numbering::FromOne)
     }

@@ -4,7 +4,7 @@ use super::error::{ParseError, ParseErrorKind, syntax};
 use super::number::is_digits;
 use super::quoted;
 use crate::rules::cells::grid_cell;
-use crate::rules::{Cell, MoveError, Rules, State};
+use crate::rules::{Cell, Game, MoveError, Rules, State};
 
 /// How a move is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,7 +48,7 @@ pub enum Numbering {
     FromOne = 1,
 }
 
-fn illegal(error: MoveError) -> ParseError {
+pub(super) fn illegal(error: MoveError) -> ParseError {
     ParseErrorKind::IllegalMove(error).error(error.to_string())
 }
 
@@ -171,7 +171,7 @@ pub(super) fn is_single_move(word: &str, rules: Rules) -> bool {
     let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     let square = word.strip_prefix(['P', 'p']).and_then(|rest| rest.strip_prefix('@')).unwrap_or(word);
     match square.strip_prefix(|c: char| c.is_ascii_alphabetic()) {
-        Some(row) => is_number(row),
+        Some(row) => is_number(row) || word.eq_ignore_ascii_case(Game::SWAP),
         None => is_number(word) && (1..=if rules.move_count() > 9 { 2 } else { 1 }).contains(&word.len()),
     }
 }

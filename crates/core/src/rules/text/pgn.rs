@@ -230,7 +230,7 @@ impl PgnText {
                 .error("the move numbers cannot be told from the moves; give each a full stop"));
         }
         for word in &self.words {
-            let number = (game.state().plies() / 2 + 1).to_string();
+            let number = ((game.state().plies() + u32::from(game.is_swapped())) / 2 + 1).to_string();
             match word {
                 // With tags it is surely PGN, and after a FEN programs count in different ways.
                 Word::Number(text) if *text != number && !self.tags.keys().any(|name| name != "result") => {
