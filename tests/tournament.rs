@@ -236,3 +236,22 @@ fn tuning_raises_a_level_and_goes_on_to_the_same_values() {
     run("spsa --engine --param Levle=2:1:7 --games 2", "").fails(1, "no option 'Levle'");
     run("spsa --engine option.Level=3 --param Level=2:1:7 --games 2", "").fails(2, "twice");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_large_field_needs_few_open_files() {
+    let engines = format!(" --engine 'cmd={}' arg=claims-draw", mock_program().replace('~', " ")).repeat(40);
+    let script =
+        format!("ulimit -n 100; exec \"$0\" match{engines} --each proto=ugi --tournament gauntlet --out games");
+    let folder = Folder::new();
+    common::finish(
+        std::process::Command::new("sh")
+            .args(["-c", &script, common::PROGRAM])
+            .current_dir(folder.path(""))
+            .stdout(std::process::Stdio::piped())
+            .spawn()
+            .unwrap(),
+    )
+    .ok();
+    assert_eq!(records(&folder, "games").len(), 78);
+}

@@ -160,10 +160,11 @@ impl Ledger {
 
     /// Makes `stage` the present one, unless the record is of another match.
     pub fn go_on_with(&mut self, stage: Stage) -> Result<()> {
-        let is_known = self
-            .stages
-            .last()
-            .is_some_and(|last| last.extent() == stage.extent() && last.not_started == stage.not_started);
+        let is_same = |last: &Stage| {
+            (last.extent(), &last.checksums, &last.not_started)
+                == (stage.extent(), &stage.checksums, &stage.not_started)
+        };
+        let is_known = self.stages.last().is_some_and(is_same);
         self.unwritten_stage = (!is_known).then(|| stage.clone());
         self.push_stage(stage)?;
         let id = format!("{:08x}", crc32fast::hash(self.stages[0].settings.to_string().as_bytes()));

@@ -110,6 +110,15 @@ impl<'a> Seat<'a> {
         })
     }
 
+    pub fn is_running(&self) -> bool {
+        self.running.is_some()
+    }
+
+    /// Ends the engine until it is next needed.
+    pub fn rest(&mut self) {
+        self.running = None;
+    }
+
     /// Ends a process that serves only one game.
     pub fn leave_game(&mut self) {
         self.running.take_if(|running| matches!(running, Running::ArenaBot(_)));

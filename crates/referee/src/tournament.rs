@@ -13,6 +13,9 @@ use super::record::{GameRecord, Placement};
 use super::schedule::{Fixture, Schedule};
 use super::seat::Seat;
 
+/// The engines that one table keeps between their games. A large class would run out of memory or of open files.
+const MOST_WAITING: usize = 12;
+
 /// A game under way, as a spectator sees it.
 pub struct LiveGame<'a> {
     /// Games that are played at the same time have different tables, from 0.
@@ -95,6 +98,11 @@ impl Tournament {
         table: usize,
         watch: &dyn Fn(&LiveGame),
     ) -> Option<Result<GameRecord>> {
+        let waiting = seats.iter_mut().enumerate().filter(|(engine, _)| !fixture.engines.contains(engine));
+        waiting
+            .filter_map(|(_, seat)| seat.as_mut().filter(|seat| seat.is_running()))
+            .skip(MOST_WAITING)
+            .for_each(Seat::rest);
         let [Some(first), Some(second)] = seats.get_disjoint_mut(fixture.engines).ok()? else { return None };
         let players = fixture.engines.map(|engine| self.lineup.names[engine].as_str());
         let opening = self.schedule.openings.for_round(fixture.round);
