@@ -119,6 +119,7 @@ test("a review stays while you try other moves", async (t) => {
   await page.says("Red gives away the win. Best was d3.");
   await page.keyboard.press("End");
   await page.playAll("1");
+  await becomes(page.storedLines, ["4453 444 44531"]);
   await page.reload();
   await page.says("Back to the game");
   await page.says("1 of 2 moves best");

@@ -26,6 +26,7 @@ mod score;
 #[cfg(feature = "serde")]
 mod serde_impls;
 mod solver;
+mod sorting;
 #[allow(unsafe_code, reason = "this is its one home")]
 mod sys;
 mod tactics;

@@ -10,6 +10,7 @@ use crate::clock::Instant;
 use crate::heuristic::Deepening;
 use crate::rules::Position;
 use crate::score::{Bounds, Question, Score};
+use crate::sorting::sort_short_list;
 
 /// After each ply of the heuristic search, the solver gets this many times as many nodes.
 const SOLVER_SHARE: u64 = 16;
@@ -54,7 +55,7 @@ pub(super) fn choose(engine: &mut Engine, position: &Position, task: Task) -> Op
     let mut candidates: Vec<_> =
         position.children().filter(|(column, _)| task.moves.contains(column)).map(candidate).collect();
     // Mirror images get mirrored moves, so that the book's deeper lines serve both.
-    candidates.sort_by_cached_key(|candidate| {
+    sort_short_list(&mut candidates, |candidate| {
         (position.size().off_centre(candidate.column), candidate.child.canonical_key())
     });
     let deepening = engine.deepening(position, &task.moves);
@@ -187,7 +188,7 @@ impl Choice<'_, '_> {
             self.task.tell(self.engine.report_guesses(&self.deepening, self.nodes()));
         }
         let rank = |column| self.deepening.moves.iter().position(|root| root.column == column).unwrap_or(usize::MAX);
-        self.candidates.sort_by_key(|candidate| rank(candidate.column));
+        sort_short_list(&mut self.candidates, |candidate| rank(candidate.column));
         true
     }
 
@@ -273,7 +274,7 @@ impl Choice<'_, '_> {
             Some(_) => (2 * if bounds.upper < 0 { bounds.upper } else { bounds.lower }, None),
             None => (1, self.deepening.estimate(column, &self.engine.guesses).map(|(guess, _)| guess)),
         };
-        order.sort_by_cached_key(|&index| Reverse(merit(self.candidates[index])));
+        sort_short_list(&mut order, |&index| Reverse(merit(self.candidates[index])));
         let lines: Vec<Line> =
             std::iter::once(chosen).chain(order).take(count).map(|index| self.line(index, index == chosen)).collect();
         let is_proven = lines.first().is_some_and(|line| matches!(line.value, Value::Proven(_)));

@@ -4,6 +4,7 @@ use super::{Engine, Line, SearchReport, Task, Value};
 use crate::budget::Allowance;
 use crate::heuristic::{Deepening, classic};
 use crate::rules::Position;
+use crate::sorting::sort_short_list;
 
 impl Engine {
     pub(super) fn classic_move(&self, position: &Position, mut task: Task) -> Option<SearchReport> {
@@ -20,7 +21,7 @@ impl Engine {
             {
                 break;
             }
-            columns.sort_by_key(|&column| column != best);
+            sort_short_list(&mut columns, |&column| column != best);
         }
         report
     }

@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use super::{Engine, Line, SearchReport, Task, Value};
 use crate::heuristic::{Deepening, Guess};
 use crate::rules::{Geometry, Position, State};
+use crate::sorting::sort_short_list;
 
 struct Level {
     /// Plies of search.
@@ -63,10 +64,10 @@ impl Engine {
     pub(super) fn choose_cell(&mut self, state: &State, mut task: Task) -> Option<SearchReport> {
         let allowed = state.children().filter(|(cell, _)| task.moves.contains(cell));
         let mut scored: Vec<_> = allowed.map(|(cell, next)| (cell, next, -self.analyzer.score(next))).collect();
-        scored.sort_by_key(|&(.., score)| Reverse(score));
+        sort_short_list(&mut scored, |&(.., score)| Reverse(score));
         if self.chance.random.u8(..12) < Engine::MAX_LEVEL - self.settings.level {
             self.chance.random.shuffle(&mut scored);
-            scored.sort_by_key(|(_, next, _)| Reverse(next.outcome().is_some()));
+            sort_short_list(&mut scored, |(_, next, _)| Reverse(next.outcome().is_some()));
         }
         let lines = scored.iter().take(self.settings.lines).map(|&(cell, next, score)| Line {
             value: Value::Proven(score.into()),

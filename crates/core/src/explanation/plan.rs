@@ -9,6 +9,7 @@ use crate::budget::Allowance;
 use crate::heuristic::{Deepening, GuessTable};
 use crate::rules::{Cell, Player, State};
 use crate::score::Question;
+use crate::sorting::sort_short_list;
 use crate::sys::CpuTier;
 
 const TRIAL_GAMES: u32 = 20;
@@ -101,7 +102,7 @@ impl Analysis<'_> {
             let choice = if state.side_to_move() == winner {
                 let score = self.prove(&state, Question::SCORE, u64::MAX).exact()?;
                 let mut children = state.likeliest_children();
-                children.sort_by_cached_key(|_| defender.random.u32(..));
+                sort_short_list(&mut children, |_| defender.random.u32(..));
                 children.into_iter().find(|(_, child)| self.reaches(&state, child, score))?.0
             } else if let Some(reason) = trap(&state) {
                 return Some(Trial { moves, end: state, threats: reason.cells });

@@ -9,6 +9,7 @@ use crate::budget::Allowance;
 use crate::guide::aim::Aim;
 use crate::guide::evaluation::{NETWORK, Network};
 use crate::rules::{Geometry, Position, with_geometry};
+use crate::sorting::sort_short_list;
 use crate::sys::{BusyMarks, Cpu, CpuTier, with_cpu, with_helpers};
 
 /// Shallower searches are over before a thread has started.
@@ -134,7 +135,7 @@ impl Deepening<'_> {
             }
             self.moves[index].guess = Guess(value);
             self.moves[index].is_exact = value > alpha;
-            put_best_first(&mut self.moves[..=index]);
+            sort_short_list(&mut self.moves[..=index], |root| Reverse(root.guess));
         }
         self.depth += 1;
         Some(())
@@ -165,9 +166,4 @@ impl Deepening<'_> {
         }
         line
     }
-}
-
-/// Apart from the search, which is compiled many times, since a sort is much code.
-fn put_best_first(moves: &mut [RootMove]) {
-    moves.sort_by_key(|root| Reverse(root.guess));
 }
