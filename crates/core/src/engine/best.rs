@@ -65,6 +65,7 @@ pub(super) fn choose(engine: &mut Engine, position: &Position, task: Task) -> Op
 
     choice.credit_last_hope();
     choice.prove_result();
+    choice.make_up_for_a_pause();
     let chosen = if !choice.is_result_proved() {
         choice.most_promising()?
     } else if choice.secured() > 0 || !choice.engine.settings.sets_problems {
@@ -172,6 +173,15 @@ impl Choice<'_, '_> {
             if !in_reach && !deepened {
                 return;
             }
+        }
+    }
+
+    /// A busy machine can take a short move's whole time away, and an easy proof should not be lost to that.
+    fn make_up_for_a_pause(&mut self) {
+        let allowances = &mut self.task.allowances;
+        allowances.for_proof = allowances.after_a_pause.clone();
+        if !self.task.allowances.for_proof.is_spent(self.nodes()) && self.is_proof_in_reach() {
+            self.prove_result();
         }
     }
 

@@ -10,6 +10,11 @@ const DEFAULT_TIME: Duration = Duration::from_secs(1);
 /// Longer times are cut to this, so that adding one to an `Instant` cannot overflow.
 const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
 
+/// A `move_time` is worth at least this many nodes for each millisecond, which take about a tenth of it.
+const ASSURED_NODES_PER_MS: u128 = 250;
+/// Bounds the delay on a processor that is far slower than that.
+const MOST_ASSURED_NODES: u128 = 2500;
+
 /// The limits on the search for one move. They combine; with none, it takes up to a second.
 ///
 /// ```
@@ -38,6 +43,8 @@ pub(super) struct MoveAllowances {
     pub normal: Allowance,
     /// A proof makes every later move cheap, so it may take more of the clock.
     pub for_proof: Allowance,
+    /// For the proof, if the system paused the process until the deadline. The move is late then anyway.
+    pub after_a_pause: Allowance,
     /// For getting the tables' memory from the system.
     pub for_preparing: Allowance,
     /// Whether time that this move saves is there for later ones.
@@ -130,9 +137,13 @@ impl Limits {
             let deadline = time.map(|time| start + time.min(LONGEST).saturating_sub(self.elapsed));
             Allowance { deadline, nodes: self.nodes, ..Allowance::until(stop) }
         };
+        // On a clock, every further delay risks the game.
+        let assured_ms = self.move_time.filter(|_| self.time_left.is_none()).unwrap_or_default().as_millis();
+        let assured_nodes = (ASSURED_NODES_PER_MS * assured_ms).min(MOST_ASSURED_NODES) as u64;
         MoveAllowances {
             normal: allowance(moves + 1),
             for_proof: allowance((moves / 3).clamp(2, 4)),
+            after_a_pause: Allowance { nodes: self.nodes, ..Allowance::until(stop) }.capped(assured_nodes),
             for_preparing: allowance(moves + 1).for_preparing(start),
             is_on_clock: self.time_left.is_some(),
         }

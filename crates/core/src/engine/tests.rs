@@ -204,3 +204,13 @@ fn a_win_that_the_book_promises_is_never_given_up_for_a_known_draw() {
         }
     }
 }
+
+#[test]
+fn an_easy_proof_survives_a_pause_that_takes_the_whole_move_time() {
+    let game: Game = "5543675566361756677".parse().unwrap();
+    let time = Duration::from_millis(10);
+    let late = Limits::default().move_time(time).elapsed(time);
+    let value = |limits: &Limits| choose(&mut at_level(10, 0), game.state(), limits).1[0].value;
+    assert!(matches!(value(&late), Value::Proven(bounds) if bounds.exact() == Some(crate::Score(0))));
+    assert!(!matches!(value(&late.clock(time, time)), Value::Proven(_)), "a clock allows no further delay");
+}
