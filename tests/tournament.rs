@@ -255,3 +255,14 @@ fn a_large_field_needs_few_open_files() {
     .ok();
     assert_eq!(records(&folder, "games").len(), 78);
 }
+
+#[test]
+fn a_pgn_has_the_swap_rule_only_if_its_tag_is_on() {
+    let judged = |tags: &str| {
+        let folder = Folder::new();
+        folder.write("game.pgn", format!("[Variant \"cfour\"]\n{tags}\n1. P@a1 P@d1 *\n"));
+        folder.run("review game.pgn", "").ok()
+    };
+    assert_eq!(judged("[Swap \"0\"]\n"), judged(""));
+    assert_ne!(judged("[Swap \"1\"]\n"), judged(""));
+}

@@ -132,7 +132,8 @@ pub(crate) fn read_entry(text: &PgnText, ReadOptions { conventions, .. }: &ReadO
     };
     let name = |tag: &str| tags.get(tag).filter(|name| *name != "?").cloned();
     let result = RESULTS.iter().find(|(_, text)| tags.get("result").is_some_and(|result| result == text));
-    let has_swap_rule = (game.is_swapped() || tags.contains_key("swap")) && game.start().plies() == 0;
+    let offers_swap = tags.get("swap").is_some_and(|value| value == "1");
+    let has_swap_rule = (game.is_swapped() || offers_swap) && game.start().plies() == 0;
     let details = Details {
         players: name("white").zip(name("black")).map(Into::into),
         ending: result.map(|&(result, _)| (result.into(), name("termination").unwrap_or_default())),
