@@ -41,7 +41,7 @@ const UNLIMITED: u64 = u64::MAX;
 #[must_use]
 pub struct Analysis<'a> {
     pub(super) analyzer: &'a mut Analyzer,
-    allowance: Allowance,
+    pub(super) allowance: Allowance,
     start: Instant,
     nodes_before: u64,
     uses_books: bool,
