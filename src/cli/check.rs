@@ -3,7 +3,7 @@
 use anyhow::Result;
 use fourline_referee::{CODINGAME_BOARD, EngineSpec, Platform, conformance};
 
-use super::common::{UsageError, Verdict, interrupt_on_ctrl_c, print};
+use super::common::{UsageError, Verdict, interrupt_on_ctrl_c, print, spinner};
 use crate::{BoardSize, Rules};
 
 #[derive(clap::Args)]
@@ -48,17 +48,20 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     let mut failed = 0;
     let mut can_play = true;
     let mut part = None;
+    let waiting = spinner().with_message("waiting for the engine");
+    let say = |line: &str| waiting.suspend(|| print(line));
     let dialect = conformance::run(&spec, rules, arguments.needed, &interrupt_on_ctrl_c()?, |item| {
         if part.replace(item.is_needed) != Some(item.is_needed) {
-            print(if item.is_needed { "Needed for a match:" } else { "Optional:" })?;
+            say(if item.is_needed { "Needed for a match:" } else { "Optional:" })?;
         }
         *(if item.result.is_ok() { &mut passed } else { &mut failed }) += 1;
         can_play &= item.result.is_ok() || !item.is_needed;
         Ok(match item.result {
-            Ok(()) => print(format_args!("ok      {}", item.name)),
-            Err(error) => print(format_args!("FAILED  {}: {error:#}", item.name)),
+            Ok(()) => say(&format!("ok      {}", item.name)),
+            Err(error) => say(&format!("FAILED  {}: {error:#}", item.name)),
         }?)
     })?;
+    waiting.finish_and_clear();
     print(if can_play { "It can play a match." } else { "It cannot play a match yet." })?;
     print(format_args!("{passed} of {} checks passed, in the {dialect} dialect", passed + failed))?;
     Ok(Verdict::failed_if(failed > 0))

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow};
 use fourline_files::FileUses;
 
+use super::common::showing;
 use crate::{Analyzer, BoardSize, CheckpointError, JobFolder};
 
 #[derive(clap::Args)]
@@ -26,10 +27,10 @@ impl CheckpointArguments {
     /// With `force`, a checkpoint for other rules is replaced.
     pub fn open(&self, analyzer: &mut Analyzer, size: BoardSize, force: bool) -> Result<()> {
         for path in &self.from {
-            JobFolder::open(path)?.lend_checkpoints(analyzer, size)?;
+            showing("reading checkpoints", || anyhow::Ok(JobFolder::open(path)?.lend_checkpoints(analyzer, size)?))?;
         }
         let Some(path) = &self.checkpoint else { return Ok(()) };
-        let opened = match analyzer.set_checkpoint(path, size) {
+        let opened = match showing("reading the checkpoint", || analyzer.set_checkpoint(path, size)) {
             Err(CheckpointError::OtherRules { .. }) if force => {
                 std::fs::remove_file(path.canonicalize()?)?;
                 return self.open(analyzer, size, false);
@@ -42,6 +43,7 @@ impl CheckpointArguments {
 
     pub fn save(&self, analyzer: &mut Analyzer) -> Result<()> {
         let Some(path) = &self.checkpoint else { return Ok(()) };
-        analyzer.save_checkpoint().with_context(|| format!("cannot write {}", path.display()))
+        showing("writing the checkpoint", || analyzer.save_checkpoint())
+            .with_context(|| format!("cannot write {}", path.display()))
     }
 }

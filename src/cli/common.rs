@@ -1,9 +1,11 @@
 //! What several subcommands share.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -12,9 +14,12 @@ use fourline_core::text::CellOrder;
 use fourline_core::{DEFAULT_MEGABYTES, MAX_MEGABYTES};
 use fourline_formats::{FieldChoice, ReadFlags, ReadOptions};
 use fourline_referee::Sprt;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
 use crate::{Analyzer, BoardSize, First, Progress, Question, Rules, StopToken};
+
+/// A wait shorter than this needs no sign of life.
+const UNNOTICED: Duration = Duration::from_millis(1200);
 
 /// How a command ended that has already said what was wrong, if anything was.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -104,22 +109,55 @@ pub(super) fn count_from_one<T: TryFrom<u64> + Clone + Send + Sync>(most: u64) -
     RangedU64ValueParser::new().range(1..=most)
 }
 
-/// A bar on standard error, if that is a terminal. Without a length it is a counter.
+/// A bar on standard error, if that is a terminal. Without a length it is a counter. Its clock runs even while one step
+/// takes long.
 pub(super) fn progress_bar(length: Option<u64>, unit: &str) -> ProgressBar {
-    let template = match length {
-        Some(_) => format!("{{bar:30}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left {{msg}}"),
-        None => format!("{{spinner}} {{human_pos}} {unit}, {{elapsed}} {{msg}}"),
-    };
-    styled_bar(length, &template)
+    styled_bar(length, counting_style(length.is_some(), unit))
 }
 
-/// The same for work that has no steps to count.
-pub(super) fn spinner() -> ProgressBar {
-    styled_bar(None, "{spinner} {elapsed} {msg}")
+fn counting_style(has_length: bool, unit: &str) -> ProgressStyle {
+    style_of(&match has_length {
+        true => format!("{{bar:30}} {{human_pos}}/{{human_len}} {unit} in {{elapsed}}{{left}} {{msg}}"),
+        false => format!("{{spinner}} {{human_pos}} {unit}, {{elapsed}} {{msg}}"),
+    })
 }
 
-fn styled_bar(length: Option<u64>, template: &str) -> ProgressBar {
+fn style_of(template: &str) -> ProgressStyle {
     let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    // Before the first step there is no pace to go by.
+    style.with_key("left", |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+        if state.pos() > 0 {
+            let _ = write!(out, ", {:#} left", HumanDuration(state.eta()));
+        }
+    })
+}
+
+/// A sign of life for work that has no steps to count.
+pub(super) fn spinner() -> ProgressBar {
+    styled_bar(None, style_of("{spinner} {elapsed} {msg}"))
+}
+
+/// Does `work`, which must print nothing, and shows what it is `doing` if that lasts long enough to notice.
+pub(super) fn showing<T>(doing: &str, work: impl FnOnce() -> T) -> T {
+    if !io::stderr().is_terminal() {
+        return work();
+    }
+    let (is_working, has_ended) = mpsc::channel::<()>();
+    thread::scope(|scope| {
+        // The work matters more than its spinner, so a thread that cannot start is no error.
+        let _ = thread::Builder::new().spawn_scoped(scope, move || {
+            if has_ended.recv_timeout(UNNOTICED) == Err(mpsc::RecvTimeoutError::Timeout) {
+                let bar = spinner().with_elapsed(UNNOTICED).with_message(doing.to_owned());
+                let _ = has_ended.recv();
+                bar.finish_and_clear();
+            }
+        });
+        let _is_working = is_working;
+        work()
+    })
+}
+
+fn styled_bar(length: Option<u64>, style: ProgressStyle) -> ProgressBar {
     let bar = length
         .map_or_else(ProgressBar::no_length, ProgressBar::new)
         .with_style(style)
@@ -132,8 +170,12 @@ fn styled_bar(length: Option<u64>, template: &str) -> ProgressBar {
 
 /// A watcher that shows the steps of an analysis in a bar, until it is dropped.
 pub(super) fn show_steps(unit: &str) -> impl FnMut(&Progress) + use<> {
-    let bar = progress_bar(Some(0), unit);
+    let bar = progress_bar(None, unit);
+    let mut style = Some(counting_style(true, unit));
     move |progress| {
+        if let Some(style) = style.take_if(|_| progress.total() > 0) {
+            bar.set_style(style);
+        }
         bar.set_length(progress.total() as u64);
         bar.set_position(progress.done() as u64);
     }

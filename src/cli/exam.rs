@@ -13,7 +13,7 @@ use indicatif::ProgressBar;
 
 use super::common::{
     ReadArguments, SolverArguments, UsageError, Verdict, count_from_one, interrupt_on_ctrl_c, note, ply_range, print,
-    progress_bar, seconds, show_steps,
+    progress_bar, seconds, show_steps, showing,
 };
 use crate::{Analyzer, Budget, Exam, ExamStage, Game, Paper, PaperChoice, ReportCard, Rules};
 
@@ -89,7 +89,7 @@ fn examine(spec: &EngineSpec, arguments: Arguments, rules: Rules) -> Result<Verd
     let interrupt = interrupt_on_ctrl_c()?;
     let unlimited = Budget::default().stop_token(&interrupt);
     let limited = unlimited.clone().time_per_position(arguments.time);
-    let entrant = Entrant::new(spec, rules, interrupt)?;
+    let entrant = showing("starting the engine", || Entrant::new(spec, rules, interrupt))?;
     let mut analyzer = arguments.solver.analyzer()?;
     let paper = match own_games.zip(arguments.positions.as_ref()) {
         Some((games, path)) => {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use fourline_referee::Openings;
 
-use super::common::{ReadArguments, UsageError};
+use super::common::{ReadArguments, UsageError, showing};
 use crate::Rules;
 
 #[derive(clap::Args)]
@@ -29,7 +29,8 @@ impl OpeningArguments {
     /// `None` if the flag is not given.
     pub fn read(&self, rules: Rules, seed: Option<u64>) -> Result<Option<Openings>> {
         if let Some(path) = self.file() {
-            return Openings::read(path, self.reading.options(rules), self.opening_plies).map(Some);
+            let read = || Openings::read(path, self.reading.options(rules), self.opening_plies);
+            return showing("reading the openings", read).map(Some);
         }
         ensure!(self.opening_plies.is_none(), UsageError::new("--opening-plies needs a file of openings"));
         self.openings.as_ref().map(|_| Openings::fair(rules, seed)).transpose()

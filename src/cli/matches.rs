@@ -13,7 +13,7 @@ use fourline_referee::{
     MatchSettings, Shard, entrants_in, note_engine_files,
 };
 
-use super::common::{UsageError, Verdict, count_from_one, interrupt_on_ctrl_c, note, progress_bar, sprt_of};
+use super::common::{UsageError, Verdict, count_from_one, interrupt_on_ctrl_c, note, progress_bar, showing, sprt_of};
 use super::match_openings::OpeningArguments;
 use super::report::{print_json, print_scoreboard};
 use super::screen::Screen;
@@ -151,12 +151,15 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     let settings = arguments.settings(rules)?;
     let openings = arguments.openings.read(rules, arguments.seed)?;
     let Arguments { out, pgnout, html, resume, force, .. } = &arguments;
-    let files = MatchFiles::open(out.as_deref(), pgnout.as_deref(), html.as_deref(), *resume, *force)?;
+    let open = || MatchFiles::open(out.as_deref(), pgnout.as_deref(), html.as_deref(), *resume, *force);
+    let files = showing("reading the record", open)?;
     if arguments.bots.is_some() {
         note("Each entrant runs with your rights: it can read, change and send whatever you can.");
     }
     EngineLogs::during(&settings.engines, || {
-        play(Match::new(&settings, openings, files, interrupt_on_ctrl_c()?)?, &settings, &arguments)
+        let contest =
+            showing("starting the engines", || Match::new(&settings, openings, files, interrupt_on_ctrl_c()?))?;
+        play(contest, &settings, &arguments)
     })
 }
 

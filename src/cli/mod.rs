@@ -41,7 +41,7 @@ use fourline_referee::OWN_COMMAND;
 
 use crate::protocol::perft::perft_report;
 use crate::{BoardSize, Notation, Rules, State, StopToken};
-use common::{UsageError, Verdict, note, print};
+use common::{UsageError, Verdict, note, print, showing};
 
 /// A Connect Four engine, exact solver and referee.
 ///
@@ -224,9 +224,8 @@ fn run(arguments: Arguments) -> Result<Verdict> {
         Some(Command::Keep) => fourline_referee::keep()?,
         Some(Command::Perft { depth, position }) => {
             let state = State::parse(rules, &position.join(" "))?;
-            print(
-                perft_report(&state, depth, Notation::plain(state.rules()), &StopToken::default()).unwrap_or_default(),
-            )?;
+            let count = || perft_report(&state, depth, Notation::plain(state.rules()), &StopToken::default());
+            print(showing("counting", count).unwrap_or_default())?;
         }
         Some(Command::Completions { shell }) => {
             // The generator panics if it cannot write.

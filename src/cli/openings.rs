@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::common::{SolverArguments, count_from_one, print, progress_bar};
+use super::common::{SolverArguments, count_from_one, print, progress_bar, showing};
 use crate::{Budget, Notation, OpeningChoice, OpeningsError, Outcome, Player, Rules};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -59,7 +59,8 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
     };
     let choice = count.into_iter().fold(wanted, |wanted, count| wanted.sample(count, arguments.seed));
     let mut analyzer = arguments.solver.analyzer()?;
-    let mut openings = match analyzer.within(&Budget::default().nodes_per_position(arguments.nodes)).openings(&choice) {
+    let analysis = analyzer.within(&Budget::default().nodes_per_position(arguments.nodes));
+    let mut openings = match showing("listing the openings", || analysis.openings(&choice)) {
         Err(error @ OpeningsError::TooMany) => bail!("{error}: give --count"),
         openings => openings?,
     };

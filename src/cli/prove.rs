@@ -9,7 +9,7 @@ use fourline_files::FileUses;
 use fourline_formats::proved_number;
 
 use super::checkpoints::CheckpointArguments;
-use super::common::{SolverArguments, print, question_of, spinner, with_draft};
+use super::common::{SolverArguments, print, question_of, showing, spinner, with_draft};
 use super::progress_log::{ProgressArguments, ProgressLog};
 use super::solve_status::{SolveWatcher, note_stats};
 use crate::{Analysis, Analyzer, Budget, CertificateWriter, Game, Position, Question, Rules};
@@ -50,11 +50,10 @@ impl Arguments {
 }
 
 pub(super) fn open_certificate(path: &Path, position: &Position, force: bool) -> Result<CertificateWriter> {
-    Ok(if force {
-        CertificateWriter::open_to_replace(path, position)
-    } else {
-        CertificateWriter::open(path, position)
-    }?)
+    let open = || {
+        if force { CertificateWriter::open_to_replace(path, position) } else { CertificateWriter::open(path, position) }
+    };
+    Ok(showing("reading what is proved so far", open)?)
 }
 
 pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {

@@ -9,7 +9,7 @@ use fourline_referee::{Blunder, BlunderList, BlunderLists, Page, Rating, Report,
 use fourline_study::exam_files::add_findings;
 use serde_json::json;
 
-use super::common::{Format, SolverArguments, Verdict, note, print, progress_bar, seconds, sprt_of};
+use super::common::{Format, SolverArguments, Verdict, note, print, progress_bar, seconds, showing, sprt_of};
 use crate::Budget;
 
 #[derive(clap::Args)]
@@ -51,12 +51,12 @@ pub(super) fn run(arguments: Arguments) -> Result<Verdict> {
     report.explain_blunders();
     progress.finish_and_clear();
     ensure!(report.standings.games > 0, "there are no games");
-    report.write_page(sprt)?;
+    showing("writing the page", || report.write_page(sprt))?;
     let Report { standings, blunders, .. } = &report;
     if report.match_count() > 1 {
         log::warn!("the games are from {} matches with different settings", report.match_count());
     }
-    let scoreboard = report.scoreboard(sprt)?;
+    let scoreboard = showing("working out the ratings", || report.scoreboard(sprt))?;
     match arguments.format {
         Format::Text => {
             print_scoreboard(&scoreboard)?;

@@ -10,7 +10,7 @@ use fourline_formats::{Entry, Input, OtherReading, ReadOptions, Scores};
 use indicatif::ProgressBar;
 
 use super::checkpoints::CheckpointArguments;
-use super::common::{Format, ReadArguments, SolverArguments, UsageError, Verdict, progress_bar, question_of};
+use super::common::{Format, ReadArguments, SolverArguments, UsageError, Verdict, progress_bar, question_of, showing};
 use super::progress_log::ProgressArguments;
 use super::solve_output::{Pending, Printer, Style};
 use super::solve_status::{SolveWatcher, note_stats};
@@ -82,7 +82,7 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     let mut analyzer = arguments.solver.analyzer()?;
     analyzer.set_uses_books(!arguments.no_book);
     if let Some(path) = &arguments.book {
-        let book = Book::open_for(path, rules.board());
+        let book = showing("reading the book", || Book::open_for(path, rules.board()));
         analyzer.set_book(Some(book.with_context(|| format!("cannot use {}", path.display()))?));
     }
     // Tic-tac-toe takes no search, so it has nothing to keep.
@@ -129,7 +129,7 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
 /// pipe is not even opened yet.
 fn check(path: &Path, options: &ReadOptions) -> Result<Option<u64>> {
     let input = (path.is_file() || path == Path::new("-")).then(|| Input::open(path).ok()).flatten();
-    input.map_or(Ok(None), |mut input| input.check(options))
+    input.map_or(Ok(None), |mut input| showing("reading the positions", || input.check(options)))
 }
 
 /// The rules that a checkpoint is for. It keeps nothing about any others.

@@ -6,10 +6,12 @@ use anyhow::{Context, Result};
 use fourline_files::FileUses;
 use fourline_formats::{one_line, proved_number};
 
-use super::common::{SolverArguments, note, print, question_of, with_draft};
+use super::common::{SolverArguments, note, print, question_of, showing, with_draft};
 use super::progress_log::ProgressArguments;
 use super::prove::{open_certificate, watched};
 use crate::{Game, JobFolder, Rules, Split};
+
+const READING: &str = "reading the jobs";
 
 #[derive(clap::Args)]
 #[group(id = "split")]
@@ -59,8 +61,8 @@ impl Arguments {
 }
 
 pub(super) fn split(arguments: Arguments, rules: Rules) -> Result<()> {
-    let (game, _, split) = arguments.merged(rules)?;
-    for job in split.jobs(question_of(arguments.weak)) {
+    let (game, _, split) = showing(READING, || arguments.merged(rules))?;
+    for job in showing("choosing the jobs", || split.jobs(question_of(arguments.weak))) {
         print(Game::from_moves(game.start(), game.moves().iter().copied().chain(job))?.packed())?;
     }
     Ok(())
@@ -68,7 +70,7 @@ pub(super) fn split(arguments: Arguments, rules: Rules) -> Result<()> {
 
 pub(super) fn merge(arguments: MergeArguments, rules: Rules) -> Result<()> {
     let log = arguments.progress.start()?;
-    let (game, folder, split) = arguments.split.merged(rules)?;
+    let (game, folder, split) = showing(READING, || arguments.split.merged(rules))?;
     let is_weak = arguments.split.weak;
     let question = question_of(is_weak);
     let score = proved_number(split.bounds(), is_weak).context("jobs are still open: fourline split lists them")?;
@@ -80,7 +82,7 @@ pub(super) fn merge(arguments: MergeArguments, rules: Rules) -> Result<()> {
     if let Some(path) = &arguments.out {
         let writer = open_certificate(path, &split.position(), arguments.force)?;
         let mut analyzer = arguments.solver.analyzer()?;
-        folder.prepare(&split, question, &mut analyzer)?;
+        showing(READING, || folder.prepare(&split, question, &mut analyzer))?;
         folder.prove(&split, question, writer, &mut watched(&mut analyzer, log, question), watch_check)?;
     } else {
         folder.verify(&split, question, watch_check)?;

@@ -10,7 +10,7 @@ use fourline_referee::{
 };
 use serde_json::Value;
 
-use super::common::{UsageError, Verdict, count_from_one, interrupt_on_ctrl_c, note, print, progress_bar};
+use super::common::{UsageError, Verdict, count_from_one, interrupt_on_ctrl_c, note, print, progress_bar, showing};
 use super::match_openings::OpeningArguments;
 use crate::Rules;
 
@@ -66,7 +66,8 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<Verdict> {
     let journal =
         arguments.out.as_deref().map(|path| Journal::open(path, arguments.resume, arguments.force)).transpose()?;
     EngineLogs::during(std::slice::from_ref(&settings.engine), || {
-        tune(Tuning::new(&settings, openings, journal, interrupt_on_ctrl_c()?)?, &arguments)
+        let start = || Tuning::new(&settings, openings, journal, interrupt_on_ctrl_c()?);
+        tune(showing("starting the engine", start)?, &arguments)
     })
 }
 

@@ -11,6 +11,7 @@ use fourline_formats::{Details, Input, ReadOptions, SavedGameFile, one_line};
 use super::session::Session;
 use super::variations::leads_to;
 use crate::Game;
+use crate::cli::common::showing;
 
 /// So many of a file's games are listed, for the player to choose from.
 const LISTED_GAMES: usize = 20;
@@ -56,10 +57,12 @@ impl Session {
     pub fn load(&mut self, path: &Path, number: Option<usize>) -> Result<()> {
         ensure!(path != Path::new("-"), "a game must be loaded from a file");
         let mut games = Vec::new();
-        Input::open(path)?.read_games(&ReadOptions::plain(self.rules()), |game, entry| {
-            let Details { players, saved, .. } = *entry.details.clone().unwrap_or_default();
-            games.push((game.clone(), players.map(|names| names.map(|name| one_line(&name))), saved));
-            Ok(())
+        showing("reading the games", || {
+            Input::open(path)?.read_games(&ReadOptions::plain(self.rules()), |game, entry| {
+                let Details { players, saved, .. } = *entry.details.clone().unwrap_or_default();
+                games.push((game.clone(), players.map(|names| names.map(|name| one_line(&name))), saved));
+                Ok(())
+            })
         })?;
         let (name, count) = (path.display(), games.len());
         ensure!(count > 0, "{name} has no game");

@@ -9,6 +9,7 @@ use fourline_core::text::{Numbering, quoted};
 
 use super::Side;
 use super::variations::Variations;
+use crate::cli::common::showing;
 use crate::cli::console::Console;
 use crate::cli::screen::Screen;
 use crate::cli::stepwise::StepwiseAdvice;
@@ -33,6 +34,8 @@ board, help, quit";
 
 const COMMANDS: &str =
     "undo redo hint line why more values review history position save load new level strategy side board help quit";
+
+const THINKING: &str = "thinking";
 
 pub(super) struct Session {
     pub console: Console,
@@ -95,7 +98,7 @@ impl Session {
                 }
                 None => {
                     if self.shows_values {
-                        let values = self.values();
+                        let values = showing(THINKING, || self.values());
                         self.screen.say(values)?;
                     }
                     if self.may_swap() {
@@ -181,7 +184,8 @@ impl Session {
 
     fn let_engine_move(&mut self) -> Result<()> {
         while !self.is_person(self.state().side_to_move())
-            && let Some(report) = self.engine.search(self.state(), &self.limits(), &StopToken::default(), |_| {})
+            && let Some(report) =
+                showing(THINKING, || self.engine.search(self.state(), &self.limits(), &StopToken::default(), |_| {}))
         {
             if self.may_swap() && report.favours_swap() {
                 self.screen.say("Fourline swaps, and takes the first disc as its own.")?;
@@ -220,10 +224,10 @@ impl Session {
             "" => return Ok(Next::Reply(format!("{}, or help.", self.how_to_move()))),
             "help" | "?" => return Ok(Next::Reply(format!("{}, or one of these:\n{HELP}", self.how_to_move()))),
             "quit" | "exit" | "q" => return Ok(Next::Quit),
-            "hint" => return self.hint().map(Next::Reply),
-            "why" => return self.why(rest).map(Next::Reply),
+            "hint" => return showing(THINKING, || self.hint()).map(Next::Reply),
+            "why" => return showing(THINKING, || self.why(rest)).map(Next::Reply),
             "more" => return Ok(Next::Reply(self.advice.next_step(self.screen))),
-            "line" => return self.line().map(Next::Reply),
+            "line" => return showing(THINKING, || self.line()).map(Next::Reply),
             "review" => return self.review().map(Next::Reply),
             "history" => return Ok(Next::Reply(self.history())),
             "save" => {

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use fourline_core::DEFAULT_MEGABYTES;
 use fourline_core::text::quoted;
 
+use crate::cli::common::showing;
 use crate::cli::console::Console;
 use crate::cli::screen::Screen;
 use crate::cli::stepwise::StepwiseAdvice;
@@ -161,5 +162,5 @@ impl Dialogue {
 }
 
 fn explanation(analyzer: &mut Analyzer, state: &State, choice: usize) -> Result<Explanation> {
-    Ok(analyzer.within(&Budget::default().time(TIME)).explain_move(state, choice)?)
+    Ok(showing("thinking", || analyzer.within(&Budget::default().time(TIME)).explain_move(state, choice))?)
 }

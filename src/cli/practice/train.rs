@@ -11,7 +11,7 @@ use fourline_formats::{Details, Input, ReadOptions, read_played_games, read_posi
 
 use super::CommonArguments;
 use super::dialogue::{Dialogue, Ending};
-use crate::cli::common::{ReadArguments, count_from_one, progress_bar};
+use crate::cli::common::{ReadArguments, count_from_one, progress_bar, showing};
 use crate::{Attempt, Budget, Game, Player, PuzzleTheme, Puzzles, Rules};
 
 /// For each position of a game that is looked through.
@@ -79,7 +79,8 @@ pub(in crate::cli) fn run(arguments: Arguments, mut rules: Rules) -> Result<()> 
 fn set_puzzle(supply: &mut Puzzles, file: &mut ProgressFile, dialogue: &mut Dialogue) -> Result<bool> {
     let rules = supply.rules();
     let budget = supply.budget();
-    let puzzle = file.training.next_puzzle(supply, &mut dialogue.analyzer.within(&budget))?;
+    let puzzle =
+        showing("finding a puzzle", || file.training.next_puzzle(supply, &mut dialogue.analyzer.within(&budget)))?;
     let exercise = &puzzle.exercise;
     let task = exercise.task(dialogue.screen.symbols(rules));
     dialogue.say(&format!(
@@ -115,9 +116,11 @@ fn read_games(source: &str, options: ReadOptions) -> Result<Vec<(Game, Details)>
         return Ok(vec![(game, Details::default())]);
     }
     let mut games = Vec::new();
-    read_played_games(Input::open(Path::new(source))?, options, |game, details| {
-        games.push((game, details));
-        Ok(())
+    showing("reading the games", || {
+        read_played_games(Input::open(Path::new(source))?, options, |game, details| {
+            games.push((game, details));
+            Ok(())
+        })
     })?;
     ensure!(!games.is_empty(), "{source} has no game");
     Ok(games)
