@@ -8,7 +8,7 @@ use fourline_core::{BookFile, BookInProgress, writing_as_it_goes};
 use fourline_files::FileUses;
 use fourline_formats::{Input, ReadOptions, Scores};
 
-use super::common::{SolverArguments, print, show_steps, with_draft};
+use super::common::{SolverArguments, print, show_steps, showing, with_draft};
 use crate::{Analysis, Analyzer, BoardSize, Book, BookBuilder, Budget, Position, Rules, Score, StopToken};
 
 #[derive(clap::Subcommand)]
@@ -119,12 +119,19 @@ pub(super) fn run(command: Command, rules: Rules) -> Result<()> {
                     .finish(|builder, stop, solved| builder.build(plies, &mut shown(&mut analyzer, stop), solved))?,
             )
         }
+        // In a terminal the list shows itself, and in a pipe the next command has a bar of its own.
+        Command::Positions { plies } if Path::new("/dev/stdout").is_file() => {
+            showing("listing the positions", || list_positions(size, plies))
+        }
         Command::Positions { plies } => list_positions(size, plies),
         Command::Pack { plies, out, force, scores } => {
             let mut book_file = BookFile::open_for(&out, size, force)?;
             let mut builder = BookBuilder::new(size);
-            scores.iter().try_for_each(|path| read_scores(path, size, &mut builder))?;
-            describe(&book_file.add(builder.pack(plies)?)?)
+            for path in &scores {
+                let mut read = || read_scores(path, size, &mut builder);
+                if path.is_file() { showing("reading the scores", read) } else { read() }?;
+            }
+            describe(&showing("packing", || anyhow::Ok(book_file.add(builder.pack(plies)?)?))?)
         }
         Command::Fill { file, ply, quick, solver } => {
             let (mut book_file, book) = BookFile::open_existing(&file)?;
@@ -143,7 +150,8 @@ pub(super) fn run(command: Command, rules: Rules) -> Result<()> {
         }
         Command::Info { file, deeper: false } => describe(&open(file.as_deref())?),
         Command::Info { file, deeper: true } => {
-            let entries: Vec<_> = open(file.as_deref())?.deeper_positions().collect::<Result<_, _>>()?;
+            let book = open(file.as_deref())?;
+            let entries: Vec<_> = showing("reading the book", || book.deeper_positions().collect::<Result<_, _>>())?;
             Ok(entries.iter().try_for_each(|(position, score)| print(format_args!("{position} {score}")))?)
         }
         Command::Verify { file, sample, all, solver } => {
