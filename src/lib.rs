@@ -54,14 +54,15 @@ pub use fourline_coach::{
 pub use fourline_core::set_clock;
 pub use fourline_core::{
     Analysis, Analyzer, ArrayReader, Basis, BoardSize, Book, BookBuilder, BookError, Bounds, Budget, BuildError, Cell,
-    Certificate, CertificateError, CertificateWriter, CheckpointError, CpuTier, Engine, Explanation, FairOpenings,
-    First, Game, Grade, Grades, Hint, JobFolder, Limits, Line, Mark, MarkKind, MemoryError, MoveError, MoveReview,
-    Notation, OpeningChoice, Openings, OpeningsError, Outcome, Oversight, ParseError, ParseErrorKind, Passage, Picture,
-    Plan, Player, Position, Progress, Question, Reason, ReasonKind, Review, Rules, Score, SearchReport, Share,
-    SizeError, Solver, Split, SplitError, State, StopToken, Strategy, Value, VerifyError, Wdl, classic,
+    Certificate, CertificateError, CertificateWriter, CheckpointError, CpuTier, Engine, Explanation,
+    FairOpenings, First, Game, Grade, Grades, Hint, JobFolder, Limits, Line, Mark, MarkKind, MemoryError, MoveError,
+    MoveReview, Notation, OpeningChoice, Openings, OpeningsError, Outcome, Oversight, ParseError, ParseErrorKind,
+    Passage, Picture, Plan, Player, Position, Progress, Question, Reason, ReasonKind, Review, Rules, Score,
+    SearchReport, Share, SizeError, Solver, Split, SplitError, State, StopToken, Strategy, Value, VerifyError, Wdl,
+    classic,
 };
 pub use fourline_study::{
-    Answer, Choice, DataRows, DataSplit, Dataset, Defeat, Exam, ExamStage, Examinee, Example, Failure, Fault,
+    Answer, Choice, DataRow, DataRows, DataSplit, Dataset, Defeat, Exam, ExamStage, Examinee, Example, Failure, Fault,
     FaultKind, Findings, Group, LabelledPosition, Mistake, Paper, PaperChoice, Placing, ReportCard, StudyError, Theme,
     ValueAccuracy,
 };

@@ -99,6 +99,23 @@ fn a_seed_gives_the_same_files_whatever_the_solver_has() {
 }
 
 #[test]
+fn weak_rows_have_the_results_of_the_same_positions() {
+    let folder = Folder::new();
+    folder.run("dataset --count 300 --seed 7 --weak --out data", "").ok();
+    folder.run("solve --check --weak -a data/train.csv", "").ok();
+    let weak = folder.read("data/test.csv");
+    let exact = include_str!("samples/dataset-v1.csv");
+    assert_eq!((weak.lines().next(), weak.lines().count()), (exact.lines().next(), exact.lines().count()));
+    for (weak, exact) in weak.lines().zip(exact.lines()).skip(1) {
+        let [weak, exact] = [weak, exact].map(|line| Vec::from_iter(line.split(',')));
+        let result = |score: &&str| score.parse::<i32>().map_or(String::new(), |score| score.signum().to_string());
+        assert_eq!((weak[0], &weak[16..]), (exact[0], &exact[16..]));
+        assert_eq!(weak[1..9], Vec::from_iter(exact[1..9].iter().map(result)));
+        assert!((2..9).all(|index| (weak[index + 7] != "0") == (weak[index] == weak[1])), "{weak:?}");
+    }
+}
+
+#[test]
 fn what_cannot_be_made_or_written_is_refused_and_nothing_is_lost() {
     let folder = Folder::new();
     folder.run("dataset --count 0 --out data", "").fails(2, "--count");

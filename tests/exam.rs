@@ -189,6 +189,26 @@ fn failures_are_saved_and_set_again_on_any_board() {
 }
 
 #[test]
+fn a_large_board_has_paper_2_unless_plies_are_chosen() {
+    let paper = |plies| {
+        let mut choice = PaperChoice { count: Some(30), ..PaperChoice::default() };
+        choice.plies = plies;
+        let paper =
+            Paper::new("8x7".parse().unwrap(), &choice, &mut Analyzer::new(16).unwrap().within(&Budget::default()));
+        let paper = paper.unwrap();
+        let text = String::from_iter(paper.positions().iter().map(|position| format!("{position}\n")));
+        let first_ply = paper.positions().iter().map(|position| position.state().plies()).min();
+        (paper.name().to_owned(), first_ply, crc32fast::hash(text.as_bytes()))
+    };
+    // The checksums show that other machines and releases agree.
+    assert_eq!(paper(None), ("paper 2 for 8x7 Connect Four (seed 1, plies 14 to 42)".to_owned(), Some(14), 3281807257));
+    assert_eq!(
+        paper(Some(30..=51)),
+        ("a paper for 8x7 Connect Four (seed 1, plies 30 to 51)".to_owned(), Some(30), 2644467526)
+    );
+}
+
+#[test]
 fn the_report_is_the_same_with_any_number_of_processes() {
     let [one, three] = [1, 3].map(|count| {
         let mut report = json(&Folder::new(), &format!("--engine option.Level=3 --count 200 --concurrency {count}"));

@@ -21,9 +21,12 @@ pub(super) struct Arguments {
     /// Where to write train.csv, validation.csv and test.csv
     #[arg(long, value_name = "FOLDER")]
     out: PathBuf,
-    /// Only positions with so many discs, such as 8-20 [default: all that are quick to solve]
+    /// Only positions with so many discs, such as 8-20 [default: all, or on a large board from as early as the solver allows]
     #[arg(long, value_name = "FIRST-LAST", value_parser = ply_range)]
     plies: Option<RangeInclusive<u32>>,
+    /// Give only results, -1, 0 or 1, in place of scores, which is quicker
+    #[arg(short, long)]
+    weak: bool,
     /// Replace another dataset in that folder
     #[arg(long)]
     force: bool,
@@ -38,16 +41,20 @@ impl Arguments {
 }
 
 pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
-    let mut dataset = Dataset::new(rules, arguments.count, arguments.seed)?;
+    let mut dataset = Dataset::new(rules, arguments.count, arguments.seed)?.with_results_only(arguments.weak);
     if let Some(plies) = arguments.plies {
         dataset = dataset.with_plies(plies).map_err(UsageError::new)?;
     }
     let mut analyzer = arguments.solver.analyzer()?;
     let budget = Budget::default().stop_token(&interrupt_on_ctrl_c()?);
     let bar = progress_bar(Some(arguments.count), "positions");
-    write_dataset(&dataset, &arguments.out, arguments.force, &mut analyzer.within(&budget), |rows| {
-        bar.inc(rows as u64)
-    })?;
+    // On a large board, one batch of rows takes many seconds.
+    let mut analysis = analyzer.within(&budget).watch(|progress| {
+        if progress.state().is_some() && !bar.is_hidden() {
+            bar.set_message(format!("\nsolving {} of {} for the next rows", progress.done() + 1, progress.total()));
+        }
+    });
+    write_dataset(&dataset, &arguments.out, arguments.force, &mut analysis, |rows| bar.inc(rows as u64))?;
     bar.finish_and_clear();
     let files = DataSplit::ALL.map(|split| format!("{}.csv {}", split.name(), dataset.count(split)));
     note(format_args!("rows in {}: {}", one_line(&arguments.out.display().to_string()), files.join(", ")));

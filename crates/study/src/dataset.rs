@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use fourline_core::{Analysis, Game, Question, Rules, State};
 
 use crate::sampler::{Purpose, Sampler, plies_for};
-use crate::{LabelledPosition, StudyError};
+use crate::{DataRow, LabelledPosition, StudyError};
 
 /// The most positions that a batch has for each ply and result.
 const MOST_PER_GROUP: u64 = 32;
@@ -58,23 +58,30 @@ pub struct Dataset {
     count: u64,
     seed: u64,
     plies: RangeInclusive<u32>,
+    is_weak: bool,
 }
 
 impl Dataset {
     /// The most rows.
     pub const MAX_COUNT: u64 = 100_000_000;
 
-    /// `count` rows in all. On a large board other than 7x6, they are from the plies that are quick to solve.
+    /// `count` rows in all. On a large board other than 7x6, they begin as early in the game as the solver allows.
     pub fn new(rules: Rules, count: u64, seed: u64) -> Result<Dataset, StudyError> {
         if !(1..=Dataset::MAX_COUNT).contains(&count) {
             return Err(StudyError::Count(Dataset::MAX_COUNT));
         }
-        Ok(Dataset { rules, count, seed, plies: plies_for(rules, None)? })
+        Ok(Dataset { rules, count, seed, plies: plies_for(rules, Purpose::Train, None)?, is_weak: false })
     }
 
     /// Only positions with so many discs.
     pub fn with_plies(self, plies: RangeInclusive<u32>) -> Result<Dataset, StudyError> {
-        Ok(Dataset { plies: plies_for(self.rules, Some(plies))?, ..self })
+        Ok(Dataset { plies: plies_for(self.rules, Purpose::Train, Some(plies))?, ..self })
+    }
+
+    /// Whether [the rows](DataRows::next_rows) have results in place of scores, which is quicker.
+    #[must_use]
+    pub fn with_results_only(self, is_weak: bool) -> Dataset {
+        Dataset { is_weak, ..self }
     }
 
     /// The game and its board.
@@ -92,7 +99,14 @@ impl Dataset {
     pub fn rows(&self, split: DataSplit) -> DataRows {
         let purpose = [Purpose::Train, Purpose::Validation, Purpose::Test][split as usize];
         let sampler = Sampler::new(self.rules, purpose, self.seed);
-        DataRows { sampler, split, plies: self.plies.clone(), wanted: self.count(split), found: 0 }
+        DataRows {
+            sampler,
+            split,
+            plies: self.plies.clone(),
+            is_weak: self.is_weak,
+            wanted: self.count(split),
+            found: 0,
+        }
     }
 }
 
@@ -101,13 +115,23 @@ pub struct DataRows {
     sampler: Sampler,
     split: DataSplit,
     plies: RangeInclusive<u32>,
+    is_weak: bool,
     wanted: u64,
     found: u64,
 }
 
 impl DataRows {
-    /// Up to a few thousand rows, balanced and shuffled, or `None` after the last.
+    /// Up to a few thousand rows, balanced and shuffled, or `None` after the last. They always have exact scores.
     pub fn next_batch(&mut self, analysis: &mut Analysis) -> Result<Option<Vec<LabelledPosition>>, StudyError> {
+        self.next_games(analysis)?.map(|games| all_solved(LabelledPosition::all(games, analysis))).transpose()
+    }
+
+    /// The same as plain numbers, which are [results](Dataset::with_results_only) if the dataset says so.
+    pub fn next_rows(&mut self, analysis: &mut Analysis) -> Result<Option<Vec<DataRow>>, StudyError> {
+        self.next_games(analysis)?.map(|games| all_solved(DataRow::all(games, self.is_weak, analysis))).transpose()
+    }
+
+    fn next_games(&mut self, analysis: &mut Analysis) -> Result<Option<Vec<Game>>, StudyError> {
         let left = self.wanted - self.found;
         if left == 0 {
             return Ok(None);
@@ -120,8 +144,7 @@ impl DataRows {
         self.sampler.random.shuffle(&mut games);
         games.truncate(left as usize);
         self.found += games.len() as u64;
-        let rows: Option<Vec<_>> = LabelledPosition::all(games, analysis).into_iter().collect();
-        rows.map(Some).ok_or(StudyError::Stopped)
+        Ok(Some(games))
     }
 
     /// `per_group` games for each ply and result, as far as they can be found. Only the result is solved here, which is
@@ -151,6 +174,10 @@ impl DataRows {
         }
         Ok(games)
     }
+}
+
+fn all_solved<T>(rows: Vec<Option<T>>) -> Result<Vec<T>, StudyError> {
+    rows.into_iter().collect::<Option<_>>().ok_or(StudyError::Stopped)
 }
 
 impl std::fmt::Debug for DataRows {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use fourline_core::Analysis;
 use fourline_files::{Cause, Format, ReplacedFile};
 
-use crate::{DataSplit, Dataset, LabelledPosition, rules_name};
+use crate::{DataRow, DataSplit, Dataset, rules_name};
 
 const FORMAT: Format = Format {
     name: "a dataset of Fourline's",
@@ -70,21 +70,18 @@ fn make_text(
         |name| (1..=dataset.rules().move_count()).map(|number| format!("{name}{number},")).collect::<String>();
     take(&format!("position,score,{}{}result,ply,rules\n", numbered("move"), numbered("policy")))?;
     let mut rows = dataset.rows(split);
-    while let Some(batch) = rows.next_batch(analysis)? {
+    while let Some(batch) = rows.next_rows(analysis)? {
         take(&batch.iter().map(|row| fields_of(row).join(",") + "\n").collect::<String>())?;
         progress(batch.len());
     }
     Ok(())
 }
 
-fn fields_of(row: &LabelledPosition) -> Vec<String> {
-    let mut fields = vec![row.game().packed(), row.score().to_string()];
-    fields.extend(row.move_scores().iter().map(|score| score.map_or(String::new(), |score| score.to_string())));
+fn fields_of(row: &DataRow) -> Vec<String> {
+    let state = row.game().state();
+    let mut fields = vec![row.game().packed(), row.label().to_string()];
+    fields.extend(row.move_labels().iter().map(|label| label.map_or(String::new(), |label| label.to_string())));
     fields.extend(row.policy().map(|weight| weight.to_string()));
-    fields.extend([
-        row.score().wdl().value().to_string(),
-        row.state().plies().to_string(),
-        rules_name(row.state().rules()),
-    ]);
+    fields.extend([row.label().signum().to_string(), state.plies().to_string(), rules_name(state.rules())]);
     fields
 }

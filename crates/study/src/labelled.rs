@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use fourline_core::{Analysis, Game, Question, Score, State};
+use fourline_core::{Analysis, Game, Score, State};
 
-use crate::Mistake;
+use crate::data_row::policy_of;
+use crate::{DataRow, Mistake};
 
 /// A position that has a move to make, with the exact score of each move. It is shown as `fourline solve -a` prints it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,12 +24,11 @@ impl LabelledPosition {
 
     /// Labels the end of each game, on all threads. One that is over, or is not solved within the budget, gives `None`.
     pub(crate) fn all(games: Vec<Game>, analysis: &mut Analysis) -> Vec<Option<LabelledPosition>> {
-        let states: Vec<State> = games.iter().map(State::from).collect();
-        let mut labels: Vec<Option<Vec<Option<Score>>>> = Vec::with_capacity(games.len());
-        analysis.batch_moves(&states, Question::SCORE, |_, _, moves| {
-            labels.push(moves.iter().map(|bounds| bounds.map_or(Some(None), |it| it.exact().map(Some))).collect());
-        });
-        games.into_iter().zip(labels).map(|(game, scores)| LabelledPosition::new(game, scores?)).collect()
+        let labelled = |row: DataRow| {
+            let scores = row.move_labels().iter().map(|label| label.and_then(Score::new));
+            LabelledPosition::new(row.game().clone(), scores.collect())
+        };
+        DataRow::all(games, false, analysis).into_iter().map(|row| row.and_then(labelled)).collect()
     }
 
     /// The moves that led to the position.
@@ -58,8 +58,7 @@ impl LabelledPosition {
 
     /// A target for a policy: the best moves have equal weights that add up to 1, and the others have none.
     pub fn policy(&self) -> impl Iterator<Item = f32> {
-        let weight = 1.0 / self.best_moves().count() as f32;
-        self.move_scores.iter().map(move |&score| if score == Some(self.score) { weight } else { 0.0 })
+        policy_of(&self.move_scores)
     }
 
     /// Whether a move can be played, and keeps the result.

@@ -1,5 +1,6 @@
 //! Positions to learn from: exams for players, and data for training them. Programs depend on the crate `fourline`.
 
+mod data_row;
 mod dataset;
 #[cfg(feature = "files")]
 mod dataset_files;
@@ -14,6 +15,7 @@ mod seen;
 
 use fourline_core::{MemoryError, Rules};
 
+pub use data_row::DataRow;
 pub use dataset::{DataRows, DataSplit, Dataset};
 #[cfg(feature = "files")]
 pub use dataset_files::write_dataset;

@@ -12,8 +12,17 @@ use crate::seen::Seen;
 
 /// The moves that may be tried, and taken back, in the search for one position.
 const PATIENCE: u32 = 3000;
-/// With no book, a position with more empty cells than this may be slow to solve.
-const SOLVED_QUICKLY: u32 = 26;
+/// With no book, the moves of a position with so many empty cells take about half a second to score. Each further cell
+/// multiplies that by about 1.6.
+const IN_REACH: u32 = 42;
+/// A board that is wider than this has a cell less in reach for each further column.
+const USUAL_WIDTH: u32 = 9;
+/// Lines of more than four decide less by threats, which takes so many cells out of reach.
+const COST_OF_LONG_LINES: u32 = 8;
+/// A dataset has ten times a paper's positions, and so begins this many plies later.
+const LATER_FOR_A_DATASET: u32 = 4;
+/// On the largest boards, the plies go on for at least so many.
+const FEWEST_PLIES: u32 = 20;
 /// A board with at most so many cells is solved quickly from the start.
 const SMALL_BOARD: u32 = 30;
 /// With fewer empty cells than this, nearly every position is decided at a glance.
@@ -67,16 +76,37 @@ impl Urgency {
     }
 }
 
-/// The `wanted` plies if they are possible, or else those at which positions are quick to solve.
-pub(crate) fn plies_for(rules: Rules, wanted: Option<RangeInclusive<u32>>) -> Result<RangeInclusive<u32>, StudyError> {
+/// Whether the early positions of a board are too slow to solve.
+pub(crate) fn is_large(rules: Rules) -> bool {
+    rules != Rules::STANDARD && rules.start().empty_cells() > SMALL_BOARD
+}
+
+/// Games on a large board are decided early, so these begin as early as the solver allows. They end when three quarters of
+/// the board are full, which few games reach.
+fn deciding_plies(rules: Rules, purpose: Purpose) -> RangeInclusive<u32> {
+    let cells = rules.start().empty_cells();
+    let long_lines = if rules.connect() > 4 { COST_OF_LONG_LINES } else { 0 };
+    let reach = IN_REACH - long_lines - (rules.shape().0 as u32).saturating_sub(USUAL_WIDTH);
+    // With few discs, less is decided, and so the same number of empty cells costs more.
+    let first = cells.saturating_sub(reach).max((cells - SMALL_BOARD) / 2);
+    let last = (3 * cells / 4).max(first + FEWEST_PLIES);
+    first + if purpose == Purpose::Exam { 0 } else { LATER_FOR_A_DATASET }..=last
+}
+
+/// The `wanted` plies if they are possible, or else the usual ones for that purpose.
+pub(crate) fn plies_for(
+    rules: Rules,
+    purpose: Purpose,
+    wanted: Option<RangeInclusive<u32>>,
+) -> Result<RangeInclusive<u32>, StudyError> {
     let cells = rules.start().empty_cells();
     let last = cells - 2;
     match wanted {
         Some(plies) if plies.is_empty() || *plies.end() > last => Err(StudyError::Plies { rules, last }),
         Some(plies) => Ok(plies),
         None if rules == Rules::TIC_TAC_TOE => Ok(0..=last),
-        None if rules == Rules::STANDARD || cells <= SMALL_BOARD => Ok(0..=cells - FEWEST_EMPTY),
-        None => Ok(cells - SOLVED_QUICKLY..=cells - FEWEST_EMPTY),
+        None if is_large(rules) => Ok(deciding_plies(rules, purpose)),
+        None => Ok(0..=cells - FEWEST_EMPTY),
     }
 }
 
@@ -161,5 +191,28 @@ impl Sampler {
             }
         }
         chosen
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Paper 2, and the rows that a seed gives, depend on these.
+    #[test]
+    fn the_usual_plies_never_change() {
+        for (rules, paper, dataset) in [
+            ("7x6", 0..=37, 0..=37),
+            ("6x5", 0..=25, 0..=25),
+            ("8x4", 1..=24, 5..=24),
+            ("8x6", 9..=36, 13..=36),
+            ("8x7", 14..=42, 18..=42),
+            ("9x7", 21..=47, 25..=47),
+            ("9x7c5", 29..=49, 33..=49),
+            ("16x7", 77..=97, 81..=97),
+        ] {
+            let plies = |purpose| plies_for(rules.parse().unwrap(), purpose, None).unwrap();
+            assert_eq!((plies(Purpose::Exam), plies(Purpose::Train)), (paper, dataset), "{rules}");
+        }
     }
 }

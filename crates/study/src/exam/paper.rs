@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use fourline_core::{Analysis, Game, Rules, Score, Wdl};
 
 use crate::findings::depth_group;
-use crate::sampler::{Purpose, Sampler, plies_for};
+use crate::sampler::{Purpose, Sampler, is_large, plies_for};
 use crate::{LabelledPosition, StudyError};
 
 /// What `Paper::generate` makes on 7x6 from the seed 1, which a test confirms. It is kept because that takes a while.
@@ -19,6 +19,9 @@ const USUAL_COUNT: usize = 1000;
 
 /// So many positions are labelled for each that is set, to find the rarer kinds among them.
 const CANDIDATES_PER_PLACE: usize = 8;
+/// Paper 2 of a large board labels fewer in its first plies, which take nearly all the time.
+const COSTLY_PLIES: u32 = 8;
+const COSTLY_CANDIDATES_PER_PLACE: usize = 2;
 /// Of a hundred of those, so many have a win in one, and so many a threat to block.
 const WINS_IN_ONE: usize = 6;
 const BLOCKS: usize = 6;
@@ -72,8 +75,7 @@ impl Paper {
             }
             return Ok(paper);
         }
-        let paper =
-            Paper::generate(rules, count, choice.seed.unwrap_or(1), plies_for(rules, choice.plies.clone())?, analysis)?;
+        let paper = Paper::generate(rules, count, choice, analysis)?;
         match paper.positions.len() {
             found if found < choice.count.unwrap_or(1) => {
                 Err(StudyError::TooFew { found: found as u64, wanted: count as u64, purpose: "the paper" })
@@ -104,17 +106,25 @@ impl Paper {
     }
 
     /// Takes positions from the plies in turn. Within a ply it takes wins and draws in turn, and within those each depth.
-    pub(crate) fn generate(
+    fn generate(
         rules: Rules,
         count: usize,
-        seed: u64,
-        plies: RangeInclusive<u32>,
+        choice: &PaperChoice,
         analysis: &mut Analysis,
     ) -> Result<Paper, StudyError> {
-        let name = format!("a paper for {rules} (seed {seed}, plies {} to {})", plies.start(), plies.end());
-        let per_ply = CANDIDATES_PER_PLACE * count.div_ceil(plies.clone().count());
+        let seed = choice.seed.unwrap_or(1);
+        let plies = plies_for(rules, Purpose::Exam, choice.plies.clone())?;
+        let is_paper_2 = choice.plies.is_none() && is_large(rules);
+        let kind = if is_paper_2 { "paper 2" } else { "a paper" };
+        let name = format!("{kind} for {rules} (seed {seed}, plies {} to {})", plies.start(), plies.end());
+
+        let places = count.div_ceil(plies.clone().count());
+        let first_cheap = if is_paper_2 { plies.start() + COSTLY_PLIES } else { 0 };
+        let candidates =
+            |ply| places * if ply < first_cheap { COSTLY_CANDIDATES_PER_PLACE } else { CANDIDATES_PER_PLACE };
         let mut sampler = Sampler::new(rules, Purpose::Exam, seed);
-        let mut games: Vec<Game> = plies.flat_map(|plies| sampler.games(plies, per_ply, WINS_IN_ONE, BLOCKS)).collect();
+        let mut games: Vec<Game> =
+            plies.flat_map(|ply| sampler.games(ply, candidates(ply), WINS_IN_ONE, BLOCKS)).collect();
         games.retain(|game| sampler.take(game.state()));
 
         let mut by_ply: BTreeMap<u32, BTreeMap<Wdl, BTreeMap<usize, Vec<LabelledPosition>>>> = BTreeMap::new();
