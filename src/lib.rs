@@ -54,7 +54,7 @@ pub use fourline_coach::{
 pub use fourline_core::set_clock;
 pub use fourline_core::{
     Analysis, Analyzer, ArrayReader, Basis, BoardSize, Book, BookBuilder, BookError, Bounds, Budget, BuildError, Cell,
-    Certificate, CertificateError, CertificateWriter, CheckpointError, CpuTier, Engine, Explanation,
+    Certificate, CertificateError, CertificateWriter, CheckpointError, CpuTier, Engine, Estimate, Explanation,
     FairOpenings, First, Game, Grade, Grades, Hint, JobFolder, Limits, Line, Mark, MarkKind, MemoryError, MoveError,
     MoveReview, Notation, OpeningChoice, Openings, OpeningsError, Outcome, Oversight, ParseError, ParseErrorKind,
     Passage, Picture, Plan, Player, Position, Progress, Question, Reason, ReasonKind, Review, Rules, Score,

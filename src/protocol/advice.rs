@@ -72,13 +72,17 @@ pub(super) fn why(analyzer: &mut Analyzer, state: &State, choice: Option<usize>,
     let better = explanation.better().and_then(Explanation::choice).map(|right| {
         format!("reason better_move player {} moves {}", state.side_to_move().number(), state.cell_of(right))
     });
-    let reasons = better.into_iter().chain(plan).chain(explanation.reasons().iter().map(data));
+    let guess = explanation.guess().map(|guess| {
+        let player = state.side_to_move().number();
+        format!("reason guess player {player} moves {} chance {}", state.cell_of(guess.choice), guess.chance)
+    });
+    let reasons = better.into_iter().chain(plan).chain(guess).chain(explanation.reasons().iter().map(data));
     reply(explanation.sentences(["X", "O"]).into_iter().chain(reasons), stop)
 }
 
 pub(super) fn review(analyzer: &mut Analyzer, game: &Game, notation: Notation, stop: &StopToken) -> Option<String> {
-    let review =
-        analyzer.within(&Budget::default().time_per_position(TIME).stop_token(stop)).review(game, Question::SCORE);
+    let mut analysis = analyzer.within(&Budget::default().time_per_position(TIME).stop_token(stop));
+    let review = analysis.review(game, Question::SCORE).with_guesses(&mut analysis);
     let write = |row: &MoveReview| {
         let before = row.before();
         let score = |name, bounds: Bounds| field(name, bounds.exact());
@@ -86,10 +90,16 @@ pub(super) fn review(analyzer: &mut Analyzer, game: &Game, notation: Notation, s
         let ply = before.plies() + 1;
         let played = before.write_move(row.choice(), notation);
         let grade = row.grade().name();
+        let guesses = [
+            field("guess", row.guess().map(|guess| guess.chance)),
+            field("bestguess", row.best_guess().map(|guess| guess.chance)),
+            field("guessmove", row.best_guess().map(|guess| before.write_move(guess.choice, notation))),
+        ];
         format!(
-            "ply {ply} move {played} grade {grade}{}{}{best_moves}",
+            "ply {ply} move {played} grade {grade}{}{}{}{best_moves}",
             score("score", row.played()),
-            score("best", row.best())
+            score("best", row.best()),
+            guesses.concat()
         )
     };
     let accuracy =

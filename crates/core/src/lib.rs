@@ -32,8 +32,8 @@ mod sys;
 mod tactics;
 
 pub use analysis::{
-    Analysis, Analyzer, FairOpenings, Grade, Grades, MoveReview, OpeningChoice, Openings, OpeningsError, Oversight,
-    Progress, Review, Share,
+    Analysis, Analyzer, Estimate, FairOpenings, Grade, Grades, MoveReview, OpeningChoice, Openings, OpeningsError,
+    Oversight, Progress, Review, Share,
 };
 pub use book::{Book, BookError};
 pub use book_builder::{BookBuilder, BuildError};

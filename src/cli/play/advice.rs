@@ -5,8 +5,13 @@ use fourline_core::text::Numbering;
 use fourline_formats::Details;
 
 use super::session::{Session, written};
+use crate::cli::common::{show_steps, showing};
 use crate::cli::review::Reviewed;
-use crate::{Bounds, Budget, Game, Notation, Question, StopToken};
+use crate::{Analysis, Bounds, Budget, Game, Notation, Question, StopToken};
+
+fn reviewed(game: &Game, analysis: &mut Analysis) -> Reviewed {
+    Reviewed::new(game.clone(), Details::default(), Numbering::FromOne, analysis)
+}
 
 impl Session {
     fn budget(&self) -> Budget {
@@ -60,23 +65,21 @@ impl Session {
         Ok(self.screen.wrap(&format!("Best play: {moves}. {ending}")))
     }
 
-    fn reviewed(&mut self, budget: &Budget) -> Reviewed {
-        let game = self.variations.game().clone();
-        Reviewed::new(game, Details::default(), Numbering::FromOne, &mut self.engine.analyzer().within(budget))
-    }
-
     pub fn review(&mut self) -> Result<String> {
         ensure!(!self.variations.game().moves().is_empty(), "there is no move to review");
         let budget = Budget::default().time_per_position(self.time);
-        let reviewed = self.reviewed(&budget);
         let [first, second] = self.symbols();
         let key = if first == "X" { String::new() } else { format!("X is {first}, and O is {second}.\n") };
-        Ok(key + &reviewed.text(&mut self.engine.analyzer().within(&budget), self.screen.in_ascii()))
+        let mut analysis = self.engine.analyzer().within(&budget).watch(show_steps("moves"));
+        let reviewed = reviewed(self.variations.game(), &mut analysis).with_guesses(&mut analysis);
+        Ok(key + &reviewed.text(&mut analysis, self.screen.in_ascii()))
     }
 
     /// The moves of a finished game, and the last one that changed its result.
     pub fn recap(&mut self) -> String {
-        let reviewed = self.reviewed(&self.budget());
+        let budget = self.budget();
+        let review = || reviewed(self.variations.game(), &mut self.engine.analyzer().within(&budget));
+        let reviewed = showing("looking for the turning point", review);
         let turn = match reviewed.review.turning_point().map(|row| reviewed.fault(row, self.symbols())) {
             Some(Some(fault)) => format!("The turning point: at {fault}"),
             Some(None) => "The turning point could not be proved in time.".to_owned(),

@@ -6,9 +6,12 @@ use serde_json::{Value, json};
 
 use super::summary::sentence;
 use crate::cli::screen::Screen;
-use crate::{Analysis, Game, Grade, MoveReview, Notation, Outcome, Player, Question, Review, State};
+use crate::{Analysis, Bounds, Estimate, Game, Grade, MoveReview, Notation, Outcome, Player, Question, Review, State};
 
 const SIDES: [&str; 2] = ["X", "O"];
+const KEY_TO_GUESSES: &str = "\
+A guess is the engine's estimate of the mover's chance, where 50% is even.
+It is not proved, and counts in no accuracy.";
 
 pub(in crate::cli) struct Reviewed {
     pub game: Game,
@@ -22,6 +25,10 @@ impl Reviewed {
         let review =
             analysis.review(&game, Question::SCORE).with_opening(details.opening_plies.max(game.is_swapped().into()));
         Reviewed { game, details, review, numbering }
+    }
+
+    pub fn with_guesses(self, analysis: &mut Analysis) -> Reviewed {
+        Reviewed { review: self.review.with_guesses(analysis), ..self }
     }
 
     fn engine_score(&self, index: usize) -> Option<&str> {
@@ -43,6 +50,7 @@ impl Reviewed {
 
     pub fn json(&self) -> Value {
         let number = |choice: usize| choice + self.numbering as usize;
+        let guess = |guess: Estimate| json!({"move": number(guess.choice), "chance": guess.chance});
         let write = |(index, row): (usize, &MoveReview)| {
             json!({
                 "ply": row.before().plies() + 1,
@@ -54,6 +62,9 @@ impl Reviewed {
                 "best_score": row.best().exact().map(|score| score.value()),
                 "best_result": row.best().wdl(),
                 "threw_away": self.review.grade(index).and(row.thrown_away()).map(|(from, _)| from),
+                "guess": row.guess().map(guess),
+                "best_guess": row.best_guess().map(guess),
+                "looks_weak": row.looks_weak(),
                 "forced": row.is_forced(),
                 "oversight": row.oversight(),
                 "grade": self.review.grade(index).map_or(json!("opening"), |grade| json!(grade)),
@@ -88,8 +99,26 @@ impl Reviewed {
         });
         let swap =
             self.game.is_swapped().then(|| "O dropped the first disc, and X took it by the swap rule.".to_owned());
-        let lines = names.chain(swap).chain([heading]).chain(rows).chain([String::new()]).chain(blunders);
+        let lines = names
+            .chain(swap)
+            .chain([heading])
+            .chain(rows)
+            .chain([String::new()])
+            .chain(self.guesses(screen))
+            .chain(blunders);
         lines.chain(self.course()).chain(accuracies).chain([self.verdict()]).collect::<Vec<_>>().join("\n")
+    }
+
+    /// What a guess is, and the moves that look weak.
+    fn guesses(&self, screen: Screen) -> Option<String> {
+        self.review.iter().find(|row| row.guess().or(row.best_guess()).is_some())?;
+        let weak = self.review.chosen().iter().filter(|row| row.looks_weak()).filter_map(|row| {
+            let name = row.before().cell_of(row.choice());
+            let text =
+                format!("At ply {}, {name} looks weak. {}", row.before().plies() + 1, row.guess_in_words(SIDES)?);
+            Some(screen.wrap(&text) + "\n")
+        });
+        Some(format!("{KEY_TO_GUESSES}\n{}", weak.collect::<String>()))
     }
 
     /// What a move did to the result, and what was better.
@@ -107,8 +136,10 @@ impl Reviewed {
     fn row(&self, index: usize, has_scores: bool, screen: Screen) -> String {
         let row = &self.review[index];
         let before = self.review[index].before();
-        let best_moves =
-            row.best_moves().iter().map(|&choice| self.write(before, choice)).collect::<Vec<_>>().join(" ");
+        let best_moves = match row.best_guess() {
+            Some(guess) => format!("guess {}", self.write(before, guess.choice)),
+            None => row.best_moves().iter().map(|&choice| self.write(before, choice)).collect::<Vec<_>>().join(" "),
+        };
         let remark = match (self.review.grade(index), row.thrown_away()) {
             (None, _) => "opening".to_owned(),
             // The long form would make the row wider than 80 columns.
@@ -119,6 +150,7 @@ impl Reviewed {
             _ if row.oversight().is_some() => "? an oversight".to_owned(),
             (Some(Grade::Slower), _) => "slower".to_owned(),
             _ if row.is_forced() => "forced".to_owned(),
+            _ if row.looks_weak() => "looks weak".to_owned(),
             _ => String::new(),
         };
         let said = if has_scores {
@@ -129,8 +161,14 @@ impl Reviewed {
         let ply = before.plies() + 1;
         let side = SIDES[before.side_to_move().index()];
         let played = self.write(before, row.choice());
-        let [value, best] = [row.played(), row.best()].map(|bounds| bounds.describe(before));
-        format!("{ply:3}  {side:4}  {played:4}  {value:19}{said}{best:19}{best_moves:15}{remark}").trim_end().to_owned()
+        let describe = |(bounds, guess): (Bounds, Option<Estimate>)| match guess {
+            Some(guess) => format!("guess {}%", guess.chance),
+            None => bounds.describe(before),
+        };
+        let [value, best] = [(row.played(), row.guess()), (row.best(), row.best_guess())].map(describe);
+        format!("{ply:3}  {side:4}  {played:4}  {value:19}{said}{best:19}{best_moves:14} {remark}")
+            .trim_end()
+            .to_owned()
     }
 
     fn verdict(&self) -> String {

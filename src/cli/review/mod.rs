@@ -53,6 +53,7 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
             summary.add(&reviewed);
             return Ok(());
         }
+        let reviewed = reviewed.with_guesses(&mut analysis);
         let text = if is_json { reviewed.json().to_string() } else { reviewed.text(&mut analysis, screen) };
         drop(analysis);
         if is_json { print(text) } else { screen.say(text) }

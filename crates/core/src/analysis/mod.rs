@@ -2,6 +2,7 @@
 
 mod analyzer;
 mod best_play;
+mod estimate;
 mod fair_openings;
 mod grade;
 mod openings;
@@ -13,6 +14,7 @@ mod share;
 mod tests;
 
 pub use analyzer::Analyzer;
+pub use estimate::Estimate;
 pub use fair_openings::FairOpenings;
 pub use grade::{Grade, Grades, Oversight};
 pub use openings::{OpeningChoice, Openings, OpeningsError};

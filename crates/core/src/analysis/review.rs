@@ -2,12 +2,15 @@
 
 use std::ops::Deref;
 
-use super::{Analysis, Grade, Grades, Oversight};
+use super::estimate::chance_of;
+use super::{Analysis, Estimate, Grade, Grades, Oversight};
 use crate::rules::{Game, Player, State};
 use crate::score::{Bounds, Question, Wdl};
 
 /// Once a position is out of reach, the earlier ones get only this many nodes: enough for a quick win.
 const NODES_OUT_OF_REACH: u64 = 20_000;
+/// A move looks weak if its chance is this many points below the best one's.
+const WEAK_BY: u8 = 20;
 
 /// One move of a game, with what is proved about it and about the alternatives, for the side that made it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +21,10 @@ pub struct MoveReview {
     played: Bounds,
     best: Bounds,
     best_moves: Vec<usize>,
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    guess: Option<Estimate>,
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    best_guess: Option<Estimate>,
 }
 
 impl MoveReview {
@@ -49,6 +56,24 @@ impl MoveReview {
     /// The moves that are proved to be best. They are looked for only under [`Question::SCORE`].
     pub fn best_moves(&self) -> &[usize] {
         &self.best_moves
+    }
+
+    /// The engine's guess at the move, if its result is not proved and the review is [with guesses](Review::with_guesses).
+    pub fn guess(&self) -> Option<Estimate> {
+        self.guess
+    }
+
+    /// The same for the move that looks best, if the position's result is not proved.
+    pub fn best_guess(&self) -> Option<Estimate> {
+        self.best_guess
+    }
+
+    /// Whether a guess makes the move much worse than the best. That is no [grade](Self::grade).
+    pub fn looks_weak(&self) -> bool {
+        let chance =
+            |bounds: Bounds, guess: Option<Estimate>| guess.map(|it| it.chance).or(bounds.wdl().map(chance_of));
+        let chances = chance(self.played, self.guess).zip(chance(self.best, self.best_guess));
+        self.results().is_none() && chances.is_some_and(|(played, best)| played + WEAK_BY <= best)
     }
 
     /// How good the move was.
@@ -112,6 +137,18 @@ impl Review {
     #[must_use]
     pub fn with_opening(self, plies: usize) -> Review {
         Review { opening_plies: plies, ..self }
+    }
+
+    /// The same review, with the engine's [guess](MoveReview::guess) wherever a result is not proved. Each takes a short
+    /// search, which only the stop token limits. No grade or total changes.
+    #[must_use]
+    pub fn with_guesses(mut self, analysis: &mut Analysis) -> Review {
+        for row in self.moves.iter_mut().filter(|row| row.results().is_none()) {
+            let Some(estimates) = analysis.estimates(&row.before, Some(row.choice)) else { continue };
+            row.guess = row.played.wdl().is_none().then_some(estimates.asked);
+            row.best_guess = row.best.wdl().is_none().then_some(estimates.best);
+        }
+        self
     }
 
     /// The moves that the players chose themselves: all but the [opening](Self::with_opening).
@@ -191,7 +228,9 @@ impl Analysis<'_> {
             let best = solve(self, &before).intersect(Bounds { lower: -after.upper, ..Bounds::ANY });
             let score = best.exact().filter(|_| question == Question::SCORE);
             let best_moves = score.map_or(Vec::new(), |score| self.moves_that_score(&before, score));
-            reviews.push(MoveReview { before, choice, played: -after, best, best_moves });
+            // No move does better than its position.
+            let played = (-after).intersect(Bounds { upper: best.upper, ..Bounds::ANY });
+            reviews.push(MoveReview { before, choice, played, best, best_moves, guess: None, best_guess: None });
             after = best;
             self.count(reviews.len(), game.moves().len());
         }

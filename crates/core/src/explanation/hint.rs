@@ -3,6 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::{Basis, Explanation, ReasonKind};
+use crate::analysis::{Analysis, Estimate};
+use crate::rules::State;
 use crate::score::Wdl;
 
 /// So many neighbouring moves make an area.
@@ -23,12 +25,25 @@ pub struct Hint {
     pub choice: usize,
     /// The move in words, with what it leads to.
     pub answer: String,
+    /// The engine's guess at the move, if its result is not proved.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub guess: Option<Estimate>,
 }
 
 impl Hint {
     /// The three sentences, in the order in which to give them.
     pub fn sentences(&self) -> [&str; 3] {
         [&self.idea, &self.place, &self.answer]
+    }
+}
+
+impl Analysis<'_> {
+    /// A hint at a best move, or if the budget proves none, at the one that looks best. `None` if the game is over.
+    pub fn hint(&mut self, state: impl Into<State>) -> Option<Hint> {
+        let state = state.into();
+        let proved = self.best_moves(state).first().copied();
+        let choice = proved.or_else(|| Some(self.estimates(&state, None)?.best.choice))?;
+        self.explain_move(state, choice).ok()?.hint()
     }
 }
 
@@ -58,7 +73,7 @@ impl Explanation {
         };
         let written = self.state.write_move(choice, crate::rules::Notation::plain(rules));
         let answer = format!("Try {written}: {}.", self.outlook());
-        Some(Hint { idea: self.idea(), area: first..=first + AREA - 1, place, choice, answer })
+        Some(Hint { idea: self.idea(), area: first..=first + AREA - 1, place, choice, answer, guess: self.guess })
     }
 
     fn idea(&self) -> String {
@@ -86,7 +101,12 @@ impl Explanation {
             },
             (Some(Wdl::Draw), _) => "You cannot force a win, so look for your opponent's best line and spoil it.",
             (Some(Wdl::Loss), _) => "Best play beats you, so make the win as hard as you can.",
-            (None, _) => "Nothing is proved here. Build your own lines, and watch your opponent's.",
+            (None, _) => {
+                return format!(
+                    "Nothing is proved here{}. Build your own lines, and watch your opponent's.",
+                    self.chance()
+                );
+            }
         };
         idea.to_owned()
     }
@@ -98,7 +118,11 @@ impl Explanation {
             Some(Wdl::Win) => format!("you can win{distance}"),
             Some(Wdl::Draw) => "you can hold a draw".to_owned(),
             Some(Wdl::Loss) => format!("against best play you lose{distance}"),
-            None => "it looks best, but nothing is proven".to_owned(),
+            None => format!("it looks best, but nothing is proved{}", self.chance()),
         }
+    }
+
+    fn chance(&self) -> String {
+        self.guess.map_or(String::new(), |guess| format!(" (as a guess, your chance is {}%)", guess.chance))
     }
 }

@@ -1,6 +1,7 @@
 //! Why a position is won, drawn or lost, and why a move is good or bad.
 
 mod diagram;
+mod guess;
 mod hint;
 mod passage;
 mod patterns;
@@ -18,8 +19,10 @@ pub use hint::Hint;
 pub use passage::{Mark, MarkKind, Passage, Picture};
 pub use plan::Plan;
 
+use crate::analysis::Estimate;
 use crate::rules::{Cell, Player, State};
 use crate::score::{Bounds, Wdl};
+use guess::Rival;
 
 /// What a [`Reason`] says. "The player" is [`Reason::player`], and "the cells" are [`Reason::cells`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -154,7 +157,7 @@ pub enum Basis {
     Plan,
     /// Only the solver's search.
     Search,
-    /// The budget ended before the result was proved.
+    /// The budget ended before the result was proved, so they give a [guess](Explanation::guess).
     Unproven,
 }
 
@@ -188,9 +191,17 @@ pub struct Explanation {
     reasons: Vec<Reason>,
     plan: Option<Plan>,
     better: Option<Box<Explanation>>,
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    guess: Option<Estimate>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    rival: Option<Rival>,
 }
 
 impl Explanation {
+    fn new(state: State, choice: Option<usize>, bounds: Bounds, reasons: Vec<Reason>) -> Explanation {
+        Explanation { state, choice, bounds, reasons, plan: None, better: None, guess: None, rival: None }
+    }
+
     /// The position.
     pub fn state(&self) -> &State {
         &self.state
@@ -221,10 +232,15 @@ impl Explanation {
         self.better.as_deref()
     }
 
+    /// If the result is not proved, the engine's guess: at the move that is explained, or else at the one that looks best.
+    pub fn guess(&self) -> Option<Estimate> {
+        self.guess
+    }
+
     /// The same explanation with no word of a better move, for someone who is still looking for it.
     #[must_use]
     pub fn without_better(self) -> Explanation {
-        Explanation { better: None, ..self }
+        Explanation { better: None, rival: None, ..self }
     }
 
     /// Whether the words give a proof or a plan.

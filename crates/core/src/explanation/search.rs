@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::guess::Rival;
 use super::patterns::{ending, following_up, forced, open_threats, threat_above, trap};
 use super::{Basis, Explanation, Reason, ReasonKind};
 use crate::analysis::{Analysis, Grade};
@@ -18,7 +19,7 @@ const SHORT_WIN: u32 = 3;
 const PREPARING_MOVES: u32 = 3;
 
 impl Analysis<'_> {
-    /// Why a position has its value.
+    /// Why a position has its value. If the budget ends before a result is proved, a short search gives a guess.
     pub fn explain(&mut self, state: impl Into<State>) -> Explanation {
         let state = state.into();
         let bounds = self.result_then_score(&state);
@@ -31,7 +32,8 @@ impl Analysis<'_> {
             reasons.push(Reason::new(ReasonKind::ForcedBlock, mover, [cell]));
         }
         reasons.push(deciding);
-        self.with_plan(Explanation { state, choice: None, bounds, reasons, plan: None, better: None }, &state)
+        let explanation = self.with_plan(Explanation::new(state, None, bounds, reasons), &state);
+        self.with_guess(explanation, bounds)
     }
 
     /// Why a move has its value. A mistake comes with the explanation of a best move.
@@ -48,7 +50,25 @@ impl Analysis<'_> {
         }
         let is_just_slow = better.is_some() && own.bounds.lower > 0;
         let own = if is_just_slow { own } else { self.with_plan(own, &state.play(choice)?) };
-        Ok(Explanation { better, ..own })
+        Ok(self.with_guess(Explanation { better, ..own }, best))
+    }
+
+    /// Adds the engine's guess, unless the result is proved. `best` is what the position scores.
+    fn with_guess(&mut self, explanation: Explanation, best: Bounds) -> Explanation {
+        let Explanation { state, choice, bounds, .. } = explanation;
+        let estimates = bounds.wdl().is_none().then(|| self.estimates(&state, choice)).flatten();
+        let Some(estimates) = estimates else { return explanation };
+        let rival = match best.wdl() {
+            Some(result) => self.move_that_keeps(&state, result).map(|right| Rival::Proved(right, result)),
+            None => Some(Rival::Guessed(estimates.best)),
+        };
+        Explanation { guess: Some(estimates.asked), rival, ..explanation }
+    }
+
+    /// A move that is proved to keep a win or a draw, however slowly.
+    fn move_that_keeps(&mut self, state: &State, result: Wdl) -> Option<usize> {
+        let found = (result != Wdl::Loss).then(|| self.move_that_scores(state, Score(result.value())));
+        found.flatten().map(|(choice, _)| choice)
     }
 
     /// Adds the plan of whoever wins from `start`, unless the reasons are a proof already.
@@ -62,7 +82,9 @@ impl Analysis<'_> {
         let after = state.play(choice)?;
         let mover = state.side_to_move();
         let cell = state.cell_of(choice);
-        let bounds = -self.result_then_score(&after);
+        // No move does better than its position, which a book may know.
+        let most = Bounds { upper: self.known(&state).upper, ..Bounds::ANY };
+        let bounds = (-self.result_then_score(&after)).intersect(most);
         let about_move = |kind, cell| Reason { line: vec![choice], ..Reason::new(kind, mover, [cell]) };
         let wins = open_threats(&state, mover);
         let threats = open_threats(&state, mover.opponent());
@@ -74,7 +96,7 @@ impl Analysis<'_> {
             let above = || Some((ReasonKind::WinAbove, threat_above(&state, cell, mover.opponent())?));
             if let Some((kind, cell)) = missed.or_else(above) {
                 reasons.push(about_move(kind, cell));
-                return Ok(Explanation { state, choice: Some(choice), bounds, reasons, plan: None, better: None });
+                return Ok(Explanation::new(state, Some(choice), bounds, reasons));
             }
             if wins.is_empty() && !threats.is_empty() {
                 reasons.push(about_move(ReasonKind::ForcedBlock, cell));
@@ -89,7 +111,7 @@ impl Analysis<'_> {
         let mut deciding = self.deciding_reason(&after, -bounds, is_worse.then_some(mover.opponent()));
         deciding.line.insert(0, choice);
         reasons.push(deciding);
-        Ok(Explanation { state, choice: Some(choice), bounds, reasons, plan: None, better: None })
+        Ok(Explanation::new(state, Some(choice), bounds, reasons))
     }
 
     /// So that a budget that is too small for the score may still give the result.
@@ -105,7 +127,10 @@ impl Analysis<'_> {
         let only_search = Reason::new(ReasonKind::OnlySearch, favoured, []);
         let Some(mut score) = bounds.exact() else {
             // The slowest score that is possible allows every reason.
-            return own_reason(start, Score(result.value()), holder).unwrap_or(only_search);
+            return own_reason(start, Score(result.value()), holder).unwrap_or_else(|| Reason {
+                line: Vec::from_iter(self.move_that_keeps(start, result)),
+                ..only_search
+            });
         };
         let mut lines = vec![(*start, Vec::new())];
         let mut seen = HashSet::new();

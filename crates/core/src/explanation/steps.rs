@@ -29,6 +29,8 @@ impl Explanation {
         let moves = [&reason.line[..], &reason.moves].concat();
         let (introduction, closing) = match self.basis() {
             Basis::Unproven => return Vec::new(),
+            // With no score, no line of best play is known.
+            Basis::Search if self.bounds.exact().is_none() => return Vec::new(),
             Basis::Proof => (None, Some("That is a proof: no defence is left out.")),
             _ => (Some("This is one line of best play. The solver has checked all the others."), None),
         };

@@ -27,6 +27,9 @@ impl Explanation {
     /// The value and its cause, in one to three sentences. A mistake is set beside the [better](Self::better) move.
     /// `names` are the first and the second player's, such as "Red".
     pub fn summary(&self, names: [&str; 2]) -> Passage {
+        if let Some(guess) = self.guess {
+            return self.guess_summary(guess, names);
+        }
         let Some(better) = self.better() else { return self.plain_summary(names) };
         let full = self.contrast(better, names, true);
         if fits(&full.sentences) { full } else { self.contrast(better, names, false) }
@@ -154,6 +157,7 @@ impl Explanation {
                 )
             }
             _ if is_draw => "the solver has checked every attack, and none works".to_owned(),
+            _ if self.bounds.exact().is_none() => "the result is proved, but not how long the game lasts".to_owned(),
             _ => writer.statement(&Reason::new(ReasonKind::OnlySearch, self.deciding().player, [])),
         }
     }

@@ -142,10 +142,10 @@ fn every_position_of_tic_tac_toe_is_explained() {
 
 #[test]
 fn what_is_not_proved_is_not_explained() {
-    let state = Rules::connect_four("9x7".parse().unwrap()).start();
+    let state = Rules::connect_four("9x8".parse().unwrap()).start();
     let mut analyzer = Analyzer::new(1).unwrap();
     let mut analysis = analyzer.within(&Budget::default().nodes(1_000));
-    assert_eq!(analysis.explain(state).to_string(), "The result could not be proved in time.");
+    assert!(analysis.explain(state).to_string().starts_with("The result could not be proved in time. As a guess, "));
     assert_eq!(analysis.explain_move(state, 4).unwrap().reasons[0].kind, ReasonKind::Unproven);
     assert!(analysis.explain_move(state, 9).is_err());
     let from_book = analysis.explain(State::parse(Rules::STANDARD, "").unwrap()).to_string();
