@@ -156,6 +156,13 @@ test("a review that can judge little gives no score, and still finds a missed bl
   assert.doesNotMatch((await page.locator(".accuracy").allInnerTexts()).join(), /%/);
 });
 
+test("a review's guesses say what they are, and count in no score", async (t) => {
+  const page = await open(t, "?pos=51&board=9x8&mode=review");
+  await page.says("Move 2: a1 looks weak");
+  await page.says(/As a guess, a1 gives Yellow a chance of \d+%, and .* looks better/);
+  assert.doesNotMatch((await page.locator(".accuracy").allInnerTexts()).join(), /%/);
+});
+
 test("whatever the command reviews can be pasted or opened", async (t) => {
   const page = await open(t, "?pos=5&board=9x7");
   const link = "https://connect4.gamesolver.org/en/?pos=";

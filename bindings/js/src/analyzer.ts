@@ -31,6 +31,8 @@ export interface LineOptions extends AnalysisOptions {
 export interface ReviewOptions extends TimedOptions {
   /** How many moves were imposed, and so count for neither player. */
   openingPlies?: number;
+  /** What a `guessText` calls the first and the second player. The default is X and O. */
+  names?: readonly [string, string];
 }
 
 /** For an explanation, and for each position of a review. */
@@ -38,7 +40,7 @@ const DEFAULT_TIME = 5000;
 
 const ANALYSIS_CHECKS: Checks<AnalysisOptions> = { ...CALL_CHECKS, onProgress: ofType("function") };
 const TIMED_CHECKS: Checks<TimedOptions> = { ...ANALYSIS_CHECKS, time: milliseconds };
-const REVIEW_CHECKS: Checks<ReviewOptions> = { ...TIMED_CHECKS, openingPlies: wholeNumber(0, 128) };
+const REVIEW_CHECKS: Checks<ReviewOptions> = { ...TIMED_CHECKS, openingPlies: wholeNumber(0, 128), names };
 const EXPLAIN_CHECKS: Checks<ExplainOptions> = { ...TIMED_CHECKS, move, names, better: ofType("boolean") };
 const LINE_CHECKS: Checks<LineOptions> = { ...ANALYSIS_CHECKS, through: moves };
 
@@ -46,11 +48,15 @@ function queryOf(text: string, options: TimedOptions, defaultTime?: number): Que
   return { text, isWeak: false, time: options.time ?? defaultTime, isWatched: options.onProgress !== undefined };
 }
 
+function namesOf({ names }: ExplainOptions | ReviewOptions): [string, string] {
+  return names ? [...names] : ["X", "O"];
+}
+
 export function reviewQueryOf(game: Game | string, options: ReviewOptions): ReviewQuery {
   checkOptions(options, REVIEW_CHECKS);
   if (typeof game !== "string" && !(game instanceof Game)) refuse("a game", 'a Game or text such as "4453"', game);
   const query = queryOf(String(typeof game === "string" ? new Game(game) : game), options, DEFAULT_TIME);
-  return { query, openingPlies: options.openingPlies ?? 0 };
+  return { query, openingPlies: options.openingPlies ?? 0, names: namesOf(options) };
 }
 
 /**
@@ -120,9 +126,8 @@ export class Analyzer {
   async explain(position: PositionLike, options: ExplainOptions = {}): Promise<Explanation> {
     checkOptions(options, EXPLAIN_CHECKS);
     const query = queryOf(fenOf(position), options, DEFAULT_TIME);
-    const [first, second] = options.names ?? ["X", "O"];
     const showsBetter = options.better ?? true;
-    return this.searcher.ask("explain", { query, choice: options.move, names: [first, second], showsBetter }, options);
+    return this.searcher.ask("explain", { query, choice: options.move, names: namesOf(options), showsBetter }, options);
   }
 
   /** Grades each move of a game. `time` is for each position, and 5 seconds by default. */

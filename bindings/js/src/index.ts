@@ -18,6 +18,7 @@ export type {
   Estimate,
   Explanation,
   Grade,
+  Guess,
   Hint,
   Line,
   Mark,

@@ -110,6 +110,12 @@ test("a guess says that it is one", async () => {
   assert.deepEqual([value.kind, lines.length], ["guess", 3]);
   const review = await analyzer.review(new Game("55", { board: "9x7" }), { time: 1, openingPlies: 1 });
   assert.deepEqual([review.moves.map((one) => one.grade), review.second.kept], [[null, "unknown"], null]);
+  const edge = (await analyzer.review(new Game("51", { board: "9x8" }), { time: 1, names: ["Red", "Yellow"] }))
+    .moves[1];
+  assert.deepEqual([edge.grade, edge.played.result, edge.guess.move, edge.looksWeak], ["unknown", null, 0, true]);
+  assert.match(edge.guessText, /^As a guess, a1 gives Yellow a chance of \d+%, and .* looks better/);
+  const guessed = await analyzer.explain(new Game("5", { board: "9x8" }), { time: 1 });
+  assert.deepEqual([guessed.basis, guessed.value.result, guessed.guess], ["unproven", null, edge.bestGuess]);
 });
 
 test("an abort ends its own calls, running or waiting, and no others", async () => {

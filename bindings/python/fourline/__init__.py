@@ -5,7 +5,19 @@ from fourline._coach import Exercise, Lesson, Puzzle, puzzles
 from fourline._dataset import DataSplit, dataset
 from fourline._exam import exam
 from fourline._native import NO_MOVE, VERSION, Engine, Position, lessons
-from fourline._records import Accuracy, Explanation, Hint, Mark, MoveReview, Passage, Picture, Plan, Reason, Review
+from fourline._records import (
+    Accuracy,
+    Explanation,
+    Guess,
+    Hint,
+    Mark,
+    MoveReview,
+    Passage,
+    Picture,
+    Plan,
+    Reason,
+    Review,
+)
 from fourline._report_card import Defeat, Failure, Group, ReportCard
 
 __version__: str = VERSION
@@ -20,6 +32,7 @@ __all__ = [
     "Explanation",
     "Failure",
     "Group",
+    "Guess",
     "Hint",
     "Lesson",
     "Mark",

@@ -44,6 +44,7 @@ def dataset(
     *,
     seed: SupportsIndex = 1,
     plies: tuple[int, int] | None = None,
+    weak: bool = False,
     board: str = "7x6",
     connect: int | None = None,
     threads: int | None = None,
@@ -52,7 +53,8 @@ def dataset(
     """`count` distinct positions, balanced over plies and results: 80% under "train", and 10% each under "validation"
     and "test". They are the rows that `fourline dataset` writes with the same seed.
 
-    `plies=(first, last)` limits the number of discs. `progress` counts on standard error.
+    `plies=(first, last)` limits the number of discs. With `weak`, results stand in place of all scores, which is
+    quicker. `progress` counts on standard error.
     """
     import numpy as np
 
@@ -67,7 +69,7 @@ def dataset(
             print(f"\r{done:,} of {total:,} positions", end="\n" if done == total else "", file=sys.stderr, flush=True)
 
     splits = {}
-    for name, columns in Analyzer(threads)._dataset(start, total, seed, plies, count_rows):
+    for name, columns in Analyzer(threads)._dataset(start, total, seed, plies, weak, count_rows):
         positions, cells, scores, move_scores, policy = columns
         boards = cells.reshape(len(positions), start.height, start.width)
         by_move = (len(positions), len(start.legal_moves()))

@@ -124,6 +124,7 @@ class NativeAnalyzer:
         count: int,
         seed: SupportsIndex,
         plies: tuple[int, int] | None,
+        weak: bool,
         progress: Callable[[int], None],
     ) -> list[tuple[str, _Columns]]: ...
     def _label(self, boards: Boards, weak: bool) -> NDArray[np.int8]: ...

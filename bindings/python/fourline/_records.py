@@ -63,14 +63,25 @@ class Plan(NamedTuple):
     example: list[int]
 
 
+class Guess(NamedTuple):
+    """The engine's estimate of the `chance`, in percent, of the side that plays `column`. 50 is even. It is not proved."""
+
+    column: int
+    chance: int
+
+
 class Hint(NamedTuple):
-    """Three sentences to give in turn. `area` has the columns that `place` names, and `column` is the answer."""
+    """Three sentences to give in turn. `area` has the columns that `place` names, and `column` is the answer.
+
+    It has a `guess` if the result of that move is not proved.
+    """
 
     idea: str
     place: str
     answer: str
     area: list[int]
     column: int
+    guess: Guess | None
 
 
 class Explanation(NamedTuple):
@@ -78,7 +89,8 @@ class Explanation(NamedTuple):
 
     `score` and `result` are for the side to move, and None if they were not proved. Print it for the board and the words.
     Those rest on a `basis` of "proof", "plan", "search" or "unproven", and `steps` has the detail. A mistake has the
-    explanation of a `better` move, and a second picture.
+    explanation of a `better` move, and a second picture. What is unproven has a `guess`: at the move, or at the one that
+    looks best.
     """
 
     position: Position
@@ -93,6 +105,7 @@ class Explanation(NamedTuple):
     steps: list[Passage]
     plan: Plan | None
     better: "Explanation | None"
+    guess: Guess | None
 
     def __str__(self) -> str:
         return f"{self.diagram}\n\n{self.text}"
@@ -101,7 +114,8 @@ class Explanation(NamedTuple):
 class MoveReview(NamedTuple):
     """A move in `position`. Its `grade` is "best", "slower", "mistake", "blunder" or "unknown".
 
-    It is `forced` if every other move loses at once.
+    It is `forced` if every other move loses at once. Where a result is not proved, the move has a `guess`, or the position a
+    `best_guess`. It `looks_weak` if those make it much worse than the best, which is no grade.
     """
 
     position: Position
@@ -111,6 +125,9 @@ class MoveReview(NamedTuple):
     best_score: int | None
     best_moves: list[int]
     forced: bool
+    guess: Guess | None
+    best_guess: Guess | None
+    looks_weak: bool
 
 
 class Accuracy(NamedTuple):

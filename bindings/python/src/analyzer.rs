@@ -181,7 +181,7 @@ impl NativeAnalyzer {
         in_time(end.state().outcome().map(|_| line))
     }
 
-    /// Why the position has its value, or the move in `column` if one is given. What is not proved in time is said so.
+    /// Why the position has its value, or the move in `column` if one is given. What is not proved in time gets a `guess`.
     #[pyo3(signature = (position, column = None, *, timeout = Some(5.0)))]
     #[pyo3(text_signature = "($self, position, column=None, *, timeout=5.0)")]
     fn explain<'py>(
@@ -201,18 +201,12 @@ impl NativeAnalyzer {
         )
     }
 
-    /// Three steps towards a best move: its idea, its area and the move itself.
+    /// Three steps towards a best move: its idea, its area and the move itself. With no proof in time, it has a `guess`.
     #[pyo3(signature = (position, *, timeout = Some(5.0)))]
     #[pyo3(text_signature = "($self, position, *, timeout=5.0)")]
     fn hint<'py>(&self, py: Python<'py>, position: Given, timeout: Option<f64>) -> PyResult<Bound<'py, PyAny>> {
-        if position.0.outcome().is_some() {
-            return Err(refused("the game is already over"));
-        }
-        let hint = self.run(py, in_all(timeout)?, |analysis| {
-            let choice = *analysis.best_moves(position.0).first()?;
-            analysis.explain_move(position.0, choice).ok()?.hint()
-        })?;
-        records::hint(py, in_time(hint)?)
+        let hint = self.run(py, in_all(timeout)?, |analysis| analysis.hint(position.0))?;
+        records::hint(py, hint.ok_or_else(|| refused("the game is already over"))?)
     }
 
     /// Grades each move of a game, given as text or as columns from 0. `timeout` is for each position.
@@ -231,7 +225,8 @@ impl NativeAnalyzer {
             Ok(text) => Game::parse(rules, text.to_str()?).map_err(refused)?,
             Err(_) => play_all(rules.start(), &game.extract::<Vec<Whole>>()?)?,
         };
-        let review = self.run(py, for_each(timeout)?, |analysis| analysis.review(&game, Question::SCORE))?;
+        let review = self
+            .run(py, for_each(timeout)?, |analysis| analysis.review(&game, Question::SCORE).with_guesses(analysis))?;
         let moves = review.iter().map(|row| records::move_review(py, row)).collect::<PyResult<Vec<_>>>()?;
         let [first, second] = [Player::First, Player::Second].map(|side| records::accuracy(py, review.grades(side), 0));
         records::record(py, "Review", (moves, first?, second?))
@@ -321,9 +316,11 @@ impl NativeAnalyzer {
         count: Whole,
         seed: Whole,
         plies: Option<(Whole, Whole)>,
+        weak: bool,
         progress: Py<PyAny>,
     ) -> PyResult<Vec<(&'static str, Bound<'py, PyTuple>)>> {
-        let mut dataset = Dataset::new(start.get().0.rules(), count.index() as u64, seed_of(seed)?).map_err(refused)?;
+        let dataset = Dataset::new(start.get().0.rules(), count.index() as u64, seed_of(seed)?).map_err(refused)?;
+        let mut dataset = dataset.with_results_only(weak);
         if let Some(plies) = plies {
             dataset = dataset.with_plies(ply_range(plies)?).map_err(refused)?;
         }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use fourline::{Analysis, DataSplit, Dataset, LabelledPosition, Player};
+use fourline::{Analysis, DataRow, DataSplit, Dataset, Player};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -29,18 +29,18 @@ impl Columns {
     pub fn of(dataset: &Dataset, split: DataSplit, analysis: &mut Analysis, progress: &Py<PyAny>) -> PyResult<Columns> {
         let mut columns = Columns::default();
         let mut rows = dataset.rows(split);
-        while let Some(batch) = rows.next_batch(analysis).map_err(refused)? {
+        while let Some(batch) = rows.next_rows(analysis).map_err(refused)? {
             batch.iter().for_each(|row| columns.add(row));
             Python::attach(|py| progress.call1(py, (batch.len(),)))?;
         }
         Ok(columns)
     }
 
-    fn add(&mut self, row: &LabelledPosition) {
+    fn add(&mut self, row: &DataRow) {
         self.positions.push(row.game().packed());
-        self.cells.extend(row.state().to_cells().into_iter().map(|owner| owner.map_or(0, Player::number) as i8));
-        self.scores.push(row.score().value() as i8);
-        self.move_scores.extend(row.move_scores().iter().map(|score| score.map_or(NO_MOVE, |it| it.value() as i8)));
+        self.cells.extend(row.game().state().to_cells().into_iter().map(|owner| owner.map_or(0, Player::number) as i8));
+        self.scores.push(row.label() as i8);
+        self.move_scores.extend(row.move_labels().iter().map(|label| label.map_or(NO_MOVE, |it| it as i8)));
         self.policy.extend(row.policy());
     }
 

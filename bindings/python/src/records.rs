@@ -1,11 +1,12 @@
 //! Reviews and explanations as the named tuples of `fourline/_records.py`.
 
 use fourline::{
-    Bounds, Explanation, Grade, Grades, Hint, Mark, MoveReview, Passage, Picture, Plan, Reason, Score, Share, State,
-    Wdl,
+    Bounds, Estimate, Explanation, Grade, Grades, Hint, Mark, MoveReview, Passage, Picture, Plan, Reason, Score, Share,
+    State, Wdl,
 };
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
+use pyo3::types::IntoPyDict;
 
 use crate::position::{Position, array_index};
 
@@ -63,7 +64,12 @@ pub fn explanation<'py>(py: Python<'py>, explanation: &Explanation) -> Record<'p
         explanation.plan().map(|it| plan(py, it, state)).transpose()?,
         explanation.better().map(|better| self::explanation(py, better)).transpose()?,
     );
-    record(py, "Explanation", fields)
+    // A tuple of arguments has at most twelve.
+    class(py, "Explanation")?.call(fields, Some(&[("guess", guess(py, explanation.guess())?)].into_py_dict(py)?))
+}
+
+fn guess(py: Python<'_>, guess: Option<Estimate>) -> PyResult<Option<Bound<'_, PyAny>>> {
+    guess.map(|guess| record(py, "Guess", (guess.choice, guess.chance))).transpose()
 }
 
 fn plan<'py>(py: Python<'py>, plan: &Plan, state: &State) -> Record<'py> {
@@ -84,7 +90,11 @@ pub fn passage<'py>(py: Python<'py>, passage: &Passage) -> Record<'py> {
 }
 
 pub fn hint<'py>(py: Python<'py>, hint: Hint) -> Record<'py> {
-    record(py, "Hint", (hint.idea, hint.place, hint.answer, Vec::from_iter(hint.area), hint.choice))
+    record(
+        py,
+        "Hint",
+        (hint.idea, hint.place, hint.answer, Vec::from_iter(hint.area), hint.choice, guess(py, hint.guess)?),
+    )
 }
 
 pub fn move_review<'py>(py: Python<'py>, row: &MoveReview) -> Record<'py> {
@@ -93,7 +103,18 @@ pub fn move_review<'py>(py: Python<'py>, row: &MoveReview) -> Record<'py> {
     record(
         py,
         "MoveReview",
-        (before, row.choice(), grade, score(row.played()), score(row.best()), row.best_moves(), row.is_forced()),
+        (
+            before,
+            row.choice(),
+            grade,
+            score(row.played()),
+            score(row.best()),
+            row.best_moves(),
+            row.is_forced(),
+            guess(py, row.guess())?,
+            guess(py, row.best_guess())?,
+            row.looks_weak(),
+        ),
     )
 }
 

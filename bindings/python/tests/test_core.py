@@ -257,3 +257,17 @@ def test_unaligned_and_big_endian_boards_are_read():
     cells = position.to_array().astype(np.float64)
     unaligned = np.frombuffer(b"\0" + cells.tobytes(), np.float64, offset=1).reshape(cells.shape)
     assert fourline.Position.from_array(unaligned) == fourline.Position.from_array(cells.astype(">f8")) == position
+
+
+def test_what_is_not_proved_is_guessed() -> None:
+    position = Position("55", board="9x8")
+    explanation = ANALYZER.explain(position, 0, timeout=0)
+    hint = ANALYZER.hint(position, timeout=0)
+    assert (explanation.result, explanation.basis) == (None, "unproven")
+    assert (explanation.guess.column, hint.guess.column) == (0, hint.column)
+    assert explanation.guess.chance < hint.guess.chance
+    review = ANALYZER.review("51", board="9x8", timeout=0)
+    edge = review.moves[1]
+    assert (edge.grade, edge.looks_weak, review.second.accuracy) == ("unknown", True, None)
+    assert edge.guess.chance < edge.best_guess.chance
+    assert ANALYZER.hint("4455").guess is None

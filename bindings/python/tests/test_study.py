@@ -122,3 +122,10 @@ def test_the_example_network_learns():
         float(line.split("%")[0].split()[-1]) for line in output.splitlines() if "keeps the result" in line
     )
     assert after > before + 20
+
+
+def test_a_weak_dataset_has_results_in_place_of_scores() -> None:
+    exact, weak = (fourline.dataset(100, weak=weak)["train"] for weak in (False, True))
+    assert (weak.positions, weak.scores.tolist()) == (exact.positions, exact.results.tolist())
+    is_full = exact.move_scores == fourline.NO_MOVE
+    assert (weak.move_scores == np.where(is_full, fourline.NO_MOVE, np.sign(exact.move_scores))).all()

@@ -18,7 +18,7 @@ import { StepTools, Tool } from "../parts/tools";
 import { Mistakes } from "../practice/mistakes";
 import { linkTo } from "../shell/address";
 import { gameOf } from "../storage/games";
-import { moveName } from "../words";
+import { moveName, sideNames } from "../words";
 import { AnalysisPanel } from "./analysis-panel";
 import { evaluate, moveValuesOf } from "./evaluation";
 import { badgesOf, REVIEW_TIME } from "./grades";
@@ -66,7 +66,12 @@ export function AnalysisScreen({ start }: { start: AnalysisStart }): VNode {
 
   const isReviewing = mode === "review" && record.moves.length > 0;
   const review = useAnswer(isReviewing ? `${record.id} ${record.moves}` : null, async (call) =>
-    (await coach()).review(gameOf(record), { ...call, openingPlies: record.openingPlies, time: REVIEW_TIME }),
+    (await coach()).review(gameOf(record), {
+      ...call,
+      openingPlies: record.openingPlies,
+      time: REVIEW_TIME,
+      names: sideNames(position),
+    }),
   );
 
   // The coach takes one call at a time, and this one may be long, so it gives way to the others.

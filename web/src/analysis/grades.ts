@@ -27,7 +27,7 @@ export function judgementOf(move: MoveReview, before: Position): string {
     fine: "is fine",
     mistake: "is a mistake",
     blunder: "is a blunder",
-    unknown: "is too hard to judge",
+    unknown: move.looksWeak ? "looks weak" : "is too hard to judge",
   };
   return `${name} ${words[toneOf(move)]}`;
 }
@@ -45,7 +45,7 @@ export function remarkOf(move: MoveReview, before: Position): string {
   if (!move.grade) return "The game began with this move, so it counts for nobody.";
   if (before.play(move.move).winner) return `${mover} has ${before.connect} in a line.`;
   if (move.oversight) return oversights[move.oversight] + better;
-  if (move.grade === "unknown") return "The computer could not prove in time how good it is.";
+  if (move.grade === "unknown") return move.guessText ?? "The computer could not prove in time how good it is.";
   if (move.grade === "blunder") return `${mover} gives away the ${move.best.result}.${better}`;
   if (move.grade === "best") return `With it, ${mover} ${move.played.text}.`;
   return `${mover} ${move.played.result === "win" ? "still wins, but later" : "loses sooner"}.${better}`;

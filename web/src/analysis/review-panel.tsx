@@ -39,9 +39,13 @@ function Accuracy({ totals, player, name }: { totals: Totals; player: Player; na
   );
 }
 
+function isListed(move: MoveReview): boolean {
+  return faultOf(move) !== undefined || (move.grade !== null && move.looksWeak);
+}
+
 function Faults({ review, game, onStep }: { review: Review; game: Game; onStep: (ply: number) => void }): VNode {
   const item = (move: MoveReview, index: number): VNode | null => {
-    if (!faultOf(move)) return null;
+    if (!isListed(move)) return null;
     const before = game.truncated(index).position;
     return (
       <li key={index}>
@@ -57,7 +61,7 @@ function Faults({ review, game, onStep }: { review: Review; game: Game; onStep: 
   return (
     <section>
       <h3>What went wrong</h3>
-      {review.moves.some(faultOf) ? (
+      {review.moves.some(isListed) ? (
         <ol class="items">{review.moves.map(item)}</ol>
       ) : (
         <p>

@@ -36,6 +36,8 @@ pub struct Explanation {
     /// The detail, a few moves at a time.
     steps: Vec<Passage>,
     plan: Option<Plan>,
+    /// If the result is not proved: of the move that is explained, or else of the one that looks best.
+    guess: Option<Guess>,
     /// For a mistake, the explanation of a best move.
     better: Option<Box<Explanation>>,
     /// Leads to the move that is explained, if there is one.
@@ -70,6 +72,20 @@ pub struct Plan {
     decided: u32,
     /// Whether the winner gets the cell if all other columns fill up first.
     row_favours: bool,
+}
+
+/// The engine's estimate of a move whose result is not proved.
+#[derive(Serialize, Tsify)]
+pub struct Guess {
+    r#move: usize,
+    /// The chance in percent of the side that makes it, from 1 to 99. A draw counts half, so 50 is even.
+    chance: u8,
+}
+
+impl From<fourline::Estimate> for Guess {
+    fn from(estimate: fourline::Estimate) -> Guess {
+        Guess { r#move: estimate.choice, chance: estimate.chance }
+    }
 }
 
 /// Help towards a move, to give a step at a time: its idea, then its area, and then the move.
@@ -109,6 +125,7 @@ impl Explanation {
             basis: explanation.basis(),
             steps: explanation.steps(names).into_iter().map(Passage::from).collect(),
             plan: explanation.plan().map(plan),
+            guess: explanation.guess().map(Guess::from),
             better: explanation.better().map(|better| Explanation::new(better, names).into()),
             hint: explanation.hint().map(|hint| Hint { idea: hint.idea, area: hint.area.collect() }),
         }

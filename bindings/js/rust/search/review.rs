@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::analysis::Query;
+use super::explanation::Guess;
 use super::proved::Proved;
 use crate::common::Player;
 use crate::failure::Failure;
@@ -14,6 +15,7 @@ use crate::failure::Failure;
 pub struct ReviewQuery {
     pub query: Query,
     opening_plies: usize,
+    names: (String, String),
 }
 
 /// A game with a grade for each move.
@@ -45,6 +47,14 @@ pub struct MoveReview {
     forced: bool,
     /// A win on the next move that it overlooked. That is found even where the grade is unknown.
     oversight: Option<Oversight>,
+    /// Of the move, if its result is not proved.
+    guess: Option<Guess>,
+    /// Of the move that looks best, if the position's result is not proved.
+    best_guess: Option<Guess>,
+    /// Those guesses as a sentence.
+    guess_text: Option<String>,
+    /// Whether they make the move much worse than the best. That is no grade, and counts in no total.
+    looks_weak: bool,
 }
 
 /// The moves that one player chose, by their grades.
@@ -91,6 +101,7 @@ impl ReviewQuery {
         let game = self.query.game()?;
         let mut analysis = self.query.begin(analyzer, stop, Budget::time_per_position);
         let review = analysis.review(&game, Question::SCORE).with_opening(self.opening_plies);
+        let review = review.with_guesses(&mut analysis);
         let move_review = |(index, row): (usize, &fourline::MoveReview)| MoveReview {
             r#move: row.choice(),
             player: row.player().into(),
@@ -100,6 +111,10 @@ impl ReviewQuery {
             best_moves: row.best_moves().to_vec(),
             forced: row.is_forced(),
             oversight: row.oversight(),
+            guess: row.guess().map(Guess::from),
+            best_guess: row.best_guess().map(Guess::from),
+            guess_text: row.guess_in_words([&self.names.0, &self.names.1]),
+            looks_weak: row.looks_weak(),
         };
         Ok(Review {
             moves: review.iter().enumerate().map(move_review).collect(),
