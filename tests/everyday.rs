@@ -69,7 +69,7 @@ fn review_marks_where_the_result_changed() {
         [&review["moves"][1]["threw_away"], &review["moves"][1]["best_moves"]],
         [&json!("draw"), &json!([1, 3, 7, 9])]
     );
-    assert!(run("review --board 9x7 --time 0.01 55", "").ok().contains("unknown"));
+    assert!(run("review --board 9x8 --time 0.01 55", "").ok().contains("guess"));
     run("review nothing.pgn", "").fails(1, "neither a file nor a game");
 }
 
