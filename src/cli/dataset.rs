@@ -51,7 +51,7 @@ pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {
     // On a large board, one batch of rows takes many seconds.
     let mut analysis = analyzer.within(&budget).watch(|progress| {
         if progress.state().is_some() && !bar.is_hidden() {
-            bar.set_message(format!("\nsolving {} of {} for the next rows", progress.done() + 1, progress.total()));
+            bar.set_message(format!("\n{} of {} solved for the next rows", progress.done(), progress.total()));
         }
     });
     write_dataset(&dataset, &arguments.out, arguments.force, &mut analysis, |rows| bar.inc(rows as u64))?;
