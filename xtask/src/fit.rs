@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
-use fourline_core::internals::{FILE_BYTES, LAYER_SCALE, NETWORK, Network};
+use fourline_core::internals::{FILE_BYTES, LAYER_SCALE, Network};
 use fourline_files::{Format, ReplacedFile};
 
 use crate::learner::Learner;
@@ -34,6 +34,8 @@ pub struct Course {
     pub rate: f32,
     /// Whether to start from random weights.
     pub is_afresh: bool,
+    /// Whether it is the network for lines of five or more.
+    pub has_long_lines: bool,
 }
 
 /// Trains the weights at `path`, or the engine's if there are none yet, and replaces the file after each round. `watch` is
@@ -42,7 +44,7 @@ pub fn fit_evaluation(path: &Path, course: Course, watch: impl FnMut(usize)) -> 
     let name = path.display();
     let mut file = ReplacedFile::open(path, FORMAT)?;
     let start = match file.contents()? {
-        None => NETWORK.clone(),
+        None => Network::for_board(self_play::boards(course)[0].parse()?).clone(),
         Some(_) if course.is_afresh => {
             bail!("{name} exists; leave out --afresh to go on from it, or give another name")
         }
@@ -101,13 +103,14 @@ fn weights_file(network: &Network) -> Vec<u8> {
 mod tests {
     use std::sync::LazyLock;
 
-    use fourline_core::internals::{HIDDEN, UNIT_SCALE, layer};
+    use fourline_core::internals::{HIDDEN, NETWORK, UNIT_SCALE, layer};
 
     use super::*;
     use crate::gradient::{self, PerWeight, add_gradient};
     use crate::sample::Source;
 
-    const COURSE: Course = Course { games: 8000, nodes: 30, seed: 1, threads: 2, rate: 0.005, is_afresh: true };
+    const COURSE: Course =
+        Course { games: 8000, nodes: 30, seed: 1, threads: 2, rate: 0.005, is_afresh: true, has_long_lines: false };
 
     static UNSEEN: LazyLock<Vec<Sample>> = LazyLock::new(|| samples(0..200, Course { seed: 2, ..COURSE }));
 

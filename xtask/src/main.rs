@@ -49,6 +49,9 @@ enum Task {
         /// Start from random weights, in a new file
         #[arg(long)]
         afresh: bool,
+        /// Train the network for lines of five or more
+        #[arg(long)]
+        long_lines: bool,
     },
     /// Tune the solver's order of moves on random positions
     Tune {
@@ -88,8 +91,16 @@ enum Task {
 fn main() -> Result<()> {
     env_logger::init();
     let contents: Vec<u8> = match Task::parse() {
-        Task::Fit { file, games, nodes, seed, rate, threads, afresh } => {
-            let course = Course { games, nodes, seed, rate, threads: threads as usize, is_afresh: afresh };
+        Task::Fit { file, games, nodes, seed, rate, threads, afresh, long_lines } => {
+            let course = Course {
+                games,
+                nodes,
+                seed,
+                rate,
+                threads: threads as usize,
+                is_afresh: afresh,
+                has_long_lines: long_lines,
+            };
             return with_progress(games, |bar| {
                 fit_evaluation(&file, course, |started| bar.set_position(started as u64))
             });

@@ -18,6 +18,9 @@ const BOARDS: [&str; 29] = [
     "9x7", "8x8", "7x6", "6x11", "9x7c5", "10x5", "8x7", "7x10", "9x6", "6x12", "10x7", "9x8", "7x6", "8x8c5", "6x13",
     "10x6", "8x9", "9x7", "7x12", "11x5", "8x8", "7x7", "9x7c5", "6x14", "12x4", "8x7", "9x6", "7x9", "6x5c3",
 ];
+/// For the network of longer lines.
+const LONG_LINE_BOARDS: [&str; 12] =
+    ["9x7c5", "8x8c5", "9x7c5", "10x7c5", "9x6c5", "9x7c5", "10x8c5", "9x7c5", "9x9c5", "8x7c5", "9x7c5", "12x8c6"];
 /// The solver is asked from this many empty cells on, with this many times the search's nodes.
 const PROVABLE: u32 = 36;
 const SOLVER_SHARE: u64 = 4;
@@ -31,6 +34,10 @@ const SOLVED_ONE_IN: u32 = 40;
 /// One game in so many is played on after its result has been proved.
 const PLAYED_OUT_ONE_IN: u32 = 4;
 
+pub fn boards(course: Course) -> &'static [&'static str] {
+    if course.has_long_lines { &LONG_LINE_BOARDS } else { &BOARDS }
+}
+
 /// The same for any number of threads.
 pub fn samples(
     network: &Arc<Network>,
@@ -42,7 +49,8 @@ pub fn samples(
     let mut players = (0..course.threads).map(player).collect::<Result<Vec<_>, MemoryError>>()?;
     let play = |player: &mut Player, index: usize| {
         let game = games.start + index as u64;
-        let size = BOARDS[game as usize % BOARDS.len()].parse().unwrap_or_default();
+        let boards = boards(course);
+        let size = boards[game as usize % boards.len()].parse().unwrap_or_default();
         player.samples_of_game(size, fastrand::Rng::with_seed(u64::from(course.seed) << 32 | game))
     };
     let played = map_in_parallel(&mut players, (games.end - games.start) as usize, play, |started| {

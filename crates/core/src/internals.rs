@@ -8,12 +8,12 @@ use crate::budget::Allowance;
 use crate::engine::Engine;
 pub use crate::guide::aim::Aim;
 pub use crate::guide::evaluation::{
-    HIDDEN, LAYER_SCALE, NETWORK, Network, Row, UNIT_SCALE, UNITS, add_row, add_times, dot, layer,
+    HIDDEN, LAYER_SCALE, Network, Row, UNIT_SCALE, UNITS, add_row, add_times, dot, layer,
 };
 pub use crate::guide::features::{FEATURES, Features};
 pub use crate::guide::odds::{ODDS_WEIGHTS, OddsWeights};
 pub use crate::guide::ordering::{SOLVER_WEIGHTS, SolverWeights, TRAITS};
-pub use crate::guide::weights::FILE_BYTES;
+pub use crate::guide::weights::{FILE_BYTES, NETWORK};
 use crate::heuristic::{Deepening, GuessTable};
 pub use crate::rules::Geometry;
 use crate::rules::{BoardSize, Position, Runtime};

@@ -7,7 +7,6 @@
 
 use super::aim::Aim;
 use super::features::{FEATURES, Features};
-pub use super::weights::NETWORK;
 use crate::rules::{Bits, Geometry, MAX_WIDTH};
 use crate::sys::{Cpu, compiled_for};
 use crate::tactics::Node;

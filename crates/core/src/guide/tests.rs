@@ -1,5 +1,5 @@
 use super::aim::Aim;
-use super::evaluation::NETWORK;
+use super::weights::NETWORK;
 use crate::rules::naive::all_sizes;
 use crate::rules::{Geometry, Position};
 use crate::sys::{CpuTier, with_cpu};

@@ -1,6 +1,6 @@
-//! The network's weights as bytes. `docs/engine.md` has the command that wrote `weights.bin`.
+//! The networks' weights as bytes. `docs/engine.md` has the commands that wrote the files.
 //!
-//! The file has no header, and holds two tables, each row by row:
+//! A file has no header, and holds two tables, each row by row:
 //!
 //! | Table | Rows | Each row | A weight of 1 is |
 //! |---|---|---|---|
@@ -9,15 +9,28 @@
 
 use super::evaluation::{HIDDEN, LAYER_SCALE, Network, UNITS, layer};
 use super::features::FEATURES;
+use crate::rules::BoardSize;
 
 const FEATURE_WEIGHTS: usize = FEATURES * UNITS;
 const LAYER_WEIGHTS: usize = layer::ROWS * HIDDEN;
 pub const FILE_BYTES: usize = FEATURE_WEIGHTS + 2 * LAYER_WEIGHTS;
 
-/// The network that the engine plays with. The compiler decodes it, and refuses a file of the wrong length.
+/// The network for lines of three or four. The compiler decodes it, and refuses a file of the wrong length.
 pub static NETWORK: Network = Network::from_bytes(include_bytes!("weights.bin"));
 
+/// The one for lines of five or more. WebAssembly does without, since it would add a tenth to the download.
+#[cfg(not(target_family = "wasm"))]
+static LONG_LINE_NETWORK: Network = Network::from_bytes(include_bytes!("long_line_weights.bin"));
+
 impl Network {
+    pub fn for_board(size: BoardSize) -> &'static Network {
+        match size.connect() {
+            #[cfg(not(target_family = "wasm"))]
+            5.. => &LONG_LINE_NETWORK,
+            _ => &NETWORK,
+        }
+    }
+
     /// The network that a file like `weights.bin` holds.
     pub const fn from_bytes(bytes: &[u8; FILE_BYTES]) -> Network {
         let mut features = [[0; UNITS]; FEATURES];

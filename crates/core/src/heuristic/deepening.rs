@@ -7,7 +7,7 @@ use super::selectivity::PLY;
 use super::{Guess, GuessTable};
 use crate::budget::Allowance;
 use crate::guide::aim::Aim;
-use crate::guide::evaluation::{NETWORK, Network};
+use crate::guide::evaluation::Network;
 use crate::rules::{Geometry, Position, with_geometry};
 use crate::sorting::sort_short_list;
 use crate::sys::{BusyMarks, Cpu, CpuTier, with_cpu, with_helpers};
@@ -48,7 +48,7 @@ impl Deepening<'_> {
         let allowed = position.children().filter(|(column, _)| columns.contains(column));
         let moves =
             allowed.map(|(column, child)| RootMove { column, guess: Guess(0), is_exact: false, child }).collect();
-        let network = &NETWORK;
+        let network = Network::for_board(position.size());
         let position = *position;
         Deepening {
             moves,

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap as HashMap;
 
 use super::tests::{eager_solver, recoloured, solver};
 use super::*;
+use crate::guide::weights::NETWORK;
 use crate::rules::naive::{alpha_beta, minimax};
 use crate::score::quiet::quiet_position;
 

@@ -31,7 +31,7 @@ use std::sync::Arc;
 
 use crate::book::BooksInUse;
 use crate::budget::{Allowance, StopToken};
-use crate::guide::evaluation::{NETWORK, Network};
+use crate::guide::evaluation::Network;
 use crate::guide::odds::{ODDS_WEIGHTS, OddsWeights};
 use crate::guide::ordering::{SOLVER_WEIGHTS, SolverWeights};
 use crate::heuristic::GuessTable;
@@ -400,7 +400,7 @@ impl Solver {
             books: BooksInUse::default(),
             horizons: self.horizons,
             may_assume: self.may_assume,
-            network: self.network.as_deref().unwrap_or(&NETWORK),
+            network: self.network.as_deref().unwrap_or(Network::for_board(self.size.unwrap_or_default())),
             #[cfg(feature = "training")]
             answers: self.answers.as_ref(),
             guesses: &self.guesses,
