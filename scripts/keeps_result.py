@@ -14,16 +14,17 @@ def main() -> None:
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
     parser.add_argument("--fourline", default="fourline", metavar="COMMAND")
     parser.add_argument("--go", default="movetime 100", help="the limits of each move (default: movetime 100)")
+    parser.add_argument("--board", default="7x6", metavar="WxH")
     arguments = parser.parse_args()
 
     cases = [line.split()[:2] for path in arguments.files for line in path.read_text().splitlines() if line.strip()]
     with Engine(arguments.fourline) as engine:
-        engine.ask("setoption name Notation value letter\nisready", "readyok")
+        engine.ask(f"setoption name Board value {arguments.board}\nsetoption name Notation value letter\nisready", "readyok")
         played = [
             moves + " " + engine.ask(f"newgame\nposition startpos moves {moves}\ngo {arguments.go}", "bestmove")
             for moves, _ in cases
         ]
-    judge = [*shlex.split(arguments.fourline), "solve", "--weak"]
+    judge = [*shlex.split(arguments.fourline), "solve", "--weak", "--board", arguments.board]
     quoted = "".join(f'"{line}"\n' for line in played)
     verdicts = subprocess.run(judge, input=quoted, capture_output=True, text=True, check=True).stdout.splitlines()
 

@@ -11,7 +11,7 @@ from referee import Engine
 # Searches that go on until they are stopped: one that the solver has most of, and one that it has no part in.
 SEARCHES = {
     "7x6 without the book": "setoption name OwnBook value false",
-    "9x7": "setoption name Board value 9x7",
+    "9x8": "setoption name Board value 9x8",
     "7x6 without the book, 2 threads": "setoption name OwnBook value false\nsetoption name Threads value 2",
 }
 

@@ -186,3 +186,68 @@ fn verify_says_when_it_has_only_sampled() {
     assert!(sampled.err.contains("only a sample is solved again: 3 of 13") && whole.err.is_empty());
     assert!(sampled.ok().contains(" 3 positions") && whole.ok().contains(" 13 positions"));
 }
+
+#[test]
+fn a_certificate_becomes_a_book_that_gives_the_result() {
+    let folder = Folder::new();
+    folder.run("prove startpos --board 6x6 --weak --threads 1 --out 6x6.proof", "").ok();
+    let strategy = "book strategy 6x6.proof --out 6x6.book";
+    assert!(folder.run(strategy, "").ok().contains("strategy second player wins\n"));
+    let first = bytes(&folder, "6x6.book");
+    folder.run(strategy, "").ok();
+    assert_eq!(bytes(&folder, "6x6.book"), first);
+    assert!(folder.run("book verify 6x6.book --all", "").ok().starts_with("ok"));
+    let solved = folder.run("solve --board 6x6 --book 6x6.book --weak --stats", "startpos\n");
+    assert!(solved.out == "startpos -1\n" && solved.err.contains(" nodes 0 "), "{}", solved.err);
+
+    // Scores and a strategy share a file, whichever comes first.
+    let build = |name| folder.run(&format!("book build --board 6x6 --plies 1 --out {name}"), "").ok();
+    assert!(build("6x6.book").contains("plies 1\ndeeper positions 0\nstrategy second"));
+    build("other.book");
+    folder.run("book strategy 6x6.proof --out other.book", "").ok();
+    assert_eq!(bytes(&folder, "other.book"), bytes(&folder, "6x6.book"));
+    assert!(folder.run("book fill 6x6.book --ply 2", "").ok().contains("strategy second"));
+}
+
+#[test]
+fn a_strategy_needs_a_sound_certificate_of_an_empty_board() {
+    let folder = Folder::new();
+    folder.run("prove 33 --board 5x4 --out 33.proof", "").ok();
+    folder.run("book strategy 33.proof --out a.book", "").fails(1, "not the proof of an empty board");
+    folder.run("prove startpos --board 5x4 --out 5x4.proof", "").ok();
+    let mut damaged = bytes(&folder, "5x4.proof");
+    damaged[100] ^= 1;
+    folder.write("damaged.proof", damaged);
+    folder.run("book strategy damaged.proof --out a.book", "").fails(1, "checksum");
+    folder.copy("samples/book-v1.book", "6x4.book");
+    folder.run("book strategy 6x4.book --out a.book", "").fails(1, "certificate");
+    assert!(!folder.path("a.book").exists());
+
+    folder.run("book strategy 5x4.proof --out 33.proof", "").fails(1, "not a Fourline book");
+    folder.run("book strategy 5x4.proof --out 6x4.book", "").fails(1, "--force");
+    assert!(folder.run("book strategy 5x4.proof --out 6x4.book --force", "").ok().contains("both players draw"));
+}
+
+#[test]
+fn a_version_4_book_opens_with_its_strategy_and_its_scores() {
+    let folder = Folder::new();
+    folder.copy("samples/book-v4.book", "v4.book");
+    let info = folder.run("book info v4.book", "").ok();
+    assert!(
+        info.starts_with("version 4\nboard 6x4\nplies 1\n") && info.contains("strategy second player wins"),
+        "{info}"
+    );
+    folder.run("book verify v4.book --all", "").ok();
+    let positions = folder.run("book positions --board 6x4 --plies 6", "").ok();
+    let solve = |book: &str| folder.run(&format!("solve --board 6x4 --weak {book}"), &positions).ok();
+    assert_eq!(solve("--book v4.book"), solve("--no-book"));
+}
+
+#[test]
+fn the_embedded_books_give_the_results_of_larger_boards() {
+    for (board, result) in [("8x7", 1), ("7x8", 1), ("8x6", -1), ("9x6", -1), ("8x8", -1), ("9x7", 1), ("7x7", 0)] {
+        let solved = common::run(&format!("solve --board {board} --weak --stats"), "startpos\n");
+        assert!(solved.out == format!("startpos {result}\n") && solved.err.contains(" nodes 0 "), "{board}");
+    }
+    common::run("book info --board 9x8", "").fails(1, "no book for the 9x8 board");
+}

@@ -77,7 +77,7 @@ fn a_lost_position_still_gets_a_move() {
 #[test]
 fn another_command_ends_an_infinite_search() {
     for command in ["uginewgame", "setoption name Hash value 1"] {
-        let mut engine = Live::start("--board 9x7");
+        let mut engine = Live::start("--board 9x8");
         let lines = engine.until(&format!("go infinite;{command};isready"), "readyok");
         assert_eq!(lines.iter().filter(|line| line.starts_with("bestmove")).count(), 1);
         assert_eq!(engine.ask("moves 121212;go depth 1", "bestmove"), "1");
@@ -86,7 +86,7 @@ fn another_command_ends_an_infinite_search() {
 
 #[test]
 fn an_infinite_search_answers_isready_and_waits_for_its_own_stop() {
-    for (board, progress) in [("9x7", "info depth 8 "), ("7x6", "wdl 1000 0 0")] {
+    for (board, progress) in [("9x8", "info depth 8 "), ("7x6", "wdl 1000 0 0")] {
         let mut engine = Live::start(&format!("--board {board}"));
         let mut lines = engine.until("stop;go infinite", progress);
         lines.extend(engine.until("nonsense;debug off;isready", "readyok"));
@@ -99,7 +99,7 @@ fn an_infinite_search_answers_isready_and_waits_for_its_own_stop() {
 #[test]
 fn stop_and_quit_end_what_would_take_years() {
     for command in ["solve", "analyze", "perft 30"] {
-        let mut engine = Live::start("--board 9x7");
+        let mut engine = Live::start("--board 9x8");
         engine.ask(&format!("{command};isready"), "readyok");
         assert_eq!(engine.until("stop", "info").pop().unwrap(), "info string stopped before there was an answer");
         engine.send(&format!("{command};quit"));
@@ -113,7 +113,7 @@ fn bounded_searches_finish_at_the_end_of_input_and_after_wait() {
         let output = run("", format!("go depth 12\n{ending}")).ok();
         assert!(output.contains("info depth 12 ") && is_legal_opening(output.lines().last().unwrap()), "{output}");
     }
-    assert_eq!(replies("setoption name Board value 9x7;go infinite").len(), 1);
+    assert_eq!(replies("setoption name Board value 9x8;go infinite").len(), 1);
 }
 
 #[test]
@@ -249,7 +249,7 @@ fn pondering_waits_for_a_hit_or_a_stop() {
     let waiting = engine.until("go ponder wtime 1000 btime 1000", "wdl");
     assert!(!waiting.iter().chain(&engine.until("isready", "readyok")).any(|line| line.starts_with("bestmove")));
     assert_eq!(engine.ask("ponderhit", "bestmove"), "P@d3 ponder P@d4");
-    engine.until("setoption name Board value 9x7;go ponder movetime 1", "info depth 5");
+    engine.until("setoption name Board value 9x8;go ponder movetime 1", "info depth 5");
     assert!(engine.ask("stop", "bestmove").contains(" ponder "));
     assert_eq!(engine.ask("setoption name Ponder value false;ponderhit;go depth 2", "bestmove").len(), 4);
 }
@@ -282,7 +282,7 @@ fn uci_and_cfp_skip_unknown_words() {
 
 #[test]
 fn stop_is_heard_behind_many_waiting_commands() {
-    let mut engine = Live::start("--board 9x7");
+    let mut engine = Live::start("--board 9x8");
     engine.ask(&format!("go movetime 100000000;{}stop", "query result;".repeat(50_000)), "bestmove");
 }
 
@@ -305,7 +305,7 @@ fn a_seed_of_minus_one_takes_back_the_seed() {
 fn every_line_of_multipv_has_a_value_that_was_searched() {
     for limit in ["nodes 1", "nodes 300", "nodes 100000", "depth 4"] {
         let commands = format!("setoption name MultiPV value 9\nmoves 5545\ngo {limit}\n");
-        let output = run("--board 9x7", commands).ok();
+        let output = run("--board 9x8", commands).ok();
         let last_report: Vec<&str> = output.lines().rev().skip(1).take(9).collect();
         let guess = |line: &&str| line.split_once("score cp ")?.1.split(' ').next()?.parse::<i32>().ok();
         let guesses: Vec<i32> = last_report.iter().filter_map(guess).collect();

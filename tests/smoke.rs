@@ -12,7 +12,7 @@ fn the_protocol_answers_and_stops() {
     let mut engine = Live::start("");
     engine.until("uci;setoption name Hash value 1", "uciok");
     assert_eq!(engine.ask("position startpos moves 4 4 5 3;analyze", "scores"), "-5 -5 -2 -3 -4 -2 -2");
-    engine.until("setoption name Board value 9x7;go infinite", "info depth 2");
+    engine.until("setoption name Board value 9x8;go infinite", "info depth 2");
     assert!(engine.ask("stop", "bestmove").starts_with("P@"));
 }
 

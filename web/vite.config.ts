@@ -51,7 +51,8 @@ const finishSite: Plugin = {
   async writeBundle({ dir: folder = "dist" }) {
     await writeServiceWorker(folder);
     // These are for other sites to copy, so the service worker does not keep them.
-    for (const file of ["engine.js", "fourline.wasm", "7x6.book"]) cpSync(join(PACKAGE, file), join(folder, file));
+    const books = readdirSync(PACKAGE).filter((file) => file.endsWith(".book"));
+    for (const file of ["engine.js", "fourline.wasm", ...books]) cpSync(join(PACKAGE, file), join(folder, file));
     writeFileSync(join(folder, "licenses.txt"), BUNDLED.map(licenceOf).join("\n"));
   },
 };
@@ -60,6 +61,11 @@ export default defineConfig({
   base: "./",
   publicDir: "static",
   plugins: [finishSite],
-  build: { target: ["es2022", "safari16.4"], chunkSizeWarningLimit: 700, rolldownOptions: { output } },
+  build: {
+    target: ["es2022", "safari16.4"],
+    chunkSizeWarningLimit: 700,
+    assetsInlineLimit: (file) => (file.endsWith(".book") ? false : undefined),
+    rolldownOptions: { output },
+  },
   worker: { format: "es", rolldownOptions: { output } },
 });

@@ -1,10 +1,11 @@
 // Writes the package to dist/. The WebAssembly, its glue and its types pass through generated/.
 
 import { execFileSync, execSync } from "node:child_process";
-import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { type BuildOptions, buildSync } from "esbuild";
 
 const TARGET = "wasm32-unknown-unknown";
+const BOOKS = "../../crates/books/src";
 
 /** Gives the files that cargo made, wherever its target folder is. */
 function cargoBuild(flags: string, environment: Record<string, string>): string[] {
@@ -52,6 +53,8 @@ bundle("browser", { engine: "src/worker/protocol.ts" }, { format: "iife", minify
 cpSync("generated/search_bg.wasm", "dist/fourline.wasm");
 cpSync("generated/files_bg.wasm", "dist/reader.wasm");
 cpSync("../../crates/core/src/book/7x6.book", "dist/7x6.book");
+for (const file of readdirSync(BOOKS).filter((name) => name.endsWith(".book")))
+  cpSync(`${BOOKS}/${file}`, `dist/${file}`);
 
 execSync("tsc", { stdio: "inherit" });
 

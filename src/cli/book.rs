@@ -1,5 +1,6 @@
 //! `fourline book`
 
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -9,7 +10,9 @@ use fourline_files::FileUses;
 use fourline_formats::{Input, ReadOptions, Scores};
 
 use super::common::{SolverArguments, print, show_steps, showing, with_draft};
-use crate::{Analysis, Analyzer, BoardSize, Book, BookBuilder, Budget, Position, Rules, Score, StopToken};
+use crate::{
+    Analysis, Analyzer, BoardSize, Book, BookBuilder, Budget, Certificate, Position, Rules, Score, StopToken, Wdl,
+};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -71,9 +74,23 @@ pub(super) enum Command {
         #[command(flatten)]
         solver: SolverArguments,
     },
+    /// Keep the costly top of the certificate of an empty board, with which the engine gets that board's result
+    Strategy {
+        /// What `fourline prove startpos --weak` wrote
+        certificate: PathBuf,
+        /// The book to write, or to add to
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+        /// Keep the replies whose proofs have more steps than this. Twice as many make a book of half the size
+        #[arg(long, value_name = "N", default_value_t = 40)]
+        steps: u32,
+        /// Replace a book for other rules
+        #[arg(long)]
+        force: bool,
+    },
     /// Describe a book
     Info {
-        /// [default: the embedded book]
+        /// [default: the embedded book for --board]
         file: Option<PathBuf>,
         /// List the deeper positions with their scores instead
         #[arg(long)]
@@ -81,7 +98,7 @@ pub(super) enum Command {
     },
     /// Check a book's checksum, completeness and consistency, and solve a sample or all of it again
     Verify {
-        /// [default: the embedded book]
+        /// [default: the embedded book for --board]
         file: Option<PathBuf>,
         /// How many positions to solve again
         #[arg(long, value_name = "N", default_value_t = 100)]
@@ -101,6 +118,10 @@ impl Command {
             Command::Fill { file, .. } => uses.outputs.push(file.clone()),
             Command::Pack { out, scores, .. } => {
                 uses.inputs.extend(scores.clone());
+                uses.outputs.push(out.clone());
+            }
+            Command::Strategy { certificate, out, .. } => {
+                uses.inputs.push(certificate.clone());
                 uses.outputs.push(out.clone());
             }
             Command::Info { file, .. } | Command::Verify { file, .. } => uses.inputs.extend(file.clone()),
@@ -148,16 +169,26 @@ pub(super) fn run(command: Command, rules: Rules) -> Result<()> {
                 builder.extend(&book, nodes, &mut shown(&mut analyzer, stop), solved)
             })?)
         }
-        Command::Info { file, deeper: false } => describe(&open(file.as_deref())?),
+        Command::Strategy { certificate, out, steps, force } => {
+            let cannot_use = || format!("cannot use {}", certificate.display());
+            let size = Certificate::claimed_position(&certificate).with_context(cannot_use)?.size();
+            let mut book_file = BookFile::open_for(&out, size, force)?;
+            let mut analyzer = Analyzer::new(1)?;
+            let mut analysis = analyzer.within(&Budget::default()).watch(show_steps("steps"));
+            let book = Book::from_certificate(File::open(&certificate)?, steps, &mut analysis);
+            drop(analysis);
+            describe(&book_file.add(book.with_context(cannot_use)?)?)
+        }
+        Command::Info { file, deeper: false } => describe(&open(file.as_deref(), size)?),
         Command::Info { file, deeper: true } => {
-            let book = open(file.as_deref())?;
+            let book = open(file.as_deref(), size)?;
             let entries: Vec<_> = showing("reading the book", || book.deeper_positions().collect::<Result<_, _>>())?;
             Ok(entries.iter().try_for_each(|(position, score)| print(format_args!("{position} {score}")))?)
         }
         Command::Verify { file, sample, all, solver } => {
             let sample = if all { usize::MAX } else { sample };
-            let solved =
-                open(file.as_deref())?.verify(sample, &mut shown(&mut solver.analyzer()?, &StopToken::default()))?;
+            let solved = open(file.as_deref(), size)?
+                .verify(sample, &mut shown(&mut solver.analyzer()?, &StopToken::default()))?;
             Ok(print(format_args!("ok: whole and consistent, and {solved} positions solved again agree"))?)
         }
     }
@@ -180,10 +211,13 @@ fn shown<'a>(analyzer: &'a mut Analyzer, stop: &StopToken) -> Analysis<'a> {
     analyzer.within(&Budget::default().stop_token(stop)).watch(show_steps("positions"))
 }
 
-fn open(path: Option<&Path>) -> Result<Book> {
+fn open(path: Option<&Path>, size: BoardSize) -> Result<Book> {
     match path {
         Some(path) => Book::open(path).with_context(|| format!("cannot use {}", path.display())),
-        None => Ok(Book::from_bytes(Book::embedded().as_bytes())?),
+        None => {
+            let book = Book::embedded_for(size).with_context(|| format!("no book for the {size} board is embedded"))?;
+            Ok(Book::from_bytes(book.as_bytes())?)
+        }
     }
 }
 
@@ -208,8 +242,14 @@ fn describe(book: &Book) -> Result<()> {
         0 => String::new(),
         count => format!("deeper results {count}\n"),
     };
+    let strategy = match book.strategy_result() {
+        Some(Wdl::Win) => "strategy first player wins\n",
+        Some(Wdl::Draw) => "strategy both players draw\n",
+        Some(Wdl::Loss) => "strategy second player wins\n",
+        None => "",
+    };
     let bytes = book.as_bytes().len();
     Ok(print(format_args!(
-        "version {version}\nboard {size}\nplies {plies}\ndeeper positions {deeper}\n{results}bytes {bytes}\nempty board score {start}"
+        "version {version}\nboard {size}\nplies {plies}\ndeeper positions {deeper}\n{results}{strategy}bytes {bytes}\nempty board score {start}"
     ))?)
 }

@@ -76,6 +76,11 @@ impl Session {
         self.0.closer.clone()
     }
 
+    /// The rules that `startpos` stands for.
+    pub fn rules(&self) -> Rules {
+        self.0.rules
+    }
+
     /// The engine, for what no option can do, such as giving it a book from memory.
     pub fn engine(&mut self) -> &mut Engine {
         &mut self.0.engine

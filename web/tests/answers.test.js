@@ -127,7 +127,7 @@ test("on a large board the verdict comes before the other moves, and guesses say
   await page.says("Red wins in 2 moves");
   assert.ok((await page.locator("[data-score]").count()) < 9);
 
-  await page.visit("?pos=55556&board=9x7");
+  await page.visit("?pos=55556&board=9x8");
   await page.says("It is Yellow’s chance of winning");
   const seen = new Set();
   await becomes(async () => {

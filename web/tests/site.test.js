@@ -42,6 +42,21 @@ test("after one visit, all of it works offline", async (t) => {
   await page.says("You play");
 });
 
+test("another board's book is fetched once it is wanted, and kept; without it, the page guesses", async (t) => {
+  const { site, newTab } = await visitor(t, { serviceWorkers: "allow" });
+  const page = await newTab();
+  await isKept(page);
+  // The page and the service worker have each asked for that of 7x6.
+  assert.ok((await (await site.setBook("serve")).json()) <= 2);
+  await page.visit("?pos=&board=8x7");
+  await page.says("Red wins");
+  site.close();
+  await page.visit("?pos=&board=8x7");
+  await page.says("Red wins");
+  await page.visit("?pos=&board=9x7");
+  await page.says("guess");
+});
+
 test("a new build comes with the next load, and an old tab keeps all of its own", async (t) => {
   const folder = mkdtempSync(join(tmpdir(), "fourline-site-"));
   t.after(() => rmSync(folder, { recursive: true }));
@@ -105,7 +120,7 @@ test("another site can speak the protocol to engine.js", async (t) => {
   const lines = await page.evaluate(() => {
     const engine = new Worker("engine.js");
     const heard = [];
-    engine.postMessage("uci\nsetoption name Board value 9x7\ngo infinite");
+    engine.postMessage("uci\nsetoption name Board value 9x8\ngo infinite");
     return new Promise((resolve) => {
       engine.onmessage = ({ data }) => {
         heard.push(data);
@@ -120,4 +135,16 @@ test("another site can speak the protocol to engine.js", async (t) => {
     lines.find((line) => line.startsWith("bestmove")),
     /^bestmove P@[a-i]1$/,
   );
+});
+
+test("engine.js fetches the book of the board that is set", async (t) => {
+  const page = await open(t, "?mode=games");
+  const line = await page.evaluate(() => {
+    const engine = new Worker("engine.js");
+    engine.postMessage("setoption name Board value 9x7\ngo nodes 1000");
+    return new Promise((resolve) => {
+      engine.onmessage = ({ data }) => data.startsWith("info depth") && resolve(data);
+    });
+  });
+  assert.match(line, /score mate \d+ lowerbound wdl 1000 0 0/);
 });

@@ -1,6 +1,7 @@
-//! What only a contributor runs: `cargo xtask fit`, `tune`, `odds` and `results`.
+//! What only a contributor runs: `cargo xtask fit`, `tune`, `odds`, `results` and `defend`.
 
 mod costly;
+mod defend;
 mod fit;
 mod from_solver;
 mod gradient;
@@ -12,6 +13,7 @@ mod tune;
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::Result;
 use clap::Parser;
@@ -20,6 +22,7 @@ use fourline_core::internals::available_cores;
 use indicatif::ProgressBar;
 
 use crate::costly::{Plan, with_costly_results};
+use crate::defend::{Defence, Tally, Trial};
 use crate::fit::{Course, fit_evaluation};
 use crate::odds::learn_odds;
 use crate::tune::tune_ordering;
@@ -86,6 +89,20 @@ enum Task {
         #[arg(long, default_value_t = 7_990_000)]
         bytes: usize,
     },
+    /// Play a book's strategy against random, strong and costliest-first defences, and count its guesses and failures
+    Defend {
+        /// The book
+        book: PathBuf,
+        /// In all, for the three defences
+        #[arg(long, default_value_t = 1002)]
+        games: u64,
+        /// For each move of the strategy's, in milliseconds
+        #[arg(long, default_value_t = 100)]
+        movetime: u64,
+        /// Seeds the defences
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
+    },
 }
 
 fn main() -> Result<()> {
@@ -120,6 +137,18 @@ fn main() -> Result<()> {
                 })
             });
             book?.as_bytes().to_vec()
+        }
+        Task::Defend { book, games, movetime, seed } => {
+            let mut trial = Trial::new(&Book::open(book)?, Duration::from_millis(movetime), seed)?;
+            let against = |defence: Defence| {
+                let mut tally = Tally::default();
+                let games = games.div_ceil(Defence::ALL.len() as u64);
+                with_progress(games, |bar| {
+                    (0..games).try_for_each(|_| trial.play(defence, &mut tally).map(|()| bar.inc(1)))
+                })?;
+                Ok(format!("{defence:?}: {tally}\n"))
+            };
+            Defence::ALL.map(against).into_iter().collect::<Result<String>>()?.into()
         }
     };
     Ok(std::io::stdout().write_all(&contents)?)

@@ -49,7 +49,7 @@ static void positions(void) {
 
 static void scores(fourline_engine *engine) {
     fourline_position *position = position_of("444444", NULL);
-    fourline_position *too_hard = position_of("", "9x7");
+    fourline_position *too_hard = position_of("", "9x8");
     const int32_t expected[] = {-1, 0, 1, FOURLINE_NO_MOVE, 1, 0, -1};
     int32_t *found = calloc(7, sizeof *found);
     int32_t wide[FOURLINE_MAX_MOVES] = {0};
@@ -92,7 +92,7 @@ static char *play_game(fourline_engine *engine, uint64_t seed) {
 }
 
 static void moves(fourline_engine *engine) {
-    fourline_position *too_hard = position_of("", "9x7");
+    fourline_position *too_hard = position_of("", "9x8");
     fourline_choice choice;
     char *first = play_game(engine, 1);
     char *second = play_game(engine, 1);
@@ -125,7 +125,7 @@ static void sessions(void) {
     CHECK(line == NULL);
     OK(fourline_session_send(session, "position startpos moves 4 4 5 3\nanalyze"));
     expect_line(session, "scores -5 -5 -2 -3 -4 -2 -2");
-    OK(fourline_session_send(session, "setoption name Board value 9x7\ngo infinite\nisready"));
+    OK(fourline_session_send(session, "setoption name Board value 9x8\ngo infinite\nisready"));
     expect_line(session, "readyok");
     OK(fourline_session_send(session, "stop\nquit"));
     expect_line(session, "bestmove");
@@ -135,7 +135,7 @@ static void sessions(void) {
 
     /* Neither stop nor quit would end these. */
     OK(fourline_session_new(&session));
-    OK(fourline_session_send(session, "setoption name Board value 9x7\nsolve\nisready\nwait\nsolve\nwait\nquit"));
+    OK(fourline_session_send(session, "setoption name Board value 9x8\nsolve\nisready\nwait\nsolve\nwait\nquit"));
     expect_line(session, "readyok");
     fourline_session_free(session);
 }

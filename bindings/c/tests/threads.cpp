@@ -26,7 +26,7 @@ static Owned<fourline_engine> engine_with(int threads) {
 // Another thread finds the engine busy with `search`, and cancels it.
 template <typename Search> static void cancel(Search search) {
     auto engine = engine_with(2);
-    auto too_hard = position_of("", "9x7");
+    auto too_hard = position_of("", "9x8");
     auto stop = make(fourline_stop_free, fourline_stop_new);
     auto status = std::async(std::launch::async, [&] {
         fourline_status found = FOURLINE_BUSY;

@@ -5,7 +5,7 @@ import type { ErrorCode } from "../generated/search.js";
 import { causeOf, FourlineError } from "./errors.js";
 
 /** A failure is not kept, so that the next call tries again. */
-class Download<T> {
+export class Download<T> {
   isDone = false;
   #promise: Promise<T> | undefined;
 
@@ -48,9 +48,4 @@ export const readerModule = new Download(
   "load_failed",
   () => new URL("./reader.wasm", import.meta.url),
   (bytes) => WebAssembly.compile(bytes),
-);
-export const standardBook = new Download(
-  "no_book",
-  () => new URL("./7x6.book", import.meta.url),
-  (bytes): Uint8Array => bytes,
 );

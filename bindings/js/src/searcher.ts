@@ -1,6 +1,7 @@
 import type { Reply, Request, Role } from "../generated/search.js";
+import { bookOf, STANDARD_BOARD } from "./book.js";
 import { Call } from "./call.js";
-import { standardBook } from "./downloads.js";
+import type { Download } from "./downloads.js";
 import { FourlineError } from "./errors.js";
 import type { AnswerTo, QueryOf, RequestKind } from "./messages.js";
 import type { CallOptions, LoadOptions } from "./options.js";
@@ -19,7 +20,7 @@ const DEFAULT_MEGABYTES = 64;
 
 const abandoned = new FinalizationRegistry((searcher: Searcher) => searcher.closeWhenIdle());
 
-/** Gives requests to a worker in turn. It fetches the book when one needs it, and replaces a worker that has ended. */
+/** Gives requests to a worker in turn. It fetches a book when one needs it, and replaces a worker that has ended. */
 export class Searcher {
   readonly #setup: Setup;
   readonly #calls = new Map<Call, CallOptions>();
@@ -79,24 +80,30 @@ export class Searcher {
     const reply = await send();
     if (reply?.kind !== "needsBook" || call.isCancelled) return reply;
 
-    await this.#giveBook(thread, call);
+    try {
+      await this.#giveBook(thread, call, bookOf(reply.data));
+    } catch (error) {
+      if (reply.data === STANDARD_BOARD) throw error;
+      await thread.run({ book: null });
+    }
     return send();
   }
 
-  async #giveBook(thread: Thread, call: Call): Promise<void> {
-    this.#isWaitingForBook = !standardBook.isDone;
+  async #giveBook(thread: Thread, call: Call, download: Download<Uint8Array> | undefined): Promise<void> {
+    if (!download) throw new FourlineError("no_book", "the package has no book for that board");
+    this.#isWaitingForBook = !download.isDone;
     // The download goes on after a cancel, but the next call need not wait for it.
     const book = await new Promise<Uint8Array | undefined>((resolve, reject) => {
       call.onCancel = () => resolve(undefined);
       // The calls behind this one wait just as long.
       if (this.#isWaitingForBook)
         for (const [waiting, options] of this.#calls) waiting.notify(() => options.onBookWait?.());
-      standardBook.get().then(resolve, reject);
+      download.get().then(resolve, reject);
     }).finally(() => (this.#isWaitingForBook = false));
     if (!book) return;
     const reply = await thread.run({ book });
     // A network's login page may have come in its place.
-    if (reply.kind === "failure") standardBook.forget();
+    if (reply.kind === "failure") download.forget();
     checked(reply);
   }
 

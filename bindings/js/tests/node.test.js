@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -12,7 +12,7 @@ const project = newProject();
 const { Analyzer, Coach, course, Engine, Game, judge, Position, readGames, readPositions, Training, writePgn } =
   await import(pathToFileURL(join(project, "exports.js")));
 const analyzer = await Analyzer.load();
-const tooHard = new Position("", { board: "9x7" });
+const tooHard = new Position("", { board: "9x8" });
 
 function runScript(input, ...flags) {
   const settings = { cwd: project, input, encoding: "utf8", timeout: 120_000 };
@@ -81,6 +81,21 @@ test("the book changes no answer", async () => {
   assert.equal((await analyzer.value("", { time: 0 })).score, 1);
 });
 
+test("each board's book comes when it is wanted, and boards may take turns", async () => {
+  const engine = await Engine.load({ hash: 4 });
+  const boards = readdirSync("../../crates/books/src").flatMap((name) => name.match(/^(.*)\.book$/)?.[1] ?? []);
+  assert.ok(boards.includes("9x7"));
+  for (const board of boards) {
+    let waits = 0;
+    const start = new Position("", { board });
+    assert.notEqual((await analyzer.value(start, { time: 0, onBookWait: () => (waits += 1) })).result, null, board);
+    assert.equal(waits, 1, board);
+    assert.equal((await analyzer.value("", { time: 0 })).score, 1);
+  }
+  assert.equal((await engine.search(new Position("", { board: "9x7" }), { nodes: 1 })).move, 4);
+  assert.equal((await analyzer.value(new Position("", { board: "9x7", connect: 5 }), { time: 0 })).result, null);
+});
+
 test("a book of one's own is read, and anything else is refused", async () => {
   const own = await Analyzer.load({ book: readFileSync("dist/7x6.book") });
   assert.equal((await own.value("", { time: 0 })).score, 1);
@@ -108,7 +123,7 @@ test("a guess says that it is one", async () => {
   const engine = await Engine.load();
   const { value, lines } = await engine.search(tooHard, { nodes: 5000, lines: 3 });
   assert.deepEqual([value.kind, lines.length], ["guess", 3]);
-  const review = await analyzer.review(new Game("55", { board: "9x7" }), { time: 1, openingPlies: 1 });
+  const review = await analyzer.review(new Game("55", { board: "9x8" }), { time: 1, openingPlies: 1 });
   assert.deepEqual([review.moves.map((one) => one.grade), review.second.kept], [[null, "unknown"], null]);
   const edge = (await analyzer.review(new Game("51", { board: "9x8" }), { time: 1, names: ["Red", "Yellow"] }))
     .moves[1];

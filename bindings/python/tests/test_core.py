@@ -150,8 +150,8 @@ def with_cell(value, row=5):
         (lambda: ANALYZER.score(None), TypeError, "Position or text"),
         (lambda: ANALYZER.score("4", timeout=float("nan")), ValueError, "seconds"),
         (lambda: ANALYZER.explain("4", 7), ValueError, "off the board"),
-        (lambda: ANALYZER.best_line(Position(board="9x7"), timeout=0.01), TimeoutError, "not proved"),
-        (lambda: ANALYZER.move_scores(Position(board="9x7"), timeout=0), TimeoutError, "not proved"),
+        (lambda: ANALYZER.best_line(Position(board="9x8"), timeout=0.01), TimeoutError, "not proved"),
+        (lambda: ANALYZER.move_scores(Position(board="9x8"), timeout=0), TimeoutError, "not proved"),
         (lambda: Analyzer(threads=0), ValueError, "threads"),
         (lambda: Analyzer(book=__file__), ValueError, "not a Fourline book"),
         (lambda: Engine(level=11), ValueError, "level must be from 1 to 10"),
@@ -208,7 +208,7 @@ def test_it_works_in_other_processes(method):
         ANALYZER.best_line,
         lambda position: ANALYZER.label([position.to_array()]),
         lambda position: ANALYZER.explain(position, timeout=None),
-        lambda _: ANALYZER.review("55", board="9x7", timeout=None),
+        lambda _: ANALYZER.review("55", board="9x8", timeout=None),
         lambda position: Engine().best_move(position, movetime=1e6),
     ],
 )
@@ -218,7 +218,7 @@ def test_ctrl_c_ends_a_call_that_would_never_end(call):
     # The timer's thread runs only if the call has released the GIL.
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
-        call(Position(board="9x7"))
+        call(Position(board="9x8"))
     assert ANALYZER.score("4453") == -2
 
 
@@ -227,7 +227,7 @@ def test_a_notebook_gets_a_picture_with_scores():
         return [text.text for text in ElementTree.fromstring(position._repr_svg_()).findall("{*}text")]
 
     assert texts(Position()) == ["-2", "-1", "0", "+1", "0", "-1", "-2"]
-    assert texts(Position(board="9x7")) == ["?"] * 9
+    assert texts(Position(board="9x8")) == ["?"] * 9
 
 
 def test_the_command_solves_and_referees_itself(tmp_path):

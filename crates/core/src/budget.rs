@@ -134,10 +134,21 @@ impl Allowance {
         Allowance { nodes: self.nodes.map(|own| own.saturating_sub(nodes)), ..self.clone() }
     }
 
+    /// A fraction of the nodes, and of the time that is left at `start`.
+    pub fn share(&self, start: Instant, [parts, of]: [u32; 2]) -> Allowance {
+        let deadline = self.deadline.map(|deadline| start + deadline.saturating_duration_since(start) / of * parts);
+        let nodes = self.nodes.map(|nodes| nodes / u64::from(of) * u64::from(parts));
+        Allowance { deadline, nodes, ..self.clone() }
+    }
+
     /// The share of the time, counted from `start`, that getting the tables' memory may take.
     pub fn for_preparing(&self, start: Instant) -> Allowance {
-        let deadline = self.deadline.map(|deadline| start + deadline.saturating_duration_since(start) / 4);
-        Allowance { deadline, ..Allowance::until(&self.stop) }
+        Allowance { deadline: self.share(start, [1, 4]).deadline, ..Allowance::until(&self.stop) }
+    }
+
+    /// Whether it ends by itself.
+    pub fn is_limited(&self) -> bool {
+        self.deadline.is_some() || self.nodes.is_some()
     }
 
     pub fn is_timed(&self) -> bool {

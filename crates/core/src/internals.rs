@@ -72,6 +72,19 @@ pub fn engine_with_only(book: &Book, megabytes: usize) -> Result<Engine, MemoryE
     Ok(engine)
 }
 
+/// The nodes that `engine` needs, with empty tables, for a move by its book's strategy, or failing that for the result.
+pub fn cost_of_following_strategy(engine: &mut Engine, position: &Position) -> u64 {
+    const MOST_NODES: u64 = 300_000;
+    let analyzer = engine.analyzer();
+    analyzer.clear();
+    let before = analyzer.nodes();
+    let allowance = Allowance::default().capped(MOST_NODES);
+    if analyzer.follow_strategy(position, &allowance).is_none() {
+        analyzer.solver().narrow(position, Question::WDL, &allowance);
+    }
+    analyzer.nodes() - before
+}
+
 /// The moves that do not lose at once.
 pub fn safe_columns(position: &Position) -> impl Iterator<Item = usize> + use<> {
     Problem::new(position, Aim::Points).safe_columns()

@@ -18,13 +18,23 @@ function isNamedAfterContents(url: string): boolean {
   return url.startsWith(`${self.registration.scope}assets/`);
 }
 
+/** Few visitors want the book of another board than 7x6. */
+function isKeptOnceWanted(address: string): boolean {
+  return address.endsWith(".book") && !address.endsWith("/7x6.book");
+}
+
+function checkedRequest([address, integrity]: [string, string]): Request {
+  return new Request(new URL(address, self.registration.scope), { integrity, cache: "no-cache" });
+}
+
 async function store(): Promise<void> {
   const cache = await caches.open(CACHE);
-  const keep = async ([address, integrity]: [string, string]): Promise<void> => {
-    const url = new URL(address, self.registration.scope).href;
-    // The book seldom changes from one build to the next.
-    const known = isNamedAfterContents(url) && (await caches.match(url, { ignoreVary: true }));
-    await (known ? cache.put(url, known) : cache.add(new Request(url, { integrity, cache: "no-cache" })));
+  const keep = async (file: [string, string]): Promise<void> => {
+    const request = checkedRequest(file);
+    // A book seldom changes from one build to the next.
+    const known = isNamedAfterContents(request.url) && (await caches.match(request.url, { ignoreVary: true }));
+    if (known) await cache.put(request.url, known);
+    else if (!isKeptOnceWanted(request.url)) await cache.add(request);
   };
   await Promise.all(FILES.map(keep)).catch(async (error) => {
     // Half a build must not be taken for the one before the next.
@@ -49,7 +59,14 @@ async function page(request: Request): Promise<Response> {
 
 async function file(request: Request): Promise<Response> {
   const where = isNamedAfterContents(request.url) ? {} : { cacheName: CACHE };
-  return (await caches.match(request, { ...where, ignoreVary: true })) ?? fetch(request);
+  const kept = await caches.match(request, { ...where, ignoreVary: true });
+  const book = FILES.find(([address]) => isKeptOnceWanted(address) && request.url.endsWith(address));
+  if (kept || !book) return kept ?? fetch(request);
+
+  const response = await fetch(checkedRequest(book));
+  // A full disk must not cost the answer.
+  await (await caches.open(CACHE)).put(request.url, response.clone()).catch(() => {});
+  return response;
 }
 
 function answer(request: Request): Promise<Response> {

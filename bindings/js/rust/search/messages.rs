@@ -2,6 +2,7 @@
 
 use fourline::{Exercise, Puzzle};
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 use tsify::Tsify;
 
 use super::analysis::{LineQuery, Progress, Query};
@@ -18,11 +19,8 @@ use crate::standing::Standing;
 #[serde(rename_all = "camelCase")]
 pub enum Request {
     Open(Opening),
-    Book(
-        #[serde(with = "serde_bytes")]
-        #[tsify(type = "Uint8Array")]
-        Vec<u8>,
-    ),
+    /// Without bytes, the book that was asked for cannot be had.
+    Book(#[tsify(type = "Uint8Array | null")] Option<ByteBuf>),
     Value(Query),
     MoveValues(Query),
     BestMoves(Query),
@@ -68,8 +66,8 @@ pub enum Reply {
     Output(String),
     Answer(Answer),
     Failure(Failure),
-    /// Nothing was done. Send the book, and ask again.
-    NeedsBook,
+    /// Nothing was done. Send the book of this board, and ask again.
+    NeedsBook(String),
     Stopped,
 }
 

@@ -1,6 +1,7 @@
 //! What a worker does. It takes one request at a time from its host, and posts replies.
 
 mod analysis;
+mod books;
 mod coach;
 mod engine;
 mod explanation;
@@ -14,9 +15,11 @@ use std::cell::Cell;
 
 use fourline::protocol::Session;
 use fourline::{Analyzer, Book, Engine, Game, State, StopToken};
+use serde_bytes::ByteBuf;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::failure::{ErrorCode, Failure};
+use books::Books;
 use coach::{Supply, puzzle_of_day};
 use messages::{Answer, Opening, Reply, Request, Role};
 
@@ -49,14 +52,13 @@ enum Searcher {
 struct Worker {
     searcher: Searcher,
     supply: Supply,
-    /// Whether the host has the standard book to give, once it is of use.
-    is_book_to_come: bool,
+    books: Books,
 }
 
 impl Worker {
     fn reply_to(&mut self, request: Request, stop: &StopToken) -> Result<Reply, Failure> {
-        if self.is_book_to_come && request.book_reading_start()?.as_ref().is_some_and(Book::embedded_may_help) {
-            return Ok(Reply::NeedsBook);
+        if let Some(board) = self.book_reading_start(&request)?.and_then(|state| self.books.ask_for(&state)) {
+            return Ok(Reply::NeedsBook(board.to_string()));
         }
         Ok(Reply::Answer(match request {
             Request::Open(opening) => self.open(&opening).map(Answer::Open)?,
@@ -90,14 +92,24 @@ impl Worker {
             Role::Session => Searcher::Session(Session::new(engine()?, Default::default()).into()),
         };
         self.supply.seed = opening.seed;
-        self.is_book_to_come = opening.is_book_to_come;
+        self.books.can_be_fetched = opening.is_book_to_come;
         Ok(())
     }
 
-    fn take_book(&mut self, bytes: Vec<u8>) -> Result<(), Failure> {
-        self.searcher.analyzer()?.set_book(Some(Book::from_bytes(bytes)?));
-        self.is_book_to_come = false;
+    fn take_book(&mut self, bytes: Option<ByteBuf>) -> Result<(), Failure> {
+        let book = bytes.map(|bytes| Book::from_bytes(bytes.into_vec())).transpose()?;
+        self.books.receive(book.as_ref());
+        if book.is_some() {
+            self.searcher.analyzer()?.set_book(book);
+        }
         Ok(())
+    }
+
+    fn book_reading_start(&self, request: &Request) -> Result<Option<State>, Failure> {
+        match (request, &self.searcher) {
+            (Request::Obey(_), Searcher::Session(session)) => Ok(Some(*Game::new(session.rules()).state())),
+            _ => request.book_reading_start(),
+        }
     }
 }
 

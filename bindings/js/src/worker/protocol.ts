@@ -6,6 +6,7 @@ import { readBytes } from "../platform/fetch.js";
 import { instantiate, type Work } from "./module.js";
 
 const MEGABYTES = 64;
+const STANDARD_BOARD = "7x6";
 
 interface Task {
   request: Request;
@@ -15,24 +16,63 @@ interface Task {
 const waiting: Task[] = [];
 let running: Task | undefined;
 let work: Work | undefined;
+/** By board, each book that has come, and null for one that is on its way or has failed. */
+const books = new Map<string, Uint8Array | null>();
 
 function fail(part: string, cause: string): void {
   postMessage(`info string ${part} failed: ${cause}`);
 }
 
-function tell(request: Request, reply: Reply): void {
-  if (reply.kind === "output") postMessage(reply.data);
-  else if (reply.kind === "failure") fail("book" in request ? "book" : "engine", reply.data.message);
-  else if ("book" in request) postMessage("info string book loaded");
+/** Gives the last reply that is not output. */
+async function run(work: Work, task: Task): Promise<Reply | undefined> {
+  const { request } = task;
+  if ("obey" in request) request.obey.isStopped = task.isStopped;
+  let last: Reply | undefined;
+  const post = (reply: Reply): void => {
+    if (reply.kind === "output") postMessage(reply.data);
+    else last = reply;
+    if (reply.kind === "failure") fail("book" in request ? "book" : "engine", reply.data.message);
+  };
+  await work({ request, post, isCancelled: () => task.isStopped });
+  return last;
+}
+
+async function fetchBook(board: string): Promise<Uint8Array | null> {
+  books.set(board, null);
+  try {
+    return await readBytes(`${board}.book`);
+  } catch (error) {
+    fail("book", causeOf(error));
+    return null;
+  }
+}
+
+/** The book that the engine has asked for. Commands wait for a small one, but not for that of the standard board. */
+async function giveBook(work: Work, board: string): Promise<void> {
+  const book = books.has(board) ? books.get(board) : await fetchBook(board);
+  if (!book || !(await load(work, board, book))) await run(work, { request: { book: null }, isStopped: false });
+}
+
+/** Tells whether the bytes are a book. */
+async function load(work: Work, board: string, book: Uint8Array): Promise<boolean> {
+  const isBook = (await run(work, { request: { book }, isStopped: false }))?.kind === "answer";
+  if (isBook && !books.get(board)) postMessage("info string book loaded");
+  books.set(board, isBook ? book : null);
+  return isBook;
 }
 
 async function runAll(): Promise<void> {
   while (work && !running && waiting.length > 0) {
     const task = waiting.shift() as Task;
-    const { request } = task;
-    if ("obey" in request) request.obey.isStopped = task.isStopped;
     running = task;
-    await work({ request, post: (reply) => tell(request, reply), isCancelled: () => task.isStopped });
+    if ("book" in task.request && task.request.book) await load(work, STANDARD_BOARD, task.request.book);
+    else {
+      const reply = await run(work, task);
+      if (reply?.kind === "needsBook") {
+        await giveBook(work, reply.data);
+        await run(work, task);
+      }
+    }
     running = undefined;
   }
 }
@@ -62,11 +102,8 @@ self.onmessage = ({ data }: MessageEvent<unknown>) => {
 async function start(): Promise<void> {
   work = await instantiate(await readBytes("fourline.wasm"));
   const seed = Math.floor(Math.random() * 2 ** 53);
-  putFirst({ open: { role: "session", hash: MEGABYTES, seed, isBookToCome: false } });
-  readBytes("7x6.book").then(
-    (book) => putFirst({ book }),
-    (error) => fail("book", causeOf(error)),
-  );
+  fetchBook(STANDARD_BOARD).then((book) => book && putFirst({ book }));
+  putFirst({ open: { role: "session", hash: MEGABYTES, seed, isBookToCome: true } });
 }
 
 start().catch((error) => fail("engine", causeOf(error)));

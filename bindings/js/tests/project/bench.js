@@ -16,7 +16,7 @@ async function stopping() {
   const times = [];
   for (let round = 0; round < 30; round += 1) {
     const signal = AbortSignal.timeout(100 + round);
-    await analyzer.score(new Position("", { board: "9x7" }), { signal }).catch(() => {});
+    await analyzer.score(new Position("", { board: "9x8" }), { signal }).catch(() => {});
     const start = performance.now();
     await analyzer.score("121212");
     times.push(performance.now() - start);

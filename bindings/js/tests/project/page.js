@@ -40,7 +40,7 @@ async function useBook(analyzer, engine, found) {
 async function abort(search) {
   const controller = new AbortController();
   const onProgress = () => controller.abort("enough");
-  const tooHard = new Position("", { board: "9x7" });
+  const tooHard = new Position("", { board: "9x8" });
   return search(tooHard, { signal: controller.signal, onProgress }).catch((reason) => reason);
 }
 

@@ -3,7 +3,7 @@
 use super::Analysis;
 use crate::book::{Book, BooksInUse};
 use crate::budget::{Allowance, Budget};
-use crate::rules::{Position, Rules, State};
+use crate::rules::{BoardSize, Position, Rules, State};
 use crate::score::{Bounds, Question, Score, Wdl};
 use crate::solver::Solver;
 use crate::sys::{CpuTier, MemoryError};
@@ -30,13 +30,13 @@ use crate::sys::{CpuTier, MemoryError};
 pub struct Analyzer {
     pub(super) solver: Solver,
     pub(super) uses_books: bool,
-    /// Read before the embedded book.
+    /// Read before the embedded books.
     book: Option<Book>,
-    embedded: Option<Book>,
+    uses_embedded: bool,
 }
 
 impl Analyzer {
-    /// An analyzer with the embedded book, one thread and a table of `megabytes`, at least 1.
+    /// An analyzer with the embedded books, one thread and a table of `megabytes`, at least 1.
     pub fn new(megabytes: usize) -> Result<Analyzer, MemoryError> {
         Solver::new(megabytes).map(Analyzer::with_solver)
     }
@@ -51,7 +51,7 @@ impl Analyzer {
         self.solver.threads()
     }
 
-    /// A book to read before the embedded one, or none.
+    /// A book to read before the embedded ones, or none.
     pub fn set_book(&mut self, book: Option<Book>) {
         self.solver.forget_books();
         self.book = book;
@@ -82,7 +82,7 @@ impl Analyzer {
         self.solver.prepare(&Allowance::default());
         if let Some(size) = rules.size() {
             self.solver.forget_other_boards(size);
-            books_in_use([&self.book, &self.embedded], self.uses_books).books_for(size).for_each(Book::prepare);
+            self.books().books_for(size).for_each(Book::prepare);
         }
     }
 
@@ -125,7 +125,7 @@ impl Analyzer {
     }
 
     pub(crate) fn with_solver(solver: Solver) -> Analyzer {
-        Analyzer { solver, uses_books: true, book: None, embedded: Some(Book::embedded()) }
+        Analyzer { solver, uses_books: true, book: None, uses_embedded: true }
     }
 
     /// For the engine, which shares out its memory itself.
@@ -136,26 +136,33 @@ impl Analyzer {
     /// Reads this book and no other.
     pub(crate) fn use_only(&mut self, book: Book) {
         self.book = Some(book);
-        self.embedded = None;
+        self.uses_embedded = false;
     }
 
     /// What is known of the score with no search.
     pub(crate) fn known_bounds(&self, position: &Position) -> Bounds {
-        books_in_use([&self.book, &self.embedded], self.uses_books).bounds(position)
+        self.books().bounds(position).intersect(self.books().bounds_by_strategy(position))
     }
 
-    /// Whether a book has any position with more discs.
-    pub(crate) fn books_go_past(&self, position: &Position) -> bool {
-        let books = books_in_use([&self.book, &self.embedded], self.uses_books);
-        books.books_for(position.size()).any(|book| book.last_ply() > position.plies())
+    /// Whether a book has the scores or results of any positions with one disc fewer, or with more than that.
+    pub(crate) fn books_come_near(&self, position: &Position) -> bool {
+        self.books().books_for(position.size()).any(|book| book.has_scores() && book.last_ply() + 1 >= position.plies())
+    }
+
+    pub(crate) fn has_strategy_for(&self, size: BoardSize) -> bool {
+        self.books().strategy_for(size).is_some()
+    }
+
+    fn books(&self) -> BooksInUse<'_> {
+        books_in_use(&self.book, self.uses_embedded, self.uses_books)
     }
 
     /// Both at once, so that books can be read while the solver works.
     pub(super) fn books_and_solver(&mut self, uses_books: bool) -> (BooksInUse<'_>, &mut Solver) {
-        (books_in_use([&self.book, &self.embedded], uses_books), &mut self.solver)
+        (books_in_use(&self.book, self.uses_embedded, uses_books), &mut self.solver)
     }
 }
 
-fn books_in_use<'a>(books: [&'a Option<Book>; 2], uses_books: bool) -> BooksInUse<'a> {
-    BooksInUse(books.map(|book| book.as_ref().filter(|_| uses_books)))
+fn books_in_use(own: &Option<Book>, has_embedded: bool, uses_books: bool) -> BooksInUse<'_> {
+    if uses_books { BooksInUse { own: own.as_ref(), has_embedded } } else { BooksInUse::default() }
 }

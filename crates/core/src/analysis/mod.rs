@@ -10,6 +10,7 @@ mod progress;
 mod proofs;
 mod review;
 mod share;
+mod strategies;
 #[cfg(test)]
 mod tests;
 

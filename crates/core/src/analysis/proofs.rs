@@ -30,7 +30,7 @@ const UNLIMITED: u64 = u64::MAX;
 /// use fourline::{Analyzer, Budget, Position, Question};
 ///
 /// let mut analyzer = Analyzer::new(16)?;
-/// let too_hard = Position::new("9x7".parse()?);
+/// let too_hard = Position::new("9x8".parse()?);
 /// let mut reports = 0;
 /// let budget = Budget::default().nodes(10_000);
 /// let bounds = analyzer.within(&budget).watch(|_progress| reports += 1).bounds(&too_hard, Question::SCORE);
@@ -47,7 +47,7 @@ pub struct Analysis<'a> {
     uses_books: bool,
     /// Whether the first timed search is to get the table's memory.
     prepares: bool,
-    watcher: Option<Watcher<'a>>,
+    pub(super) watcher: Option<Watcher<'a>>,
 }
 
 impl<'a> Analysis<'a> {
@@ -235,6 +235,13 @@ impl<'a> Analysis<'a> {
         if let Some(watcher) = &mut self.watcher {
             watcher.count(done, total);
             watcher.report(nodes);
+        }
+    }
+
+    /// The same for steps that come too fast to report each.
+    pub(crate) fn count_if_due(&mut self, done: usize, total: usize) {
+        if self.watcher.as_ref().is_some_and(Watcher::is_due) {
+            self.count(done, total);
         }
     }
 

@@ -137,7 +137,7 @@ fn a_hard_move_does_not_hide_an_easy_one() {
 
 #[test]
 fn a_watcher_can_cancel_what_would_take_years() {
-    let position = Position::new("9x7".parse().unwrap());
+    let position = Position::new("9x8".parse().unwrap());
     let stop = StopToken::default();
     let mut analyzer = analyzer(2);
     let mut nodes = Vec::new();

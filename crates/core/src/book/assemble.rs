@@ -80,15 +80,18 @@ pub(crate) fn assemble(
     assembly.fill(&Position::new(size));
     match assembly.missing.first() {
         Some(first) => Err(format!("{} positions have no score; the first is {}", assembly.missing.len(), first.fen())),
-        None => Ok(Book::trusted(layout.write(&assembly.ranked, &[], false).into())),
+        None => Ok(Book::trusted(layout.write(&assembly.ranked, &[], &[], false).into())),
     }
 }
 
 /// Checks that no position is missing, and that each score is the best of its moves' scores.
 pub(crate) fn check_consistency(book: &Book) -> Result<(), String> {
-    let rebuilt = assemble(book.size(), book.plies(), &|position| book.score(position))?;
-    if rebuilt.layout.ranked_part(&rebuilt.bytes) != book.layout.ranked_part(&book.bytes) {
-        return Err("some scores are not the best of their moves' scores".to_owned());
+    // A strategy may stand alone.
+    if book.has_scores() || book.strategy().is_none() {
+        let rebuilt = assemble(book.size(), book.plies(), &|position| book.score(position))?;
+        if rebuilt.layout.ranked_part(&rebuilt.bytes) != book.layout.ranked_part(&book.bytes) {
+            return Err("some scores are not the best of their moves' scores".to_owned());
+        }
     }
     for entry in book.deeper_positions() {
         let (position, score) = entry.map_err(|error| error.to_string())?;

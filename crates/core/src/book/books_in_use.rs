@@ -1,12 +1,17 @@
 //! The books in use.
 
 use super::Book;
+use super::strategy::StoredStrategy;
 use crate::rules::{Board, BoardSize, Position, State};
 use crate::score::{Bounds, Score};
 
-/// Books, in the order in which they are read. The default has none.
+/// The default has none.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct BooksInUse<'a>(pub [Option<&'a Book>; 2]);
+pub(crate) struct BooksInUse<'a> {
+    /// The user's, which is read first.
+    pub own: Option<&'a Book>,
+    pub has_embedded: bool,
+}
 
 impl<'a> BooksInUse<'a> {
     /// The score, if it takes no search.
@@ -54,6 +59,17 @@ impl<'a> BooksInUse<'a> {
     }
 
     pub fn books_for(self, size: BoardSize) -> impl Iterator<Item = &'a Book> {
-        self.0.into_iter().flatten().filter(move |book| book.size() == size)
+        let embedded = if self.has_embedded { Book::embedded_for(size) } else { None };
+        self.own.filter(|book| book.size() == size).into_iter().chain(embedded)
+    }
+
+    pub fn strategy_for(self, size: BoardSize) -> Option<StoredStrategy<'a>> {
+        self.books_for(size).find_map(Book::strategy)
+    }
+
+    /// What a strategy shows with no search.
+    pub fn bounds_by_strategy(self, position: &Position) -> Bounds {
+        let strategy = self.strategy_for(position.size()).filter(|_| position.obvious_score().is_none());
+        strategy.map_or(Bounds::ANY, |strategy| strategy.bounds(position))
     }
 }

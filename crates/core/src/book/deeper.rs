@@ -62,12 +62,16 @@ impl<'a> Deeper<'a> {
         bytes
     }
 
-    /// `book` with this as its deeper part.
-    fn into_book(mut self, book: &Book) -> Book {
+    /// `book` with these layers.
+    fn into_book(self, book: &Book) -> Book {
+        self.into_book_with(book, book.strategy_bytes())
+    }
+
+    fn into_book_with(mut self, book: &Book, strategy: &[u8]) -> Book {
         let layers = self.layers();
         let has_results =
             self.layers.iter().any(|(&(_, contents), entries)| contents == Contents::Results && !entries.is_empty());
-        Book::trusted(self.layout.write(self.layout.ranked_part(&book.bytes), &layers, has_results).into())
+        Book::trusted(self.layout.write(self.layout.ranked_part(&book.bytes), strategy, &layers, has_results).into())
     }
 }
 
@@ -81,6 +85,11 @@ impl Book {
     /// This book with `scores` beside the deeper positions that it has.
     pub(crate) fn with_more(&self, scores: impl IntoIterator<Item = (Position, Score)>) -> Book {
         Deeper::of(self).with_scores(scores).into_book(self)
+    }
+
+    /// This book with the bytes of a strategy in place of any that it has.
+    pub(crate) fn with_strategy(&self, strategy: &[u8]) -> Book {
+        Deeper::of(self).into_book_with(self, strategy)
     }
 
     /// This book with `results` in place of those that it has.

@@ -1,4 +1,4 @@
-//! The bytes of a book: a header, the ranked scores, the deeper entries and a checksum.
+//! The bytes of a book: a header, the ranked scores, a strategy, the deeper entries and a checksum.
 
 use bitvec::prelude::*;
 
@@ -8,10 +8,13 @@ use crate::rules::{BoardSize, Position};
 use crate::score::Score;
 
 pub(crate) const MAGIC: &[u8; 12] = b"FOURLINEBOOK";
-const VERSION: u16 = 3;
-/// The last version that cannot hold results. A book that has none is written in it.
+const VERSION: u16 = 4;
+/// The last versions that cannot hold results, and a strategy. A book is written in the first that has room for it.
 pub(super) const VERSION_WITHOUT_RESULTS: u16 = 2;
+const VERSION_WITHOUT_STRATEGY: u16 = 3;
 pub(super) const HEADER_BYTES: usize = 24;
+/// The deeper part of a book with a strategy starts with that strategy's length.
+const LENGTH_BYTES: usize = 4;
 const CHECKSUM_BYTES: usize = 4;
 /// The most ranks in the complete part of a book, and the most entries or bytes in the deeper part. Their bits can then be counted in a `usize`.
 const MAX_ENTRIES: u64 = if usize::BITS >= 64 { 1 << 32 } else { 1 << 23 };
@@ -108,14 +111,19 @@ impl Layout {
     }
 
     /// `ranked` comes from [`ranked_part`](Self::ranked_part) or [`set_ranked_score`](Self::set_ranked_score).
-    pub fn write(&self, ranked: &[u8], layers: &[u8], has_results: bool) -> Vec<u8> {
+    pub fn write(&self, ranked: &[u8], strategy: &[u8], layers: &[u8], has_results: bool) -> Vec<u8> {
+        let (version, deeper) = if strategy.is_empty() {
+            (if has_results { VERSION_WITHOUT_STRATEGY } else { VERSION_WITHOUT_RESULTS }, layers.to_vec())
+        } else {
+            (VERSION, [&(strategy.len() as u32).to_le_bytes(), strategy, layers].concat())
+        };
         let mut bytes = MAGIC.to_vec();
-        bytes.extend(if has_results { VERSION } else { VERSION_WITHOUT_RESULTS }.to_le_bytes());
+        bytes.extend(version.to_le_bytes());
         bytes.extend([self.size.width() as u8, self.size.height() as u8]);
         bytes.extend([self.plies as u16, self.size.connect() as u16].map(u16::to_le_bytes).as_flattened());
-        bytes.extend((layers.len() as u32).to_le_bytes());
+        bytes.extend((deeper.len() as u32).to_le_bytes());
         bytes.extend(ranked);
-        bytes.extend(layers);
+        bytes.extend(deeper);
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
@@ -169,8 +177,18 @@ impl Layout {
         ranked.view_bits_mut::<Lsb0>()[self.ranked_bits(position)].store_le(self.encode(score));
     }
 
-    pub fn deeper_part<'a>(&self, bytes: &'a [u8]) -> &'a [u8] {
+    fn deeper_part<'a>(&self, bytes: &'a [u8]) -> &'a [u8] {
         &bytes[HEADER_BYTES + self.ranked_bytes()..bytes.len() - CHECKSUM_BYTES]
+    }
+
+    /// The bytes of the strategy and of the layers, unless the strategy's length is impossible.
+    pub fn strategy_and_layers<'a>(&self, bytes: &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {
+        let deeper = self.deeper_part(bytes);
+        if self.version <= VERSION_WITHOUT_STRATEGY {
+            return Some((&[], deeper));
+        }
+        let (length, rest) = deeper.split_first_chunk::<LENGTH_BYTES>()?;
+        rest.split_at_checked(u32::from_le_bytes(*length) as usize)
     }
 
     /// The deeper entries of version 1, unless one is not a position with a score.

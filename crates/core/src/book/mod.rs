@@ -1,4 +1,4 @@
-//! Opening books: exact scores worked out in advance. `docs/book.md` gives the file format.
+//! Opening books: exact scores and strategies, worked out in advance. `docs/book.md` gives the file format.
 
 pub(crate) mod assemble;
 mod books_in_use;
@@ -6,6 +6,8 @@ mod deeper;
 mod format;
 mod layer;
 mod ranking;
+mod shipped;
+pub(crate) mod strategy;
 #[cfg(test)]
 mod tests;
 
@@ -19,18 +21,15 @@ use deeper::Deeper;
 pub use format::BookError;
 use format::{HEADER_BYTES, Layout, VERSION_WITHOUT_RESULTS};
 use layer::{Contents, Layer};
+use strategy::StoredStrategy;
 
 pub(crate) use format::MAGIC;
 
-use crate::rules::{BoardSize, Position, State};
+use crate::rules::{BoardSize, Position};
 use crate::score::{Bounds, Score, Wdl};
 
-#[cfg(feature = "book")]
-static EMBEDDED: &[u8] = include_bytes!("7x6.book");
-/// No position in that book has more discs. A test checks it.
-const EMBEDDED_LAST_PLY: u32 = 18;
-
-/// The exact score of every position of one board up to some ply, and the score or the result of selected deeper ones.
+/// The exact score of every position of one board up to some ply, and the score or the result of selected deeper ones. It
+/// may also have a *strategy*, with which the engine gets the result of the empty board against any defence.
 ///
 /// ```
 /// let book = fourline::Book::embedded();
@@ -47,24 +46,13 @@ pub struct Book {
 }
 
 impl Book {
-    /// The 7x6 book that is part of the crate. Without the `book` feature it holds no score.
-    pub fn embedded() -> Book {
-        #[cfg(not(feature = "book"))]
-        let bytes =
-            Layout::new(BoardSize::STANDARD, 0).map(|layout| layout.write(&[0], &[], false)).unwrap_or_default().into();
-        #[cfg(feature = "book")]
-        let bytes = EMBEDDED.into();
-        Book::trusted(bytes)
+    /// A book that holds nothing.
+    pub(crate) fn empty(size: BoardSize) -> Book {
+        let bytes = Layout::new(size, 0).map(|layout| layout.write(&vec![0; layout.ranked_bytes()], &[], &[], false));
+        Book::trusted(bytes.unwrap_or_default().into())
     }
 
-    /// Whether the [embedded](Self::embedded) book can say anything about `state`, or about what follows it. A program that
-    /// leaves the `book` feature out, and fetches that book itself, need not wait for it otherwise.
-    pub fn embedded_may_help(state: &State) -> bool {
-        // A position's parents give it a bound.
-        state.rules().size() == Some(BoardSize::STANDARD) && state.plies() <= EMBEDDED_LAST_PLY + 1
-    }
-
-    /// For the crate's own books. A test checks the embedded one, so that start-up need not read all of it.
+    /// For the crate's own books. A test checks the embedded ones, so that nothing need read all of one.
     fn trusted(bytes: Cow<'static, [u8]>) -> Book {
         Layout::read(&bytes).and_then(|layout| Book::new(bytes, layout)).expect("a book that we wrote is valid")
     }
@@ -76,6 +64,10 @@ impl Book {
         };
         let migrated = (layout.version == 1).then(migrate).transpose()?;
         let mut book = Book { bytes, layout, migrated, layers: Vec::new() };
+        let is_whole = |(strategy, _): (&[u8], _)| strategy.is_empty() || book.strategy().is_some();
+        if !book.layout.strategy_and_layers(&book.bytes).is_some_and(is_whole) {
+            return Err(BookError::Damaged("its strategy is impossible"));
+        }
         let mut start = 0;
         while start < book.layer_bytes().len() {
             let layer = Layer::read(book.layer_bytes(), start, book.size().cells(), &book.layout.ranking);
@@ -95,7 +87,26 @@ impl Book {
     }
 
     fn layer_bytes(&self) -> &[u8] {
-        self.migrated.as_deref().unwrap_or_else(|| self.layout.deeper_part(&self.bytes))
+        self.migrated.as_deref().unwrap_or_else(|| self.layout.strategy_and_layers(&self.bytes).unwrap_or_default().1)
+    }
+
+    /// Empty if it has no strategy.
+    pub(crate) fn strategy_bytes(&self) -> &[u8] {
+        self.layout.strategy_and_layers(&self.bytes).unwrap_or_default().0
+    }
+
+    pub(crate) fn strategy(&self) -> Option<StoredStrategy<'_>> {
+        StoredStrategy::read(self.size(), self.strategy_bytes())
+    }
+
+    /// The first player's result on the empty board, if the book has a strategy.
+    pub fn strategy_result(&self) -> Option<Wdl> {
+        self.strategy().map(|strategy| strategy.result)
+    }
+
+    /// Whether it has the score of the empty board, and so of every position through its [plies](Self::plies).
+    pub(crate) fn has_scores(&self) -> bool {
+        self.stored_score(&Position::new(self.size())).is_some()
     }
 
     /// No position in the book has more discs.
@@ -159,15 +170,16 @@ impl Book {
         layer.score(self.layer_bytes(), self.rank(position))
     }
 
-    /// The result, if the book has that or the score.
+    /// The result, if the book has that or the score, or its strategy leads to the position.
     pub fn wdl(&self, position: &Position) -> Option<Wdl> {
         if position.size() != self.size() {
             return None;
         }
-        position.obvious_score().map(Score::wdl).or_else(|| self.stored_bounds(position).wdl())
+        let by_strategy = || self.strategy()?.bounds(position).wdl();
+        position.obvious_score().map(Score::wdl).or_else(|| self.stored_bounds(position).wdl()).or_else(by_strategy)
     }
 
-    /// What the book says of the score. `position` must be on the book's board.
+    /// What the book says of the score, apart from its strategy. `position` must be on the book's board.
     pub(crate) fn stored_bounds(&self, position: &Position) -> Bounds {
         if position.plies() <= self.plies() {
             return self.stored_score(position).map_or(Bounds::ANY, Bounds::from);

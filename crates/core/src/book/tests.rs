@@ -3,6 +3,7 @@ use std::collections::HashSet;
 use rustc_hash::FxHashMap as HashMap;
 
 use super::assemble::{assemble, check_consistency, for_each_leaf};
+use super::shipped::EMBEDDED_LAST_PLY;
 use super::*;
 use crate::budget::Allowance;
 use crate::rules::Geometry;
@@ -86,7 +87,7 @@ fn results_stand_beside_scores_and_give_way_to_them() {
         let has_score = position.plies() <= 3 || position.obvious_score().is_some() || one_in(3, position);
         assert_eq!(both.score(position), has_score.then_some(Score(score)));
         assert_eq!(both.wdl(position), (has_score || one_in(2, position)).then_some(Score(score).wdl()));
-        let bounds = BooksInUse([Some(&both), None]).bounds(position);
+        let bounds = BooksInUse { own: Some(&both), has_embedded: false }.bounds(position);
         assert!((bounds.lower..=bounds.upper).contains(&score), "{}", position.fen());
     }
     assert_eq!([both.version(), both.with_results([]).version()], [3, 2]);
@@ -198,5 +199,5 @@ fn the_embedded_book_has_tromps_counts_at_ply_8() {
 #[test]
 #[cfg(feature = "book")]
 fn a_build_without_the_embedded_book_knows_its_reach() {
-    assert_eq!(Book::embedded().last_ply(), super::EMBEDDED_LAST_PLY);
+    assert_eq!(Book::embedded().last_ply(), EMBEDDED_LAST_PLY);
 }

@@ -56,10 +56,10 @@ impl BookFile {
     pub fn add(&mut self, book: Book) -> Result<Book> {
         let Some(stored) = &self.stored else { return self.replace(book) };
         let union = stored.union(&book).with_context(|| refusal(self.path()))?;
-        if extent(&union) != extent(&book) {
+        if book.has_scores() && extent(&union) != extent(&book) {
             log::warn!("{} keeps the deeper positions that it already had", self.path().display());
         }
-        if extent(&union) == extent(stored) { Ok(stored.clone()) } else { self.replace(union) }
+        if union.as_bytes() == stored.as_bytes() { Ok(stored.clone()) } else { self.replace(union) }
     }
 
     /// For a stage of `fill`, which is made from the file's own book and so has all of it.
@@ -69,7 +69,7 @@ impl BookFile {
     }
 }
 
-/// A book that has all of another, and the same extent, has nothing more.
+/// A book that has all of another, and the same extent, has no more scores or results.
 fn extent(book: &Book) -> (u32, usize, usize) {
     (book.plies(), book.deeper_positions().len(), book.deeper_results().len())
 }

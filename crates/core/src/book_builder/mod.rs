@@ -4,10 +4,14 @@ mod extend;
 mod file;
 mod fill;
 mod journal;
+mod strategy;
+#[cfg(all(test, feature = "book"))]
+mod strategy_tests;
 #[cfg(test)]
 mod tests;
 mod union;
 mod verify;
+mod verify_strategy;
 
 pub use file::BookFile;
 pub use journal::{BookInProgress, writing_as_it_goes};

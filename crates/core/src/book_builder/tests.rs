@@ -123,7 +123,7 @@ fn what_follows_from_a_book_one_move_later_is_true_and_often_the_score() {
         engine.analyzer().set_book(Some(book.clone()));
         drop(analysis);
         for position in [leaves(size, plies).unwrap(), leaves(size, plies + 1).unwrap()].concat() {
-            let known = BooksInUse([Some(&book), None]).bounds(&position);
+            let known = BooksInUse { own: Some(&book), has_embedded: false }.bounds(&position);
             let score = analyzer.score(position);
             assert!((known.lower()..=known.upper()).contains(&score), "{position}: {known:?}");
             exact += usize::from(position.plies() > plies && known.exact().is_some());

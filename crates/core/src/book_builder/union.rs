@@ -7,13 +7,13 @@ use crate::score::{Score, Wdl};
 
 impl Book {
     /// A book with every score and result of this one and of `other`. It is refused if they differ in one of those, or
-    /// in their board.
+    /// in their board. Of two strategies, it has that of `other`.
     pub fn union(&self, other: &Book) -> Result<Book, BuildError> {
         if self.size() != other.size() {
             return Err(BuildError::Refused(format!("the boards differ: {} and {}", self.size(), other.size())));
         }
         let mut books = [self, other];
-        books.sort_by_key(|book| book.plies());
+        books.sort_by_key(|book| (book.plies(), book.has_scores()));
         let [shallow, deep] = books;
 
         // The earlier plies follow from the last by minimax, so they agree if it does.
@@ -38,7 +38,13 @@ impl Book {
         if let Some((position, _)) = results.iter().find(conflicts) {
             return Err(BuildError::Refused(format!("the results of {position} conflict")));
         }
-        Ok(if results.is_empty() { scored } else { scored.with_results(results) })
+        let start = Position::new(self.size());
+        if self.wdl(&start).zip(other.wdl(&start)).is_some_and(|(first, second)| first != second) {
+            return Err(BuildError::Refused("the results of the empty board conflict".to_owned()));
+        }
+        let merged = if results.is_empty() { scored } else { scored.with_results(results) };
+        let strategy = [other, self].map(Book::strategy_bytes).into_iter().find(|bytes| !bytes.is_empty());
+        Ok(strategy.map_or(merged.clone(), |strategy| merged.with_strategy(strategy)))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Checks of a book's scores against each other and against the solver.
 
+use super::verify_strategy::verify_strategy;
 use super::{BuildError, leaves};
 use crate::analysis::{Analysis, Analyzer};
 use crate::book::assemble::check_consistency;
@@ -20,7 +21,10 @@ impl Book {
     /// Checks that nothing is missing and that each score is the best of its moves', then solves a random `sample` of
     /// the positions again. Returns how many of those were solved in full within the budget.
     ///
-    /// With a `sample` of `usize::MAX` it solves every position whose score or result does not follow from the others'.
+    /// A strategy gets as large a sample of its own, of the positions that it leaves to the solver.
+    ///
+    /// With a `sample` of `usize::MAX` it solves every position whose score or result does not follow from the others',
+    /// and proves the whole strategy.
     pub fn verify(&self, sample: usize, analysis: &mut Analysis) -> Result<usize, BuildError> {
         check_consistency(self).map_err(BuildError::Refused)?;
         let leaves = leaves(self.size(), self.plies())?.into_iter().filter_map(|leaf| Some((leaf, self.score(&leaf)?)));
@@ -41,7 +45,8 @@ impl Book {
         }
         let open_scores = solve_again(&scores, Question::SCORE, analysis)?;
         let open_results = solve_again(&results, Question::WDL, analysis)?;
-        Ok(sample.min(total) - open_scores.len() - open_results.len())
+        let of_strategy = self.strategy().map_or(Ok(0), |strategy| verify_strategy(strategy, sample, analysis))?;
+        Ok(sample.min(total) - open_scores.len() - open_results.len() + of_strategy)
     }
 }
 

@@ -21,6 +21,11 @@ const HEAD_START: u64 = 300;
 const RIVALS_DISCOUNT: u64 = 16;
 /// A move that may lose is preferred to a proven draw when it looks at least this good.
 const WORTH_THE_RISK: i32 = 150;
+/// Before a strategy is followed, each move gets so many nodes to show a win within so many moves.
+const QUICK_WIN_NODES: u64 = 1_500;
+const QUICK_WIN_MOVES: i32 = 5;
+/// Where the distance is in reach, the heuristic search orders the moves of a lost position with so many nodes.
+const ORDERING_NODES: u64 = 10_000;
 /// Moves that are only shown, after the result is proved, are searched this deep if the limits allow.
 const SHOWN_DEPTH: u32 = 10;
 
@@ -40,6 +45,8 @@ struct Choice<'a, 'b> {
     candidates: Vec<Candidate>,
     /// What the books say that one of them scores at least.
     floor: i32,
+    /// Whether a book's strategy has given one of them its result.
+    has_strategy: bool,
     deepening: Deepening<'static>,
     solver_nodes_before: u64,
 }
@@ -61,14 +68,20 @@ pub(super) fn choose(engine: &mut Engine, position: &Position, task: Task) -> Op
     let deepening = engine.deepening(position, &task.moves);
     let solver_nodes_before = engine.analyzer.nodes();
     let floor = if candidates.len() == position.legal_moves().count() { known.lower } else { Bounds::ANY.lower };
-    let mut choice = Choice { engine, position, task, candidates, floor, deepening, solver_nodes_before };
+    let mut choice =
+        Choice { engine, position, task, candidates, floor, has_strategy: false, deepening, solver_nodes_before };
 
     choice.credit_last_hope();
+    choice.follow_strategy();
     choice.prove_result();
     choice.make_up_for_a_pause();
+    choice.order_lost_moves();
     let chosen = if !choice.is_result_proved() {
         choice.most_promising()?
+    } else if choice.keeps_to_strategy() {
+        choice.safest()?
     } else if choice.secured() > 0 || !choice.engine.settings.sets_problems {
+        choice.tell_strategys_win();
         choice.prove_distance()?
     } else {
         choice.most_troublesome()?
@@ -134,10 +147,63 @@ impl Choice<'_, '_> {
             allowance.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()).as_secs_f64());
         let by_time = seconds.map_or(1e8, |seconds| seconds * NODES_PER_SECOND) + 20.0 * self.nodes() as f64;
         let nodes = by_time.min(allowance.nodes.unwrap_or(u64::MAX) as f64);
-        // Where a book knows of the position or of deeper ones, it also answers much of what lies below.
-        let has_help = self.floor > Bounds::ANY.lower || self.engine.analyzer.books_go_past(self.position);
-        let reach = if has_help { 3000.0 } else { 30.0 };
+        // A book that comes near the position also answers much of what lies below it.
+        let reach = if self.engine.analyzer.books_come_near(self.position) { 3000.0 } else { 30.0 };
         1.6_f64.powi(self.position.empty_cells() as i32) <= reach * nodes
+    }
+
+    /// Credits the move of a book's strategy, if the position is one that it leads to and there is no quick win.
+    fn follow_strategy(&mut self) {
+        if !self.engine.analyzer.has_strategy_for(self.position.size()) || self.finds_quick_win() {
+            return;
+        }
+        // If the prover has left its strategy, the other searches still need some time.
+        let allowance = self.task.allowances.for_proof.less(self.nodes()).share(Instant::now(), [3, 4]);
+        let Some((column, floor)) = self.engine.analyzer.follow_strategy(self.position, &allowance) else { return };
+        if let Some(candidate) = self.candidates.iter_mut().find(|candidate| candidate.column == column) {
+            candidate.bounds.lower = candidate.bounds.lower.max(floor);
+            self.has_strategy = true;
+        }
+    }
+
+    /// The search for the distance may go on for long, and would show nothing until it ends.
+    fn tell_strategys_win(&mut self) {
+        let Some(Candidate { column, bounds, .. }) = self.safest().map(|index| self.candidates[index]) else { return };
+        if self.has_strategy && bounds.lower > 0 {
+            let depth = self.position.empty_cells();
+            self.task.tell(SearchReport::of_move(column, Value::Proven(bounds), depth, self.nodes()));
+        }
+    }
+
+    /// A strategy is in no hurry, and would pass over such a win.
+    fn finds_quick_win(&mut self) -> bool {
+        let quick = Score((Score::winning_now(self.position.empty_cells()).0 + 1 - QUICK_WIN_MOVES).max(1));
+        (0..self.candidates.len()).any(|index| {
+            self.ask(index, Question::at_least(quick), &self.allowance().capped(QUICK_WIN_NODES));
+            self.candidates[index].bounds.lower >= quick.0
+        })
+    }
+
+    /// Whether to look for no better move than the strategy's. Early in a game the distance is out of reach, and a proof
+    /// that only just comes in time might not come again on the next move.
+    fn keeps_to_strategy(&self) -> bool {
+        self.has_strategy && self.task.allowances.normal.is_limited() && !self.is_proof_in_reach()
+    }
+
+    /// A strategy can show a loss with no search, but not how to resist. That is left to the heuristic search.
+    fn order_lost_moves(&mut self) {
+        let is_lost = self.is_result_proved() && self.secured() < 0;
+        if !is_lost || self.candidates.len() < 2 || !self.engine.analyzer.has_strategy_for(self.position.size()) {
+            return;
+        }
+        let solver_nodes = self.nodes() - self.deepening.nodes;
+        let allowance = self.task.allowances.normal.less(solver_nodes);
+        let allowance = if self.is_proof_in_reach() { allowance.capped(ORDERING_NODES) } else { allowance };
+        let nodes_so_far = self.deepening.nodes;
+        self.deepening = self.engine.deepening(self.position, &self.task.moves);
+        self.deepening.nodes = nodes_so_far;
+        self.deepening.deepen_to(u32::MAX, &self.engine.guesses, &allowance);
+        self.sort_by_guesses();
     }
 
     fn prove_result(&mut self) {
@@ -197,9 +263,13 @@ impl Choice<'_, '_> {
         if self.deepening.deepen(&self.engine.guesses, allowance) {
             self.task.tell(self.engine.report_guesses(&self.deepening, self.nodes()));
         }
+        self.sort_by_guesses();
+        true
+    }
+
+    fn sort_by_guesses(&mut self) {
         let rank = |column| self.deepening.moves.iter().position(|root| root.column == column).unwrap_or(usize::MAX);
         sort_short_list(&mut self.candidates, |candidate| rank(candidate.column));
-        true
     }
 
     /// The move with the best proven score, or in a lost position the best hope. The heuristic order breaks ties.
@@ -215,7 +285,7 @@ impl Choice<'_, '_> {
         let looks_good =
             self.deepening.moves.iter().any(|root| root.column == column && root.guess.0 >= WORTH_THE_RISK);
         let risks_nothing = bounds.lower.signum() == self.secured() || self.secured() < self.floor.signum();
-        if risks_nothing || looks_good { Some(best) } else { self.safest() }
+        if risks_nothing || (looks_good && !self.has_strategy) { Some(best) } else { self.safest() }
     }
 
     /// The fastest win or the slowest loss, as far as time allows.
@@ -243,7 +313,11 @@ impl Choice<'_, '_> {
         let mut best = (fallback, f64::MIN);
         for index in std::iter::once(fallback).chain(others) {
             let question = if result == 0 { Question::at_least(Score(0)) } else { Question::SCORE };
-            if !self.ask(index, question, &self.allowance()) || !keeps_result(self, index) {
+            // With the budget spent, the moves that still have an answer are those that lose soonest.
+            if !self.ask(index, question, &self.allowance()) {
+                break;
+            }
+            if !keeps_result(self, index) {
                 continue;
             }
             let Candidate { child, bounds, .. } = self.candidates[index];

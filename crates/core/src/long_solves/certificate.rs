@@ -115,6 +115,12 @@ impl Certificate {
         self.bounds
     }
 
+    /// The position that a file claims to be about. Nothing is checked.
+    #[doc(hidden)]
+    pub fn claimed_position(path: &Path) -> Result<Position, VerifyError> {
+        Ok(Certificate::claimed(path)?.position)
+    }
+
     /// What the file claims, which has not been checked.
     pub(super) fn claimed(path: &Path) -> Result<Certificate, VerifyError> {
         Certificate::of(fourline_verify::read_claim(&mut File::open(path)?)?)

@@ -26,6 +26,8 @@ const CHEAP: i32 = 230;
 pub(super) const COSTLY_NODES: u64 = 30;
 /// The adviser is told of an answer that has taken so many.
 const NOTABLE_NODES: u64 = 8;
+/// A book's strategy is asked about a node that is expected to take so many.
+const WORTH_A_REPLAY: u64 = 2048;
 
 /// A node with a far horizon, and what is known of it before any move is tried.
 #[derive(Clone, Copy)]
@@ -70,6 +72,9 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
         target: i32,
     ) -> Option<i32> {
         let opinion = self.consult_network(&at.node, target, moves);
+        if let Some(score) = self.ask_strategy(at, &opinion, target) {
+            return Some(self.proved(score, at.all_that_is_sure(score >= target)));
+        }
         // The network knows only what a result costs.
         let cost = if Aim::of_result(target).is_some() { i32::from(opinion.cost) } else { COSTLY };
         let work = Work { entered_at: self.nodes, looks_costly: cost >= COSTLY, looks_cheap: cost < CHEAP };
@@ -148,6 +153,16 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
             }
         }
         Some(self.proved(best, premises))
+    }
+
+    /// A bound on one side of `target`, if the node is costly enough to look for in a book's strategy, and is there.
+    #[inline(never)]
+    fn ask_strategy(&self, at: &LinedNode<G>, opinion: &Opinion, target: i32) -> Option<i32> {
+        if !at.is_real || opinion.expected_nodes() < WORTH_A_REPLAY || Aim::of_result(target).is_none() {
+            return None;
+        }
+        let position = Position::from_bits(self.geometry.size(), at.node.mover, at.node.filled);
+        self.team.books.bounds_by_strategy(&position).answer(target)
     }
 
     /// Removes the moves that the books put on one side of `target`, and returns the best of their bounds.

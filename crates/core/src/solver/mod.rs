@@ -12,6 +12,7 @@ mod bucket;
 mod bucket_tests;
 pub(crate) mod checkpoint;
 mod far;
+mod goals;
 mod lemmas;
 mod moves;
 mod positions;
@@ -20,12 +21,15 @@ pub(crate) mod proving;
 mod retiring;
 mod search;
 mod seqlock;
+mod strategy_check;
 mod team;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use batch::Event;
+pub(crate) use goals::Verdict;
 pub(crate) use positions::{Entry, Key};
+pub(crate) use strategy_check::CheckFailure;
 
 use std::sync::Arc;
 
@@ -309,24 +313,25 @@ impl Solver {
             let tier = self.tier;
             let batch = Batch::new(group, question);
             self.with_team(group, books, &allowance.less(self.nodes - nodes_before), observe, |team, observe| {
-                with_cpu!(tier, |cpu| match LongLines::new(size) {
+                let (nodes, odds) = with_cpu!(tier, |cpu| match LongLines::new(size) {
                     Some(geometry) => batch.run(geometry, cpu, team, observe),
                     None => with_geometry!(size, |geometry| batch.run(geometry, cpu, team, observe)),
-                })
+                });
+                ((), nodes, odds)
             });
         }
     }
 
     /// Readies the tables for a `group` of positions on one board, and keeps the checkpoint up to date during `work`,
-    /// which returns the nodes that it has searched and the odds that it has learned.
-    fn with_team(
+    /// which returns its outcome, the nodes that it has searched and the odds that it has learned.
+    fn with_team<T>(
         &mut self,
         group: &[Position],
         books: BooksInUse,
         allowance: &Allowance,
         observe: &mut dyn FnMut(Event),
-        work: impl FnOnce(&Team, &mut dyn FnMut(Event)) -> (u64, OddsWeights),
-    ) {
+        work: impl FnOnce(&Team, &mut dyn FnMut(Event)) -> (T, u64, OddsWeights),
+    ) -> T {
         let size = group[0].size();
         let has_book = books.books_for(size).next().is_some();
         self.use_books(size, has_book);
@@ -335,13 +340,14 @@ impl Solver {
         let positions_from = self.positions_from();
         let mut checkpoint = self.checkpoint.take();
         let team = Team { books, ..self.team(allowance, group.len(), positions_from) };
-        let (nodes, odds) = work(&team, &mut |event: Event| {
+        let (outcome, nodes, odds) = work(&team, &mut |event: Event| {
             checkpoint.iter_mut().for_each(|checkpoint| checkpoint.save_if_due(team.positions));
             observe(event);
         });
         self.checkpoint = checkpoint;
         self.nodes += nodes;
         self.odds = odds;
+        outcome
     }
 
     /// Clears the tables if they hold another board's keys.

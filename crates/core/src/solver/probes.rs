@@ -115,6 +115,9 @@ impl<G: Geometry, C: Cpu> Search<'_, G, C> {
         if node.empty + 1 >= self.books_end {
             known = known.intersect(self.team.books.bounds(position));
         }
+        if !known.answers(question) {
+            known = known.intersect(self.narrow_by_strategy(position, question.within(known)));
+        }
         loop {
             let may_go_on = self.poll().is_some();
             // Other threads, earlier calls and a checkpoint may know more.

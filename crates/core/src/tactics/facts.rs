@@ -229,10 +229,12 @@ impl<G: Geometry> LineNumbering<G> {
     /// The cells of each line. Vertical lines come last, from the bottom up, so that those which go without a bit are
     /// the ones that have discs in them least often.
     fn lines_in_order(geometry: G) -> Vec<G::Bits> {
-        let mut lines = geometry.all_lines();
-        let lowest_bits_row = |line: G::Bits| line.lowest_index() % (geometry.height() + 1);
-        lines.sort_by_key(|&line| (is_vertical(line), lowest_bits_row(line)));
-        lines
+        let rows = geometry.height() + 1;
+        let mut groups = vec![Vec::new(); 2 * rows as usize];
+        for line in geometry.all_lines() {
+            groups[(u32::from(is_vertical(line)) * rows + line.lowest_index() % rows) as usize].push(line);
+        }
+        groups.concat()
     }
 
     /// The bits that lines get, in order: the words after the cells, then what the board leaves of its own words.

@@ -17,9 +17,22 @@ impl<B: Bits> Node<B> {
     /// `position` must have no [obvious score](Position::obvious_score).
     pub fn new<G: Geometry<Bits = B>>(geometry: G, position: &Position) -> Node<B> {
         let (mover, filled) = position.bits();
-        let opponent = mover ^ filled;
+        Node::of_discs(geometry, [mover, mover ^ filled], filled)
+    }
+
+    /// From the discs of the mover and of the opponent. Any other `filled` cell is neutral.
+    pub fn of_discs<G: Geometry<Bits = B>>(geometry: G, [mover, opponent]: [B; 2], filled: B) -> Node<B> {
         let [own_threats, their_threats] = [mover, opponent].map(|discs| geometry.threats(discs, filled));
-        Node { mover, opponent, filled, own_threats, their_threats, empty: position.empty_cells() as i32 }
+        let empty = (geometry.size().cells() - filled.count()) as i32;
+        Node { mover, opponent, filled, own_threats, their_threats, empty }
+    }
+
+    /// The same node in other bits, which must have room for its board.
+    pub fn narrowed<N: Bits>(&self) -> Node<N> {
+        let [mover, opponent, filled, own_threats, their_threats] =
+            [self.mover, self.opponent, self.filled, self.own_threats, self.their_threats]
+                .map(|cells| N::narrow(cells.into()));
+        Node { mover, opponent, filled, own_threats, their_threats, empty: self.empty }
     }
 
     /// `threats` are the mover's after the move.

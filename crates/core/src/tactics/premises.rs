@@ -67,6 +67,12 @@ impl<G: Geometry> LinedNode<G> {
         LinedNode { node, own, theirs, is_real: true, tally }
     }
 
+    /// For a [new](Self::new) node that is virtual: its neutral cells block their lines for both players.
+    pub fn with_neutral_cells(&self, lines: &LineNumbering<G>) -> Self {
+        let blocked = lines.all & lines.of_discs(self.node.neutral());
+        LinedNode { own: self.own | blocked, theirs: self.theirs | blocked, is_real: false, ..*self }
+    }
+
     /// The node after a disc on `cell`. `threats` are the mover's after the move.
     #[cfg_attr(optimised, inline(always))]
     pub fn child(&self, lines: &LineNumbering<G>, cell: G::Bits, threats: G::Bits) -> Self {

@@ -58,11 +58,49 @@ impl<B: Bits> Retirement<B> {
     /// Retires the empty `cells` of an even column, or of two odd ones, for a prover who needs a score of `floor`.
     #[inline(always)]
     pub fn whole<G: Geometry<Bits = B>>(geometry: G, node: &Node<B>, cells: B, floor: i32) -> Self {
-        debug_assert!(cells.count().is_multiple_of(2));
-        let conceded = cells & (!geometry.upper_rows() | geometry.playable(node.filled));
-        let in_pairs = Retirement { cells, conceded, threat: B::ZERO, left: node.empty - cells.count() as i32 };
+        let in_pairs = Retirement::in_pairs(geometry, node, cells);
         let needs_a_safe_end = floor <= 0 && in_pairs.real_floor(0) < floor;
         if needs_a_safe_end { Retirement { conceded: cells, ..in_pairs } } else { in_pairs }
+    }
+
+    #[inline(always)]
+    fn in_pairs<G: Geometry<Bits = B>>(geometry: G, node: &Node<B>, cells: B) -> Self {
+        debug_assert!(cells.count().is_multiple_of(2));
+        let conceded = cells & (!geometry.upper_rows() | geometry.playable(node.filled));
+        Retirement { cells, conceded, threat: B::ZERO, left: node.empty - cells.count() as i32 }
+    }
+
+    /// Retires two columns, or one that is named twice, as a certificate has chosen. `None` if that cannot be done here.
+    pub fn of_columns<G: Geometry<Bits = B>>(
+        geometry: G,
+        node: &Node<B>,
+        [first, second]: [usize; 2],
+        is_all_conceded: bool,
+    ) -> Option<Self> {
+        let cells = (geometry.column(first) | geometry.column(second)) & !node.filled;
+        let at_threat = Retirement::up_to_threat(geometry, node, cells).filter(|_| first == second && !is_all_conceded);
+        at_threat.or_else(|| {
+            let is_even = cells.any() && cells.count().is_multiple_of(2);
+            let in_pairs = is_even.then(|| Retirement::in_pairs(geometry, node, cells))?;
+            Some(if is_all_conceded { Retirement { conceded: cells, ..in_pairs } } else { in_pairs })
+        })
+    }
+
+    /// The same in other bits, which must have room for its board.
+    pub fn narrowed<N: Bits>(&self) -> Retirement<N> {
+        let [cells, conceded, threat] = [self.cells, self.conceded, self.threat].map(|cells| N::narrow(cells.into()));
+        Retirement { cells, conceded, threat, left: self.left }
+    }
+
+    /// The cell on which the prover answers a move on the conceded `cell`, which is playable on `filled`.
+    pub fn answer<G: Geometry<Bits = B>>(&self, geometry: G, filled: B, cell: B) -> B {
+        let above = (cell << 1) & self.cells;
+        let is_all_conceded = self.conceded == self.cells;
+        if above.any() && (is_all_conceded || !(above & self.conceded).any()) {
+            above
+        } else {
+            (geometry.playable(filled) & self.cells) ^ cell
+        }
     }
 
     /// Calls `visit` with each way to retire one column, or two odd ones.

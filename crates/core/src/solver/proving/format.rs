@@ -10,10 +10,10 @@ const VERSION: u16 = 1;
 const TRAILER_BYTES: u64 = 1 + 1 + 8 + 4;
 
 const END_OF_STEPS: u8 = 0;
-const EVERY_MOVE: u8 = 1;
+pub(crate) const EVERY_MOVE: u8 = 1;
 const PAIR: u8 = 2;
-const CONCEDE: u8 = 3;
-const KEPT: u8 = 128;
+pub(crate) const CONCEDE: u8 = 3;
+pub(crate) const KEPT: u8 = 128;
 
 /// Where a checker has a step's lemma.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

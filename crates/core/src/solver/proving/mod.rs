@@ -21,7 +21,7 @@ mod walk;
 use std::io;
 use std::sync::OnceLock;
 
-pub(crate) use format::{MAGIC, header, position_of, trailer};
+pub(crate) use format::{CONCEDE, EVERY_MOVE, KEPT, MAGIC, header, position_of, trailer};
 pub(crate) use library::KeptLemma;
 pub(crate) use log::Append;
 
@@ -128,14 +128,12 @@ impl Solver {
             }
         };
         let tier = self.tier;
-        let mut outcome = Err(ProofError::Stopped);
-        self.with_team(&[*position], BooksInUse::default(), allowance, &mut observe, |team, observe| {
-            let nodes;
-            (outcome, nodes) = with_cpu!(tier, |cpu| match LongLines::new(size) {
+        let outcome = self.with_team(&[*position], BooksInUse::default(), allowance, &mut observe, |team, observe| {
+            let (outcome, nodes) = with_cpu!(tier, |cpu| match LongLines::new(size) {
                 Some(geometry) => job.run(geometry, cpu, team, observe),
                 None => with_geometry!(size, |geometry| job.run(geometry, cpu, team, observe)),
             });
-            (nodes, *team.odds)
+            (outcome, nodes, *team.odds)
         });
         let flushed = log.finish(outcome.as_ref().ok());
         outcome?;
