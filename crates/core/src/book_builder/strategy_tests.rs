@@ -157,7 +157,8 @@ fn a_quick_win_comes_before_the_strategy() {
     let mut quick_wins = 0;
     for position in positions_near(book, 60, &mut fastrand::Rng::with_seed(3)).iter().filter(|it| it.plies() < 16) {
         let within_4_moves = Question { lower: Score::winning_now(position.empty_cells()).0 - 4, ..Question::SCORE };
-        if let Some(score) = judge.within(&Budget::default()).bounds(position, within_4_moves).exact() {
+        let bounds = judge.within(&Budget::default()).bounds(position, within_4_moves);
+        if let Some(score) = bounds.exact() {
             let column = engine.best_move(position, &Limits::default().nodes(50_000)).unwrap();
             let kept =
                 judge.within(&Budget::default()).bounds(position.play(column).unwrap(), within_4_moves.reversed());

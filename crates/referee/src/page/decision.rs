@@ -46,6 +46,6 @@ fn the_last_mistake_decides_a_game() {
     assert_eq!(decision(Rules::TIC_TAC_TOE, "52193", 0, 1000), None);
     assert_eq!(decision(Rules::TIC_TAC_TOE, "5219763", 0, 1000), Some(missed_block));
     assert_eq!(decision(Rules::TIC_TAC_TOE, "5219763", 2, 1000), Some(Decision::Opening));
-    let large = "9x7".parse::<fourline_core::BoardSize>().unwrap().into();
+    let large = "9x8".parse::<fourline_core::BoardSize>().unwrap().into();
     assert_eq!(decision(large, "5544336", 0, 1000), Some(Decision::By { disc: 4 }));
 }
