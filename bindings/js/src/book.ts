@@ -1,6 +1,6 @@
 // The package's opening books.
 
-import { Download } from "./downloads.js";
+import { Download } from "./download.js";
 
 /** No answer on this board is given without its book. On any other, a search may do without. */
 export const STANDARD_BOARD = "7x6";

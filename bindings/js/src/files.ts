@@ -3,9 +3,9 @@
 import * as wasm from "../generated/files.js";
 import type { RulesOptions } from "../generated/rules.js";
 import { type Checks, checkOptions, ofType, oneOf, refuse } from "./checks.js";
-import { readerModule } from "./downloads.js";
 import { FourlineError, withFailures } from "./errors.js";
 import { Game } from "./game.js";
+import { readerModule } from "./modules.js";
 import { Position } from "./position.js";
 import { RULES_CHECKS } from "./rules.js";
 

@@ -1,7 +1,7 @@
 import type { Reply, Request, Role } from "../generated/search.js";
 import { bookOf, STANDARD_BOARD } from "./book.js";
 import { Call } from "./call.js";
-import type { Download } from "./downloads.js";
+import type { Download } from "./download.js";
 import { FourlineError } from "./errors.js";
 import type { AnswerTo, QueryOf, RequestKind } from "./messages.js";
 import type { CallOptions, LoadOptions } from "./options.js";

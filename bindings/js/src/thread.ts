@@ -1,8 +1,8 @@
 import { startWorker } from "fourline-platform";
 import type { Reply, Request } from "../generated/search.js";
-import { searchModule } from "./downloads.js";
 import { FourlineError } from "./errors.js";
 import type { FromWorker, Hearing, ToWorker, WorkerHandle } from "./messages.js";
+import { searchModule } from "./modules.js";
 import { newFlag, raise, type StopFlag } from "./stop-flag.js";
 
 /** A worker that has not stopped after this many milliseconds is ended. */

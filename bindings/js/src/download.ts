@@ -1,10 +1,8 @@
-// The package's large files. Each is read once for all workers, when it is first needed.
-
 import { readBytes } from "fourline-platform";
 import type { ErrorCode } from "../generated/search.js";
 import { causeOf, FourlineError } from "./errors.js";
 
-/** A failure is not kept, so that the next call tries again. */
+/** A large file, read once for all workers when it is first needed. After a failure, the next call tries again. */
 export class Download<T> {
   isDone = false;
   #promise: Promise<T> | undefined;
@@ -37,15 +35,3 @@ export class Download<T> {
     }
   }
 }
-
-// Bundlers find the files by these very expressions, which are relative to the built script.
-export const searchModule = new Download(
-  "load_failed",
-  () => new URL("./fourline.wasm", import.meta.url),
-  (bytes) => WebAssembly.compile(bytes),
-);
-export const readerModule = new Download(
-  "load_failed",
-  () => new URL("./reader.wasm", import.meta.url),
-  (bytes) => WebAssembly.compile(bytes),
-);
