@@ -42,7 +42,6 @@ export async function evaluate(
 ): Promise<Evaluation> {
   let known: Evaluation = { value: null, moves: [], guesses: [] };
   let isProving = true;
-  let isWaitingForBook = false;
   const note = (news: Partial<Evaluation>): void => {
     known = { ...known, ...news };
     show(known);
@@ -56,12 +55,8 @@ export async function evaluate(
     };
     if (performance.now() - start > BEFORE_PROGRESS) show(known);
   };
-  const onBookWait = (): void => {
-    isWaitingForBook = true;
-    call.onBookWait();
-  };
   const prove = async (time: number): Promise<void> => {
-    const moves = await (await coach()).moveValues(position, { ...call, onBookWait, time, onProgress: noteProofs });
+    const moves = await (await coach()).moveValues(position, { ...call, time, onProgress: noteProofs });
     noteProofs({ value: known.value, moves });
     show(known);
     isProving = known.moves.some((move) => move?.score === null);
@@ -75,7 +70,7 @@ export async function evaluate(
   const guessing = new AbortController();
   const guess = async (): Promise<void> => {
     await pause(BEFORE_EXTRAS);
-    if (!isProving || isWaitingForBook || guessing.signal.aborted) return;
+    if (!isProving || guessing.signal.aborted) return;
     const options = {
       signal: guessing.signal,
       lines: position.legalMoves().length,
