@@ -86,7 +86,10 @@ pub(super) fn choose(engine: &mut Engine, position: &Position, task: Task) -> Op
     } else {
         choice.most_troublesome()?
     };
-    Some(choice.report_choice(chosen))
+    if choice.is_result_proved() {
+        choice.value_other_moves(chosen);
+    }
+    Some(choice.report(chosen))
 }
 
 impl Choice<'_, '_> {
@@ -168,10 +171,8 @@ impl Choice<'_, '_> {
 
     /// The search for the distance may go on for long, and would show nothing until it ends.
     fn tell_strategys_win(&mut self) {
-        let Some(Candidate { column, bounds, .. }) = self.safest().map(|index| self.candidates[index]) else { return };
-        if self.has_strategy && bounds.lower > 0 {
-            let depth = self.position.empty_cells();
-            self.task.tell(SearchReport::of_move(column, Value::Proven(bounds), depth, self.nodes()));
+        if let Some(index) = self.safest().filter(|_| self.has_strategy && self.secured() > 0) {
+            self.report(index);
         }
     }
 
@@ -332,9 +333,14 @@ impl Choice<'_, '_> {
         Some(best.0)
     }
 
-    /// Turns the heuristic search to those of `others` whose result is in doubt. A quick proof leaves them unsearched.
-    fn guess_unproved(&mut self, others: &[usize]) {
-        let others = others.iter().map(|&index| self.candidates[index]);
+    /// The moves that are shown beside the `chosen` one, if any are.
+    fn others(&self, chosen: usize) -> Vec<usize> {
+        (0..self.candidates.len()).filter(|&index| index != chosen && self.engine.settings.lines > 1).collect()
+    }
+
+    /// Reports guesses for the other moves whose result is in doubt. A quick proof leaves them unsearched.
+    fn guess_unproved(&mut self, chosen: usize) {
+        let others = self.others(chosen).into_iter().map(|index| self.candidates[index]);
         let unproved: Vec<usize> =
             others.filter(|other| other.bounds.wdl().is_none()).map(|other| other.column).collect();
         if unproved.is_empty() {
@@ -343,16 +349,20 @@ impl Choice<'_, '_> {
         self.deepening.moves.retain(|root| unproved.contains(&root.column));
         let solver_nodes = self.nodes() - self.deepening.nodes;
         self.deepening.deepen_to(SHOWN_DEPTH, &self.engine.guesses, &self.task.allowances.normal.less(solver_nodes));
+        self.report(chosen);
     }
 
-    fn report_choice(&mut self, chosen: usize) -> SearchReport {
-        let count = self.engine.settings.lines;
-        let mut order: Vec<usize> = (0..self.candidates.len()).filter(|&index| index != chosen && count > 1).collect();
-        if self.is_result_proved() {
-            // The guesses come first, since any one proof may take all the time.
-            self.guess_unproved(&order);
-            order.iter().for_each(|&index| _ = self.ask(index, Question::SCORE, &self.allowance()));
+    fn value_other_moves(&mut self, chosen: usize) {
+        // The guesses come first, since any one proof may take all the time.
+        self.guess_unproved(chosen);
+        for index in self.others(chosen) {
+            self.ask(index, Question::SCORE, &self.allowance());
         }
+    }
+
+    fn report(&mut self, chosen: usize) -> SearchReport {
+        let count = self.engine.settings.lines;
+        let mut order = self.others(chosen);
         // Moves whose result is in doubt go by their guesses, between the wins and the draws.
         let merit = |Candidate { column, bounds, .. }| match bounds.wdl() {
             Some(_) => (2 * if bounds.upper < 0 { bounds.upper } else { bounds.lower }, None),
