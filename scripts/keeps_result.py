@@ -19,7 +19,9 @@ def main() -> None:
 
     cases = [line.split()[:2] for path in arguments.files for line in path.read_text().splitlines() if line.strip()]
     with Engine(arguments.fourline) as engine:
-        engine.ask(f"setoption name Board value {arguments.board}\nsetoption name Notation value letter\nisready", "readyok")
+        engine.ask(
+            f"setoption name Board value {arguments.board}\nsetoption name Notation value letter\nisready", "readyok"
+        )
         played = [
             moves + " " + engine.ask(f"newgame\nposition startpos moves {moves}\ngo {arguments.go}", "bestmove")
             for moves, _ in cases
