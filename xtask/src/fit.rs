@@ -11,7 +11,7 @@ use fourline_files::{Format, ReplacedFile};
 
 use crate::learner::Learner;
 use crate::sample::Sample;
-use crate::self_play;
+use crate::self_play::{self, Material};
 
 /// The file has no header, so only its length tells what it is.
 const FORMAT: Format = Format { name: "a network", is_start: |_| true };
@@ -34,8 +34,7 @@ pub struct Course {
     pub rate: f32,
     /// Whether to start from random weights.
     pub is_afresh: bool,
-    /// Whether it is the network for lines of five or more.
-    pub has_long_lines: bool,
+    pub material: &'static Material,
 }
 
 /// Trains the weights at `path`, or the engine's if there are none yet, and replaces the file after each round. `watch` is
@@ -44,7 +43,7 @@ pub fn fit_evaluation(path: &Path, course: Course, watch: impl FnMut(usize)) -> 
     let name = path.display();
     let mut file = ReplacedFile::open(path, FORMAT)?;
     let start = match file.contents()? {
-        None => Network::for_board(self_play::boards(course)[0].parse()?).clone(),
+        None => Network::for_board(course.material.boards[0].parse()?).clone(),
         Some(_) if course.is_afresh => {
             bail!("{name} exists; leave out --afresh to go on from it, or give another name")
         }
@@ -109,8 +108,15 @@ mod tests {
     use crate::gradient::{self, PerWeight, add_gradient};
     use crate::sample::Source;
 
-    const COURSE: Course =
-        Course { games: 8000, nodes: 30, seed: 1, threads: 2, rate: 0.005, is_afresh: true, has_long_lines: false };
+    const COURSE: Course = Course {
+        games: 8000,
+        nodes: 30,
+        seed: 1,
+        threads: 2,
+        rate: 0.005,
+        is_afresh: true,
+        material: &self_play::SHORT_LINES,
+    };
 
     static UNSEEN: LazyLock<Vec<Sample>> = LazyLock::new(|| samples(0..200, Course { seed: 2, ..COURSE }));
 

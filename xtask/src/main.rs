@@ -116,7 +116,7 @@ fn main() -> Result<()> {
                 rate,
                 threads: threads as usize,
                 is_afresh: afresh,
-                has_long_lines: long_lines,
+                material: if long_lines { &self_play::LONG_LINES } else { &self_play::SHORT_LINES },
             };
             return with_progress(games, |bar| {
                 fit_evaluation(&file, course, |started| bar.set_position(started as u64))

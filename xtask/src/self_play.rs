@@ -13,30 +13,48 @@ use crate::from_solver;
 use crate::gradient::sigmoid;
 use crate::sample::{Sample, Source};
 
-/// Wide and tall boards of both parities, with more weight on those that are played most.
-const BOARDS: [&str; 29] = [
-    "9x7", "8x8", "7x6", "6x11", "9x7c5", "10x5", "8x7", "7x10", "9x6", "6x12", "10x7", "9x8", "7x6", "8x8c5", "6x13",
-    "10x6", "8x9", "9x7", "7x12", "11x5", "8x8", "7x7", "9x7c5", "6x14", "12x4", "8x7", "9x6", "7x9", "6x5c3",
-];
-/// For the network of longer lines.
-const LONG_LINE_BOARDS: [&str; 12] =
-    ["9x7c5", "8x8c5", "9x7c5", "10x7c5", "9x6c5", "9x7c5", "10x8c5", "9x7c5", "9x9c5", "8x7c5", "9x7c5", "12x8c6"];
+/// What one network learns from.
+pub struct Material {
+    /// Those that are played most are there more than once.
+    pub boards: &'static [&'static str],
+    /// The first player has one of these.
+    aims: &'static [Aim],
+    /// How far a position's points are those of the next one, and not its own search's.
+    lambda: f32,
+    /// After one game in so many, the solver is set to work on one of its positions.
+    solved_one_in: u32,
+}
+
+/// Wide and tall boards of both parities.
+pub const SHORT_LINES: Material = Material {
+    boards: &[
+        "9x7", "8x8", "7x6", "6x11", "9x7c5", "10x5", "8x7", "7x10", "9x6", "6x12", "10x7", "9x8", "7x6", "8x8c5",
+        "6x13", "10x6", "8x9", "9x7", "7x12", "11x5", "8x8", "7x7", "9x7c5", "6x14", "12x4", "8x7", "9x6", "7x9",
+        "6x5c3",
+    ],
+    aims: &[Aim::Points, Aim::Points, Aim::Win, Aim::Draw],
+    lambda: 0.8,
+    solved_one_in: 40,
+};
+
+/// A solve on these boards gives thousands of samples, which would crowd out those of the games.
+pub const LONG_LINES: Material = Material {
+    boards: &[
+        "9x7c5", "8x8c5", "9x7c5", "10x7c5", "9x6c5", "9x7c5", "10x8c5", "9x7c5", "9x9c5", "8x7c5", "9x7c5", "12x8c6",
+    ],
+    aims: &[Aim::Win, Aim::Draw, Aim::Points, Aim::Points, Aim::Points, Aim::Points, Aim::Points, Aim::Points],
+    lambda: 0.9,
+    solved_one_in: 1000,
+};
+
 /// The solver is asked from this many empty cells on, with this many times the search's nodes.
 const PROVABLE: u32 = 36;
 const SOLVER_SHARE: u64 = 4;
 /// One move in so many is random, so that there are bad positions too. So are the first moves.
 const RANDOM_ONE_IN: u32 = 14;
 const MOST_RANDOM_PLIES: u32 = 8;
-/// How far a position's points are those of the next one, and not its own search's.
-const LAMBDA: f32 = 0.8;
-/// After one game in so many, the solver is set to work on one of its positions.
-const SOLVED_ONE_IN: u32 = 40;
 /// One game in so many is played on after its result has been proved.
 const PLAYED_OUT_ONE_IN: u32 = 4;
-
-pub fn boards(course: Course) -> &'static [&'static str] {
-    if course.has_long_lines { &LONG_LINE_BOARDS } else { &BOARDS }
-}
 
 /// The same for any number of threads.
 pub fn samples(
@@ -45,11 +63,11 @@ pub fn samples(
     course: Course,
     mut watch: impl FnMut(usize),
 ) -> Result<Vec<Sample>, MemoryError> {
-    let player = |_| Player::new(network, course.nodes);
+    let player = |_| Player::new(network, course);
     let mut players = (0..course.threads).map(player).collect::<Result<Vec<_>, MemoryError>>()?;
     let play = |player: &mut Player, index: usize| {
         let game = games.start + index as u64;
-        let boards = boards(course);
+        let boards = course.material.boards;
         let size = boards[game as usize % boards.len()].parse().unwrap_or_default();
         player.samples_of_game(size, fastrand::Rng::with_seed(u64::from(course.seed) << 32 | game))
     };
@@ -63,6 +81,7 @@ pub fn samples(
 struct Player<'a> {
     network: &'a Network,
     nodes: u64,
+    material: &'static Material,
     /// Its tables are small, so that they are quickly emptied for each game.
     judge: TrialSolver,
     solver: TrialSolver,
@@ -78,21 +97,21 @@ struct Turn {
 }
 
 impl<'a> Player<'a> {
-    fn new(network: &'a Arc<Network>, nodes: u64) -> Result<Self, MemoryError> {
+    fn new(network: &'a Arc<Network>, Course { nodes, material, .. }: Course) -> Result<Self, MemoryError> {
         let mut judge = TrialSolver::new(1)?;
         let mut solver = TrialSolver::new(32)?;
         judge.set_network(network.clone());
         solver.set_network(network.clone());
-        Ok(Player { network, nodes, judge, solver })
+        Ok(Player { network, nodes, material, judge, solver })
     }
 
     fn samples_of_game(&mut self, size: BoardSize, mut random: fastrand::Rng) -> Result<Vec<Sample>, MemoryError> {
-        // Half of the games are for points.
-        let aim = [Aim::Points, Aim::Points, Aim::Win, Aim::Draw][random.usize(..4)];
+        let Material { aims, lambda, solved_one_in, .. } = *self.material;
+        let aim = aims[random.usize(..aims.len())];
         let turns = self.play_game(size, aim, &mut random)?;
-        let mut samples = labelled(&turns);
+        let mut samples = labelled(&turns, lambda);
         let unproven: Vec<_> = turns.iter().filter(|turn| !turn.is_proven).collect();
-        if let Some(turn) = random.choice(unproven).filter(|_| random.u32(..SOLVED_ONE_IN) == 0) {
+        if let Some(turn) = random.choice(unproven).filter(|_| random.u32(..solved_one_in) == 0) {
             samples.extend(from_solver::samples(
                 &mut self.solver,
                 self.network,
@@ -152,14 +171,14 @@ impl<'a> Player<'a> {
 }
 
 /// TD(lambda): the result is true but noisy, and the searches on the way to it are steadier.
-fn labelled(turns: &[Turn]) -> Vec<Sample> {
+fn labelled(turns: &[Turn], lambda: f32) -> Vec<Sample> {
     let mut samples = Vec::with_capacity(turns.len());
     let mut next = None;
     for turn in turns.iter().rev() {
         let mut sample = turn.sample;
         let mover = turn.position.side_to_move();
         if let Some((next_mover, points)) = next.filter(|_| !turn.is_proven && !turn.is_left) {
-            sample.points += LAMBDA * (if next_mover == mover { points } else { 1.0 - points } - sample.points);
+            sample.points += lambda * (if next_mover == mover { points } else { 1.0 - points } - sample.points);
         }
         next = Some((mover, sample.points));
         samples.push(sample);
