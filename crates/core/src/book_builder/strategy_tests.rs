@@ -5,8 +5,8 @@ use std::fs::File;
 use crate::book::strategy::StoredStrategy;
 use crate::budget::Allowance;
 use crate::{
-    Analyzer, BoardSize, Book, Bounds, Budget, CertificateWriter, Engine, Limits, Position, Question, Score, StopToken,
-    Value,
+    Analyzer, BoardSize, Book, Bounds, Budget, CertificateWriter, Engine, Game, Limits, Position, Question, Score,
+    StopToken, Value,
 };
 
 /// Wins of either player and draws, with odd and even heights and three lengths of line.
@@ -167,4 +167,13 @@ fn a_quick_win_comes_before_the_strategy() {
         }
     }
     assert!(quick_wins > 10, "{quick_wins}");
+}
+
+/// The engine's own moves lead here, long after the stored steps. One move has a far shorter proof than the central ones.
+#[test]
+fn a_hard_position_past_the_strategy_is_proved_from_empty_tables() {
+    let game = Game::parse("9x7".parse::<BoardSize>().unwrap().into(), "5564455844655666").unwrap();
+    let limits = Limits::default().nodes(100_000);
+    let report = Engine::new(64).unwrap().search(*game.state(), &limits, &StopToken::default(), |_| {}).unwrap();
+    assert!(matches!(report.value(), Value::Proven(bounds) if bounds.lower > 0));
 }

@@ -18,7 +18,7 @@ use crate::tactics::{LineNumbering, LinedNode};
 
 /// Each lead gets so many nodes in a round. Any of them may be false, and must not hold up the others. After the first,
 /// each move is a lead of its own: one of them has a short proof, but the search may be deep in another that also wins.
-const ROUNDS: [u64; 4] = [10_000, 2_500, 10_000, 40_000];
+const ROUNDS: [u64; 6] = [10_000, 1_000, 2_500, 5_000, 10_000, 40_000];
 
 /// What the search of a goal has found.
 #[derive(Clone, Copy, PartialEq, Eq)]
