@@ -48,7 +48,8 @@ pub mod protocol;
 #[doc(hidden)]
 pub use cli::run_program;
 pub use fourline_coach::{
-    Attempt, CoachError, Drill, Exercise, Goal, Lesson, Puzzle, PuzzleTheme, Puzzles, Response, Training,
+    Attempt, CoachError, Drill, Exercise, Feedback, Goal, Lesson, Puzzle, PuzzleTheme, Puzzles, Response, Training,
+    Tutor,
 };
 #[cfg(all(target_family = "wasm", target_os = "unknown"))]
 pub use fourline_core::set_clock;
@@ -57,7 +58,7 @@ pub use fourline_core::{
     Certificate, CertificateError, CertificateWriter, CheckpointError, CpuTier, Engine, Estimate, Explanation,
     FairOpenings, First, Game, Grade, Grades, Hint, JobFolder, Limits, Line, Mark, MarkKind, MemoryError, MoveError,
     MoveReview, Notation, OpeningChoice, Openings, OpeningsError, Outcome, Oversight, ParseError, ParseErrorKind,
-    Passage, Picture, Plan, Player, Position, Progress, Question, Reason, ReasonKind, Review, Rules, Score,
+    Passage, Picture, Plan, Player, Position, Progress, Question, RealBoard, Reason, ReasonKind, Review, Rules, Score,
     SearchReport, Share, SizeError, Solver, Split, SplitError, State, StopToken, Strategy, Value, VerifyError, Wdl,
     classic,
 };

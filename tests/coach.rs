@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use common::{Folder, run};
 use fourline::{
     Analyzer, Attempt, Budget, Drill, Exercise, Game, Grade, Lesson, MoveReview, Oversight, PuzzleTheme, Puzzles,
-    Question, Reason, Response, Rules, Training, Wdl,
+    Question, Reason, Response, Rules, Training, Tutor, Wdl,
 };
 use serde_json::Value;
 
@@ -89,8 +89,8 @@ fn train_sets_your_own_blunder_explains_a_wrong_try_and_remembers() {
         "New blunders to learn from: 1.",
         "after 44 X to move and win.",
         "Sorry, you cannot play '9'",
-        "With e1, X loses in 19 moves. O's plan, not a proof,",
-        "(Step 1 of",
+        "e1 throws away the win. O can force a win by playing",
+        "There is no detail to show.",
         "Look at columns",
         "Try 4: you can win in 20.",
         "This one will come back.",
@@ -214,4 +214,73 @@ fn each_fault_of_a_game_is_an_exercise_that_its_own_move_fails() {
         }
     }
     assert!(["win", "win_quickly", "hold_out"].iter().all(|goal| goals.contains(goal)), "{goals:?}");
+}
+
+#[test]
+fn the_plain_faults_come_plainest_first_and_take_any_move_that_avoids_them() {
+    let mut analyzer = Analyzer::new(16).unwrap();
+    let mut analysis = analyzer.within(&Budget::default());
+    let game: Game = "11722265177423".parse().unwrap();
+    let review = analysis.review(&game, Question::SCORE);
+    let exercises = Exercise::of_plain_faults(&game, &review, &mut analysis);
+    assert!(exercises.len() < Exercise::of_faults(&game, &review, &mut analysis).len());
+    assert!(review[exercises[0].game.moves().len()].oversight().is_some());
+    for exercise in &exercises {
+        let state = exercise.game.state();
+        assert_eq!(Attempt::new(exercise).play(game.moves()[exercise.game.moves().len()]), Ok(Response::Wrong));
+        for choice in state.legal_moves().filter(|&choice| Attempt::new(exercise).play(choice) == Ok(Response::Wrong)) {
+            let feedback =
+                Tutor::default().feedback(&exercise.game, choice, Response::Wrong, ["X", "O"], &mut analysis);
+            let text = feedback.unwrap().summary.text();
+            assert!(
+                ["misses a win", " win in ", "wins there", "just above it"].iter().any(|it| text.contains(it)),
+                "{text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_puzzle_that_is_due_waits_while_another_theme_is_chosen() {
+    let mut analyzer = Analyzer::new(16).unwrap();
+    let mut analysis = analyzer.within(&Budget::default());
+    let supply = |theme| Puzzles::new(Rules::STANDARD, 1, theme).unwrap();
+    let failed = supply(Some(PuzzleTheme::Block)).next(&mut analysis).unwrap();
+    let mut training = Training::default();
+    training.record(&failed, false);
+    let mut wins = supply(Some(PuzzleTheme::WinInOne));
+    for _ in 0..5 {
+        let puzzle = training.next_puzzle(&mut wins, &mut analysis).unwrap();
+        assert_eq!(puzzle.theme, PuzzleTheme::WinInOne);
+        training.record(&puzzle, true);
+    }
+    assert_eq!(training.next_puzzle(&mut supply(None), &mut analysis).unwrap(), failed);
+}
+
+#[test]
+fn progress_from_two_devices_merges_in_either_order_and_only_once() {
+    let mut analyzer = Analyzer::new(16).unwrap();
+    let mut supply = Puzzles::new(Rules::STANDARD, 1, Some(PuzzleTheme::Block)).unwrap();
+    let mut device = |puzzles: usize| {
+        let mut training = Training::default();
+        for index in 0..puzzles {
+            training.record(&supply.next(&mut analyzer.within(&Budget::default())).unwrap(), index > 0);
+        }
+        training.finish(&Lesson::all()[puzzles]);
+        training.record_drill(puzzles, true);
+        training
+    };
+    let merged = |mut one: Training, other: &Training| {
+        one.merge(other.clone());
+        one
+    };
+    let (phone, laptop) = (device(2), device(5));
+    let both = merged(phone.clone(), &laptop);
+    assert_eq!((both.rating(), both.tried(), both.repeats(), both.open_defences().len()), (laptop.rating(), 5, 2, 5));
+    assert!(both.has_finished(&Lesson::all()[2]) && both.has_finished(&Lesson::all()[5]) && both.is_sound());
+    assert_eq!(
+        [merged(laptop.clone(), &phone), merged(both.clone(), &phone), merged(both.clone(), &laptop)],
+        [(); 3].map(|()| both.clone())
+    );
+    assert_eq!(merged(Training::default(), &phone), phone);
 }

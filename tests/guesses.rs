@@ -62,7 +62,9 @@ fn a_guess_never_overrules_a_proof() {
     let other = analysis.explain_move(state, 3).unwrap();
     assert_eq!(other.bounds().wdl(), None);
     assert!(
-        other.to_string().starts_with("X wins with a4, but the result of d1 could not be proved in time. As a guess")
+        other
+            .to_string()
+            .starts_with("d1 misses a win: X could complete a line on a4. The result could not be proved in time.")
     );
 
     // O must block, and every other move is proved to lose.

@@ -7,7 +7,15 @@ import { join, relative, sep } from "node:path";
 import { build, defineConfig, type Plugin } from "vite";
 
 const PACKAGE = "../bindings/js/dist";
-const BUNDLED = ["preact", "@preact/signals", "idb", "valibot", "lucide-preact", "@fontsource-variable/fredoka"];
+const BUNDLED = [
+  "preact",
+  "@preact/signals",
+  "fflate",
+  "idb",
+  "valibot",
+  "lucide-preact",
+  "@fontsource-variable/fredoka",
+];
 
 const output = {
   entryFileNames: "assets/[hash]/[name].js",
@@ -41,7 +49,7 @@ async function writeServiceWorker(folder: string): Promise<void> {
 }
 
 function licenceOf(name: string): string {
-  const folder = join("node_modules", name);
+  const folder = join(name === "fflate" ? "../bindings/js" : ".", "node_modules", name);
   const file = readdirSync(folder).find((one) => one.startsWith("LICENSE")) ?? "LICENSE";
   return `${name}\n\n${readFileSync(join(folder, file), "utf8")}\n`;
 }

@@ -2,6 +2,7 @@
 
 import { execFileSync, execSync } from "node:child_process";
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { deflateRawSync } from "node:zlib";
 import { type BuildOptions, buildSync } from "esbuild";
 
 const TARGET = "wasm32-unknown-unknown";
@@ -33,7 +34,7 @@ function generate(glue: string, name: string, profile: string): void {
 
 function bundle(platform: "browser" | "node", entryPoints: Record<string, string>, more: BuildOptions = {}): void {
   const alias = { "fourline-platform": `./src/platform/${platform}.ts`, "fourline-host": "./src/worker/host.ts" };
-  const loader = { ".wasm": "binary" } as const;
+  const loader = { ".deflated": "binary" } as const;
   const common = { bundle: true, format: "esm", target: "es2022", outdir: "dist" } as const;
   // The glue names a module again for each function that it imports from there.
   const logOverride = { "duplicate-object-key": "silent" } as const;
@@ -46,6 +47,8 @@ const [glue = ""] = cargoBuild("--example glue", { CARGO_PROFILE_DEV_OPT_LEVEL: 
 generate(glue, "rules", "web-small");
 generate(glue, "files", "web-small");
 generate(glue, "search", "web");
+// In a script it is base64, which a server's gzip cannot shrink well.
+writeFileSync("generated/rules.deflated", deflateRawSync(readFileSync("generated/rules_bg.wasm"), { level: 9 }));
 
 bundle("browser", { browser: "src/index.ts", "browser-worker": "src/worker/browser.ts" });
 bundle("node", { node: "src/index.ts", "node-worker": "src/worker/node.ts" });
@@ -58,5 +61,6 @@ for (const file of readdirSync(BOOKS).filter((name) => name.endsWith(".book")))
 
 execSync("tsc", { stdio: "inherit" });
 
+cpSync("node_modules/fflate/LICENSE", "dist/LICENSE-fflate");
 cpSync("../../docs/javascript.md", "README.md");
 for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) cpSync(`../../${licence}`, licence);

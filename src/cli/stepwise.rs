@@ -17,15 +17,20 @@ pub(super) struct StepwiseAdvice {
 impl StepwiseAdvice {
     /// Gives the summary, and keeps the steps.
     pub fn begin(&mut self, explanation: &Explanation, screen: Screen) -> String {
-        self.steps = explanation.steps(screen.symbols(explanation.state().rules()));
+        let names = screen.symbols(explanation.state().rules());
+        self.begin_with(&explanation.summary(names), explanation.steps(names), screen)
+    }
+
+    pub fn begin_with(&mut self, summary: &Passage, steps: Vec<Passage>, screen: Screen) -> String {
+        self.steps = steps;
         self.steps_shown = 0;
         let offer = if self.steps.is_empty() { "" } else { "(Type more for the detail.)\n" };
-        format!("\n{}\n{offer}", screen.explanation(explanation))
+        format!("\n{}\n{offer}", screen.passage(summary))
     }
 
     pub fn next_step(&mut self, screen: Screen) -> String {
         let Some(step) = self.steps.get(self.steps_shown) else {
-            return if self.steps.is_empty() { "Nothing has been explained yet." } else { "That was all." }.to_owned();
+            return if self.steps.is_empty() { "There is no detail to show." } else { "That was all." }.to_owned();
         };
         self.steps_shown += 1;
         format!("\n{}\n(Step {} of {}.)\n", screen.passage(step), self.steps_shown, self.steps.len())

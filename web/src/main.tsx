@@ -1,8 +1,11 @@
 // Starts the page.
 
+import { preloadBook } from "fourline";
 import { render } from "preact";
-import { warmUp } from "./engine/workers";
+import { coach } from "./engine/workers";
 import { App } from "./shell/app";
+import { ignoreStrayClicks } from "./shell/clicks";
+import { prepareForOffline } from "./shell/offline-status";
 import { followAddress, watchNavigation } from "./shell/route";
 import { games } from "./storage/games";
 import { migrateVersion1 } from "./storage/version-1";
@@ -14,15 +17,16 @@ async function start(): Promise<void> {
   if (resumed) history.replaceState(null, "", resumed);
   followAddress();
   watchNavigation();
+  ignoreStrayClicks();
 
   const root = document.getElementById("app") as HTMLElement;
   root.replaceChildren();
   render(<App />, root);
 
-  // The service worker fetches the book too, and so waits until the browser has it.
-  await warmUp();
-  // Without one, only playing offline is lost.
-  await navigator.serviceWorker?.register("offline.js").catch(() => {});
+  // The book comes last, so that it cannot slow down what the first move needs. Whatever needs one of these tries
+  // again, and says what went wrong.
+  await coach().catch(() => {});
+  await prepareForOffline(preloadBook().catch(() => {}));
 }
 
 start();

@@ -1,5 +1,6 @@
 // What the page calls things.
 
+import { signal } from "@preact/signals";
 import type { Cell, Player, Position, Proved } from "fourline";
 
 export const PLAYERS = [1, 2] as const;
@@ -14,8 +15,13 @@ export function ofPlayer<T>(pair: readonly [T, T], player: Player): T {
 
 export const DISC_COLOURS: readonly [string, string] = ["Red", "Yellow"];
 
-export function sideNames(position: Position): readonly [string, string] {
-  return position.hasGravity ? DISC_COLOURS : ["X", "O"];
+/** Whether the first player is yellow in the game on the screen, as on a board that was entered. The route sets it. */
+export const yellowBeganHere = signal(false);
+
+/** The first player's name, and then the second's. */
+export function sideNames(position: Position, yellowBegan = yellowBeganHere.value): readonly [string, string] {
+  if (!position.hasGravity) return ["X", "O"];
+  return yellowBegan ? [DISC_COLOURS[1], DISC_COLOURS[0]] : DISC_COLOURS;
 }
 
 export function sideName(position: Position, player: Player): string {

@@ -33,7 +33,7 @@ test("each cell that a step names is marked, in the colour of whoever gets it", 
   const page = await open(t, "?pos=12121");
   await page.press("Why d1?");
   await page.says("Red wins there");
-  assert.deepEqual((await marks(page)).slice(0, 3), ["d1:2", "a4:1", "a4:2"]);
+  assert.deepEqual(await marks(page), ["d1:2", "a4:1", "a1:1", "a2:1", "a3:1", "a4:2"]);
   for (const [position, button] of [
     ["3451574435334443753557712222", "Why?"],
     ["34721244234555546736567564", "Why f5?"],
@@ -62,7 +62,7 @@ test("the best line is the one that the explanation plays", async (t) => {
     const page = await open(t, `?pos=${position}`);
     // Until the proof comes, a guess may stand in its place.
     await page.says("Best play from here");
-    const line = cellsIn(await page.locator(".best-line").innerText());
+    const line = cellsIn(await page.locator(".best-line ol").innerText());
     await page.press("Why?");
     await words(page);
     await page.press("Forward");
@@ -82,7 +82,7 @@ test("with a slow book it waits, says so, and then answers", async (t) => {
   await page.press("Why?");
   await page.says("is downloading");
   await site.setBook("serve");
-  await page.says("With c1, Yellow wins in 19 moves");
+  await page.says("c1 keeps the win");
   await page.press("Close");
   await page.says("Move 3: e1 is a blunder");
 });
@@ -135,7 +135,7 @@ test("on a large board the verdict comes before the other moves, and guesses say
       guesses: [...document.querySelectorAll("[data-column]")].map((one) =>
         Number(/a (\d+)%/.exec(one.ariaLabel)?.[1] ?? 0),
       ),
-      first: document.querySelector(".move-names span")?.textContent,
+      first: document.querySelector(".best-line button")?.ariaLabel.split(" ").at(-1),
     }));
     if (first && guesses["abcdefghi".indexOf(first[0])] < Math.max(...guesses)) seen.add("contradiction");
     return seen.add(String(guesses)).size > 2;
@@ -229,4 +229,43 @@ test("a shared link has the later moves, the move in view and the mode", async (
   assert.equal(new URL(await copied("Link")).search, "?pos=445&mode=review&ply=2");
   assert.equal(await copied("Moves"), "445");
   assert.match(await copied("PGN"), /1\. P@d1 P@d2 2\. P@e1\n\*/);
+});
+
+test("the best moves are called best, and best play is numbered and can be tapped", async (t) => {
+  const page = await open(t, "?pos=4453");
+  await page.says("Best play from here");
+  assert.deepEqual(await page.locator(".value .tag").allTextContents(), Array(3).fill("★ best"));
+  assert.match(await page.locator(".best-line li").first().innerText(), /^5\s+[cfg][12]$/);
+  await page.locator(".best-line button").nth(3).click();
+  await page.hasDiscs(8);
+});
+
+test("Review and Analyse give one number for one board, and a click on their tabs leaves the arrows to the moves", async (t) => {
+  const page = await open(t, "?pos=4453&mode=review");
+  await page.says("Yellow wins in 18 moves, with best play.");
+  await page.getByRole("radio", { name: "Analyse" }).click();
+  await page.getByRole("heading", { name: "Yellow wins in 18 moves" }).waitFor();
+  await page.press("Review");
+  await page.keyboard.press("ArrowLeft");
+  await page.says("e1 is a blunder");
+  assert.equal(await page.discs(), 3);
+});
+
+test("a tap on a review's starred move tries it instead", async (t) => {
+  const page = await open(t, "?pos=4544141474&mode=review&ply=3");
+  await page.says("Best was b1.");
+  await page.column(2).click();
+  await becomes(page.storedLines, ["4544141474 452"]);
+});
+
+test("the legend tells a pair of replies from a line", async (t) => {
+  const page = await open(t, "?pos=742272422444136353311716255");
+  await page.press("Why c5?");
+  await words(page);
+  await page.keyboard.press("End");
+  await page.says("go in pairs");
+  assert.deepEqual(await page.locator(".legend li").allTextContents(), [
+    "Yellow is sure to get this",
+    "Yellow gets one of each such pair",
+  ]);
 });

@@ -87,6 +87,7 @@ test("looking back changes nothing, and a rematch swaps sides and keeps the scor
   await page.getByRole("button", { name: "Rematch" }).dblclick();
   await page.says(/Games won: [01]–1/);
   await page.locator('.player[data-player="2"]', { hasText: "You" }).waitFor();
+  await becomes(async () => (await page.stored()).length, 2);
   const [before, ...later] = await page.stored();
   assert.deepEqual([before, later.length], [won[0], 1]);
 });
@@ -145,14 +146,14 @@ test("a game can be saved and opened again, and a deletion can be undone", async
   await page.menu("My games");
   await page.says('<b>"Ann"] wins!');
   const saving = page.waitForEvent("download");
-  await page.press("Save all");
+  await page.press("As PGN");
   const file = await (await saving).path();
   await page.press("Delete");
   await becomes(page.storedLines, []);
   await page.press("Undo");
   await becomes(page.storedLines, ["1212121"]);
 
-  await page.press("Open a game");
+  await page.press("Open");
   await page.setInputFiles("[type=file]", file);
   await page.says('<b>"Ann"] against Player 2. <b>"Ann"] won');
   assert.equal(page.field("pos"), "1212121");
@@ -200,7 +201,7 @@ test("a saved PGN opens on another device with every line, and adds to a game th
   await becomes(page.storedLines, ["445 453 7 4411"]);
 
   await page.menu("My games");
-  const [download] = await Promise.all([page.waitForEvent("download"), page.press("Save all")]);
+  const [download] = await Promise.all([page.waitForEvent("download"), page.press("As PGN")]);
   const elsewhere = await open(t, "?pos=");
   await elsewhere.paste(readFileSync(await download.path(), "utf8"));
   await becomes(elsewhere.storedLines, ["445 7 453 4411"]);
@@ -242,19 +243,22 @@ test("what is damaged is reported in plain words, and kept", async (t) => {
   assert.equal(await page.evaluate(() => localStorage.getItem("fourline")), damaged);
 });
 
-async function withVersion2(t, stores) {
+async function withStores(t, stores, version) {
   const page = await open(t, "manifest.json");
-  await page.evaluate(async (contents) => {
-    const request = indexedDB.open("fourline", 2);
-    request.onupgradeneeded = () => {
-      for (const [name, values] of Object.entries(contents)) {
-        const store = request.result.createObjectStore(name);
-        for (const [key, value] of Object.entries(values)) store.put(value, key);
-      }
-    };
-    await new Promise((resolve) => request.addEventListener("success", resolve));
-    request.result.close();
-  }, stores);
+  await page.evaluate(
+    async ([contents, number]) => {
+      const request = indexedDB.open("fourline", number);
+      request.onupgradeneeded = () => {
+        for (const [name, values] of Object.entries(contents)) {
+          const store = request.result.createObjectStore(name);
+          for (const [key, value] of Object.entries(values)) store.put(value, key);
+        }
+      };
+      await new Promise((resolve) => request.addEventListener("success", resolve));
+      request.result.close();
+    },
+    [stores, version],
+  );
   await page.visit("?mode=games");
   return page;
 }
@@ -264,7 +268,7 @@ test("damaged values of version 2 are kept, and do not hide the others", async (
   stores.games.a.moves = [9];
   stores.games.b.variations = null;
   stores.progress.mine.training.rating = 1;
-  const page = await withVersion2(t, stores);
+  const page = await withStores(t, stores, 2);
   await page.says("2 saved games are damaged");
   assert.equal(await page.locator(".game").count(), 1);
   await page.menu("Puzzles");
@@ -276,20 +280,81 @@ test("damaged values of version 2 are kept, and do not hide the others", async (
   );
 });
 
-test("what version 2 stored opens whole", async (t) => {
-  const stores = JSON.parse(sample("web-v2.json"));
-  const page = await withVersion2(t, stores);
-  for (const words of [
-    "You against Computer (level 5)",
-    "Not finished, 2 moves · 1 other line",
-    "Bo won (time forfeit)",
-    "9 × 7 board",
-  ]) {
-    await page.says(words);
+for (const version of [2, 3])
+  test(`what version ${version} stored opens whole`, async (t) => {
+    const stores = JSON.parse(sample(`web-v${version}.json`));
+    const page = await withStores(t, stores, version);
+    for (const words of [
+      "You against Computer (level 5)",
+      "Not finished, 2 moves · 1 other line",
+      "Bo won (time forfeit)",
+      "9 × 7 board",
+    ]) {
+      await page.says(words);
+    }
+    await page.menu("Learn");
+    await page.says("1 of 11 lessons done");
+    await page.menu("Play");
+    await page.says("Level: 5");
+    for (const [name, values] of Object.entries(stores))
+      assert.deepEqual(await page.stored(name), Object.values(values));
+  });
+
+test("best play is looked at beside a game, and never becomes it", async (t) => {
+  for (const mode of ["review", "analyse"]) {
+    const page = await open(t, `?pos=44536712&mode=${mode}`);
+    await page.getByRole("radio", { name: "Analyse" }).click();
+    await page.says("Best play from here");
+    await page.locator(".best-line button").first().click();
+    await page.hasDiscs(9);
+    await page.press("Review");
+    await page.says("Back to the game");
+    await becomes(async () => (await page.storedLines()).map((lines) => lines.split(" ")[0]), ["44536712"]);
   }
-  await page.menu("Learn");
-  await page.says("1 of 11 lessons done");
-  await page.menu("Play");
-  await page.says("Level: 5");
-  for (const [name, values] of Object.entries(stores)) assert.deepEqual(await page.stored(name), Object.values(values));
+});
+
+test("a double click on a game's Review plays no move", async (t) => {
+  const page = await open(t, "?pos=4453", { viewport: { width: 1280, height: 800 } });
+  await becomes(page.storedLines, ["4453"]);
+  await page.menu("My games");
+  await page.locator(".game").getByText("Analyse").dblclick();
+  await page.scores();
+  assert.deepEqual([await page.discs(), await page.storedLines()], [4, ["4453"]]);
+});
+
+test("a game that is deleted stays deleted, though another tab is playing it", async (t) => {
+  const { newTab } = await visitor(t);
+  const watching = await newTab();
+  await watching.press("Just watch");
+  await watching.press("Start");
+  const list = await newTab("?mode=games");
+  await list.press("Delete");
+  await watching.says("has been deleted in another tab");
+  await watching.waitForTimeout(1500);
+  assert.deepEqual(await list.stored(), []);
+  await watching.press("Bring it back");
+  await list.says("Not finished");
+});
+
+test("a game has one rematch, none is stored before its first move, and any that is unfinished is offered", async (t) => {
+  const page = await open(t);
+  await page.press("Start");
+  await page.says("Your turn");
+  await page.press("New");
+  await page.playFriend("77");
+  await page.press("New");
+  await page.playAll("1212121");
+  for (const move of ["4", "5"]) {
+    await page.press("Rematch");
+    await page.says(/’s turn/);
+    await page.playAll(move);
+    await page.goBack();
+  }
+  await becomes(page.storedLines, ["77", "1212121", "45"]);
+  await page.press("Rematch");
+  await page.playAll("45454");
+  await page.says("wins!");
+  await page.visit("");
+  await page.getByRole("link", { name: "Carry on Player 1 against Player 2, 2 moves" }).click();
+  await page.hasDiscs(2);
 });

@@ -1,43 +1,6 @@
-// The main things that a visitor does, for browsers that have no driver here. Each "tab" is a frame of this page.
+// The main things that a visitor does.
 
-const post = (path, body) => fetch(path, { method: "POST", body: JSON.stringify(body) });
-
-async function until(what, look) {
-  for (let tries = 0; tries < 1200; tries += 1) {
-    const found = await look();
-    if (found) return found;
-    await new Promise((resolve) => setTimeout(resolve, 50));
-  }
-  throw new Error(`gave up waiting for ${what}`);
-}
-
-function newTab(query) {
-  const frame = Object.assign(document.createElement("iframe"), { src: `./${query}`, width: 360, height: 640 });
-  document.body.append(frame);
-  const all = (selector) => [...(frame.contentDocument?.querySelectorAll(selector) ?? [])];
-  const find = (selector, text = "") =>
-    until(`${selector} ${text}`, () => all(selector).find((one) => one.textContent.includes(text)));
-  const hasDiscs = (count) => until(`${count} discs`, () => all(".stage .piece").length === count);
-  return {
-    all,
-    find,
-    hasDiscs,
-    press: async (text) => (await find("button, a, label", text)).click(),
-    async play(columns) {
-      for (const column of columns) {
-        const button = await find(`[data-column="${column}"]`);
-        const before = all(".stage .piece").length;
-        button.click();
-        await until("a disc", () => all(".stage .piece").length > before);
-      }
-    },
-    reload: () =>
-      new Promise((resolve) => {
-        frame.onload = resolve;
-        frame.contentWindow.location.reload();
-      }),
-  };
-}
+import { newTab, post, until } from "./frames.js";
 
 async function journey() {
   const seen = {};
@@ -89,8 +52,8 @@ async function journey() {
   }
   await friends.find(".figure", "0 of 1");
 
-  // A tab that loads as the worker takes over may get no `controller` in Firefox, and WebKit leaves `state` stale.
-  await until("the service worker", async () => (await navigator.serviceWorker.getRegistration())?.active);
+  await friends.press("My games");
+  await friends.find("p", "Ready to work offline");
   await post("/book", "refuse");
   const kept = newTab("?pos=4");
   seen.verdictFromKeptBook = (await kept.find("h2", "wins in")).textContent;

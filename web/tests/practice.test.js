@@ -96,8 +96,8 @@ test("lessons in two tabs are both counted, and a skipped exercise leaves its le
   const [page] = pages;
   await page.says("Blocking a threat");
   await page.press("Try it");
-  await page.press("Skip");
-  await page.press("Skip");
+  await page.skip();
+  await page.skip();
   await solve(page, course().lessons[1].exercises[2]);
   await page.press("Next");
   await page.says("2 of 11 lessons done");
@@ -106,29 +106,78 @@ test("lessons in two tabs are both counted, and a skipped exercise leaves its le
 test("the drill refuses a move that gives the win away, and counts a clean game", async (t) => {
   const page = await open(t, "?mode=learn&lesson=drill");
   await page.column(1).click();
-  await page.says("Not a1.");
-  await page.press("Skip");
+  await page.says("Yellow can force a win by playing d1");
+  await page.press("Hint");
+  await page.says("Most lines pass through the centre.");
+  await page.skip();
   for (let move = 0; move < course().drillMoves; move += 1) {
     await page.hasDiscs(2 * move);
+    if (move === 1) await page.says("d1 takes a cell in the centre");
     await page.column((await coach.bestMoves(await positionOn(page)))[0] + 1).click();
   }
   await page.says("1 of 7 done");
   await becomes(async () => (await training(page)).defences, [2]);
 });
 
-test("a review sets each of a side's mistakes in turn, and the game stays as it was", async (t) => {
-  const moves = "4453343422";
-  const own = (await coach.faults(moves)).filter(({ game }) => game.length % 2 === 0);
-  assert.ok(own.length > 1);
+test("a review sets a side's plain mistakes, the plainest first, and the game stays as it was", async (t) => {
+  const moves = "11722265177423";
+  const own = (await coach.faults(moves, { plain: true })).filter(({ game }) => game.length % 2 === 0);
   const page = await open(t, `?pos=${moves}&mode=review`);
   await page.press("Learn from Red’s mistakes");
-  await page.says("In the game, e1 was played.");
-  await page.column(5).click();
-  await page.says("Not e1.");
+  await page.says("In the game, b5 was played.");
+  await page.column(2).click();
+  await page.says(/b5 leaves \w\d open/);
   for (const exercise of own) {
     await solve(page, exercise);
     await page.press("Next");
   }
   await page.says("What went wrong");
   assert.deepEqual(await page.storedLines(), [moves]);
+
+  await page.visit("?pos=4453&mode=review");
+  await page.press("Learn from Red’s mistakes");
+  await page.says("Nothing that you could have seen");
+});
+
+test("a lesson's words are about its idea, and Back from Analyse finds the same place", async (t) => {
+  const page = await open(t, "?mode=learn&lesson=rules");
+  const { exercises } = course().lessons[0];
+  await page.press("Try it");
+  await page.column(1).click();
+  await page.says("a2 misses a win: Red has a line that one more disc would complete.");
+  await solve(page, exercises[0]);
+  await page.press("Next");
+  await solve(page, exercises[1]);
+  await page.locator(".tools").getByText("Analyse").click();
+  await page.says("Ask about a move");
+  await page.goBack();
+  await page.says("2 of 3");
+  await page.says("Solved!");
+  await page.reload();
+  await page.press("Next");
+  await solve(page, exercises[2]);
+  await becomes(async () => (await training(page))?.lessons, ["rules"]);
+});
+
+test("an untried puzzle waits, and a skip shows its answer and counts once", async (t) => {
+  const { newTab } = await visitor(t);
+  const page = await newTab("?mode=puzzles&theme=block");
+  await page.says("You play");
+  const position = await positionOn(page);
+  await page.reload();
+  const other = await newTab("?mode=puzzles&theme=block");
+  for (const tab of [page, other]) {
+    await tab.says("You play");
+    assert.equal(await positionOn(tab), position);
+  }
+  const [right] = await coach.bestMoves(position);
+  for (const tab of [page, other]) {
+    await tab.press("Skip");
+    await tab.says(`The answer is ${"abcdefg"[right]}`);
+    await tab.says("who would have completed a line there");
+  }
+  await page.press("Next");
+  await page.says("You play");
+  assert.notEqual(await positionOn(page), position);
+  assert.equal((await training(page)).tried, 1);
 });

@@ -15,19 +15,23 @@ const SCREENS = [
   [(page) => page.playAll("326"), "Player 1 wins!"],
   [(page) => page.press("Share"), "Share this game"],
   [(page) => page.visit("?pos=4453"), "Yellow wins in 18"],
-  [(page) => page.press("Why?"), "the other columns fill first"],
+  [(page) => page.press("Why?"), "One plan for Yellow"],
   [(page) => page.press("Forward").then(() => page.press("Forward")), "Here is one of those games"],
   [
     (page) => page.visit(`?pos=${LONG_GAME}&mode=review`).then(() => page.press("Move 3: Red e1, a blunder")),
     /^Red gives away/,
   ],
-  [(page) => page.press("Why?"), "other columns fill first"],
-  [(page) => page.press("Close").then(() => page.paste("44\n55")), "Which one"],
+  [(page) => page.press("Why?"), "e1 throws away the win."],
+  [(page) => page.press("Close").then(() => page.paste("44\n55")), "Add all 2 games"],
   [(page) => page.visit("?mode=puzzles"), "You play"],
-  [(page) => page.visit("?mode=learn&lesson=odd_threats"), "So Red wins."],
-  [(page) => page.press("Try it").then(() => page.column(1).click()), "Try again"],
-  [(page) => page.menu("Learn"), "lessons done"],
-  [(page) => page.menu("My games"), "Open a game"],
+  [(page) => page.visit("?mode=learn&lesson=odd_threats"), "a threat on an odd row."],
+  [(page) => page.press("Try it").then(() => page.column(2).click()), "must take the cell above it"],
+  [(page) => page.visit("?mode=learn&lesson=defence").then(() => page.press("Try it")), "Take a cell that they need"],
+  [(page) => page.column(1).click(), "lets Red win in 2 moves"],
+  [(page) => page.visit("?mode=editor").then(() => page.press("d2, empty")), "has nothing under it"],
+  [(page) => page.press("Size"), "Columns: 7"],
+  [(page) => page.press("Close").then(() => page.menu("Learn")), "lessons done"],
+  [(page) => page.menu("My games"), "Save all"],
   [(page) => page.menu("Settings"), "Sound"],
 ];
 
@@ -135,4 +139,20 @@ test("motion and sound can be turned off", async (t) => {
 test("the styles need no light-dark(), which Safari lacks before 17.5", () => {
   const [sheet] = readdirSync("dist", { recursive: true }).filter((file) => file.endsWith(".css"));
   assert.doesNotMatch(readFileSync(`dist/${sheet}`, "utf8"), /light-dark\(/);
+});
+
+test("the focus stays useful after Start and Delete, and tic-tac-toe's keys are its labels", async (t) => {
+  const page = await open(t, "?board=3x3");
+  await page.press("A friend");
+  await page.getByRole("button", { name: "Start" }).press("Enter");
+  await page.locator(".stage :focus").waitFor();
+  await page.keyboard.press("5");
+  await page.says("Type a letter and then a number");
+  await page.keyboard.type("a1");
+  await page.getByRole("button", { name: "Cell a1, X" }).waitFor();
+
+  await page.menu("My games");
+  await page.getByRole("button", { name: "Delete" }).press("Enter");
+  await page.locator(":focus", { hasText: "Undo" }).press("Enter");
+  await page.locator("main:focus .game").waitFor();
 });

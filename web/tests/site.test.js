@@ -11,7 +11,7 @@ import { becomes, open, visitor } from "./visitor.js";
 
 const SCORES_OF_4453 = [-5, -5, -2, -3, -4, -2, -2];
 
-const isKept = (page) => page.waitForFunction(() => navigator.serviceWorker.controller);
+const isKept = (page) => page.says("Ready to work offline.");
 
 test("all that the computer needs for its first move is at most 1 MB", async (t) => {
   const { site, context, newTab } = await visitor(t);
@@ -40,6 +40,21 @@ test("after one visit, all of it works offline", async (t) => {
   await page.says("e1 is a blunder");
   await page.visit("index.html?mode=puzzles");
   await page.says("You play");
+});
+
+test("offline before the book has come, the page has all that needs no book, and says that it is not ready", async (t) => {
+  const { site, newTab } = await visitor(t, { serviceWorkers: "allow" });
+  await site.setBook("hold");
+  const page = await newTab();
+  await page.waitForFunction(() => navigator.serviceWorker.controller);
+  site.close();
+  await page.reload();
+  await page.column(4).click();
+  await page.hasDiscs(2);
+  await page.menu("Analyse");
+  await page.says("could not download");
+  await page.menu("My games");
+  await page.says("Not ready to work offline yet");
 });
 
 test("another board's book is fetched once it is wanted, and kept; without it, the page guesses", async (t) => {
@@ -102,6 +117,21 @@ test("a new build comes with the next load, and an old tab keeps all of its own"
   await oldTab.paste("[4, 4, 5, 3]");
   await oldTab.says("c1 is best");
   assert.deepEqual(await oldTab.scores(), SCORES_OF_4453);
+});
+
+test("level 10 plays a board that has a strategy from its book", async (t) => {
+  const { context, newTab } = await visitor(t);
+  const books = [];
+  context.on("request", (request) => books.push(/\w+\.book$/.exec(request.url())?.[0]));
+  const page = await newTab("?board=9x7");
+  for (let level = 3; level < 10; level += 1) await page.press("Level: more");
+  await page.press("The computer");
+  assert.ok(!books.includes("9x7.book"));
+  await page.press("Start");
+  await page.hasDiscs(1);
+  assert.ok(books.includes("9x7.book"));
+  await page.menu("Analyse");
+  await page.says("Red wins");
 });
 
 test("it can be installed as an app", async (t) => {

@@ -38,6 +38,10 @@ function withHabits(page) {
       await press("A friend");
       await page.playAll(columns);
     },
+    async skip() {
+      await press("Skip");
+      await press("Next");
+    },
     async paste(text) {
       await press("Open");
       await page.getByLabel("Paste moves").fill(text);

@@ -27,13 +27,25 @@ pub struct Mark {
     cell: Cell,
     player: Player,
     kind: MarkKind,
+    /// What a legend says of it.
+    meaning: String,
 }
 
-impl From<fourline::Passage> for Passage {
-    fn from(passage: fourline::Passage) -> Passage {
-        let mark = |mark: &fourline::Mark| Mark { cell: mark.cell, player: mark.player.into(), kind: mark.kind };
+impl Passage {
+    /// `names` are those with which its sentences were written.
+    pub fn new(passage: fourline::Passage, names: [&str; 2]) -> Passage {
+        let mark = |&fourline::Mark { cell, player, kind }: &fourline::Mark| Mark {
+            cell,
+            player: player.into(),
+            kind,
+            meaning: kind.meaning(names[player.index()]),
+        };
         let picture =
             |it: &fourline::Picture| Picture { fen: it.state.fen(), marks: it.marks.iter().map(mark).collect() };
         Passage { pictures: passage.pictures.iter().map(picture).collect(), sentences: passage.sentences }
+    }
+
+    pub fn all(passages: Vec<fourline::Passage>, names: [&str; 2]) -> Vec<Passage> {
+        passages.into_iter().map(|passage| Passage::new(passage, names)).collect()
     }
 }

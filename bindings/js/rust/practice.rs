@@ -17,6 +17,10 @@ pub struct Lesson {
     title: String,
     passage: Passage,
     exercises: Vec<Exercise>,
+    /// What is asked in each of those, on its board.
+    prompts: Vec<Passage>,
+    /// The idea that solves them. Give it to `feedback` and `hint`.
+    theme: Option<PuzzleTheme>,
 }
 
 #[derive(Serialize, Tsify)]
@@ -41,10 +45,13 @@ pub struct Course {
 
 #[wasm_bindgen(js_name = readCourse)]
 pub fn read_course(first: &str, second: &str) -> Result<Ts<Course>, Failure> {
+    let names = [first, second];
     let lesson = |lesson: &fourline::Lesson| Lesson {
         name: lesson.name.to_owned(),
         title: lesson.title.to_owned(),
-        passage: lesson.passage([first, second]).into(),
+        passage: Passage::new(lesson.passage(names), names),
+        prompts: Passage::all(lesson.prompts(names), names),
+        theme: lesson.tutor().theme,
         exercises: lesson.exercises(),
     };
     let course = Course {
@@ -71,6 +78,7 @@ pub enum Work {
     Puzzle { puzzle: Puzzle, is_clean: bool },
     Lesson(String),
     Drill { defence: usize, is_clean: bool },
+    Elsewhere(Training),
 }
 
 /// Checks stored progress, or begins it, and counts some `work` in it.
@@ -84,6 +92,7 @@ pub fn count_work(stored: Option<Ts<Training>>, work: Option<Ts<Work>>) -> Resul
             let lesson = fourline::Lesson::all().iter().find(|lesson| lesson.name == name);
             training.finish(lesson.ok_or_else(|| ErrorCode::BadData.because("there is no lesson of that name"))?);
         }
+        Some(Work::Elsewhere(other)) => training.merge(other),
         None => {}
     }
     if !training.is_sound() {

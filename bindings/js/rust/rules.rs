@@ -1,12 +1,12 @@
 //! Positions and games. JavaScript keeps a position as its FEN, so that it has nothing to free.
 
-use fourline::{ArrayReader, Cell, First, Game, Notation, Outcome, State};
+use fourline::{ArrayReader, Cell, First, Game, Notation, Outcome, RealBoard, State};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::common::{Player, RulesOptions};
-use crate::failure::{Failure, illegal_move};
+use crate::failure::{ErrorCode, Failure, illegal_move};
 
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -69,6 +69,33 @@ pub fn read_cells(
     player: Option<f64>,
 ) -> Result<String, Failure> {
     Ok(ArrayReader::new(connect, first.as_deref().and_then(First::named)).read(shape, cells, player)?.fen())
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct RealBoardData {
+    fen: String,
+    first_colour: Player,
+}
+
+/// The colours are 1 and 2, with 0 for an empty cell and for a turn that is not given.
+#[wasm_bindgen(js_name = readRealBoard)]
+pub fn read_real_board(
+    empty: &str,
+    cells: &[u8],
+    to_move: u8,
+    one: &str,
+    two: &str,
+) -> Result<Ts<RealBoardData>, Failure> {
+    let size = empty
+        .parse::<State>()?
+        .rules()
+        .size()
+        .ok_or_else(|| ErrorCode::BadRules.because("tic-tac-toe has no colours"))?;
+    let colour = |&number: &u8| usize::from(number).checked_sub(1);
+    let board = RealBoard::read(size, &Vec::from_iter(cells.iter().map(colour)), colour(&to_move), [one, two])?;
+    let first_colour = [fourline::Player::First, fourline::Player::Second][board.first_colour].into();
+    Ok(RealBoardData { fen: board.state.fen(), first_colour }.into_ts()?)
 }
 
 #[wasm_bindgen(js_name = describePosition)]

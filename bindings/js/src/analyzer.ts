@@ -39,7 +39,7 @@ export interface ReviewOptions extends TimedOptions {
 const DEFAULT_TIME = 5000;
 
 const ANALYSIS_CHECKS: Checks<AnalysisOptions> = { ...CALL_CHECKS, onProgress: ofType("function") };
-const TIMED_CHECKS: Checks<TimedOptions> = { ...ANALYSIS_CHECKS, time: milliseconds };
+export const TIMED_CHECKS: Checks<TimedOptions> = { ...ANALYSIS_CHECKS, time: milliseconds };
 const REVIEW_CHECKS: Checks<ReviewOptions> = { ...TIMED_CHECKS, openingPlies: wholeNumber(0, 128), names };
 const EXPLAIN_CHECKS: Checks<ExplainOptions> = { ...TIMED_CHECKS, move, names, better: ofType("boolean") };
 const LINE_CHECKS: Checks<LineOptions> = { ...ANALYSIS_CHECKS, through: moves };
@@ -48,15 +48,18 @@ function queryOf(text: string, options: TimedOptions, defaultTime?: number): Que
   return { text, isWeak: false, time: options.time ?? defaultTime, isWatched: options.onProgress !== undefined };
 }
 
-function namesOf({ names }: ExplainOptions | ReviewOptions): [string, string] {
+export function namesOf({ names }: Pick<ExplainOptions, "names">): [string, string] {
   return names ? [...names] : ["X", "O"];
+}
+
+export function gameQueryOf(game: Game | string, options: TimedOptions): Query {
+  if (typeof game !== "string" && !(game instanceof Game)) refuse("a game", 'a Game or text such as "4453"', game);
+  return queryOf(String(typeof game === "string" ? new Game(game) : game), options, DEFAULT_TIME);
 }
 
 export function reviewQueryOf(game: Game | string, options: ReviewOptions): ReviewQuery {
   checkOptions(options, REVIEW_CHECKS);
-  if (typeof game !== "string" && !(game instanceof Game)) refuse("a game", 'a Game or text such as "4453"', game);
-  const query = queryOf(String(typeof game === "string" ? new Game(game) : game), options, DEFAULT_TIME);
-  return { query, openingPlies: options.openingPlies ?? 0, names: namesOf(options) };
+  return { query: gameQueryOf(game, options), openingPlies: options.openingPlies ?? 0, names: namesOf(options) };
 }
 
 /**

@@ -1,6 +1,23 @@
-import type { Exercise, Puzzle, PuzzleTheme, Standing } from "../generated/search.js";
-import { Analyzer, type ReviewOptions, reviewQueryOf } from "./analyzer.js";
-import { type Checks, checkOptions, moves, oneOf, refuse, seed, wholeNumber } from "./checks.js";
+import type {
+  Exercise,
+  Feedback,
+  Hint,
+  Puzzle,
+  PuzzleTheme,
+  Standing,
+  TryQuery,
+  Verdict,
+} from "../generated/search.js";
+import {
+  Analyzer,
+  gameQueryOf,
+  namesOf,
+  type ReviewOptions,
+  reviewQueryOf,
+  TIMED_CHECKS,
+  type TimedOptions,
+} from "./analyzer.js";
+import { type Checks, checkOptions, move, moves, names, ofType, oneOf, refuse, seed, wholeNumber } from "./checks.js";
 import { course } from "./course.js";
 import type { Game } from "./game.js";
 import { CALL_CHECKS, type CallOptions, LOAD_CHECKS, type LoadOptions } from "./options.js";
@@ -23,6 +40,21 @@ export interface DrillOptions extends CallOptions {
   seed?: number;
 }
 
+export interface FaultOptions extends ReviewOptions {
+  /** Only the faults that a person could have seen, the plainest first. */
+  plain?: boolean;
+}
+
+export interface HintOptions extends TimedOptions {
+  /** That of the lesson or the puzzle, whose idea the words are then about. */
+  theme?: PuzzleTheme;
+}
+
+export interface FeedbackOptions extends HintOptions {
+  /** What the sentences call the first and the second player. The default is X and O. */
+  names?: readonly [string, string];
+}
+
 const MILLISECONDS_A_DAY = 24 * 60 * 60 * 1000;
 
 const PUZZLE_CHECKS: Checks<PuzzleOptions> = {
@@ -30,6 +62,14 @@ const PUZZLE_CHECKS: Checks<PuzzleOptions> = {
   theme: (name, value) => oneOf(...course().themes.map((theme) => theme.name))(name, value),
   training: (name, value) => value instanceof Training || refuse(name, "a Training", value),
 };
+
+const HINT_CHECKS: Checks<HintOptions> = { ...TIMED_CHECKS, theme: ofType("string") };
+
+function tryQueryOf(game: Game | string, choice: number, verdict: Verdict, options: FeedbackOptions): TryQuery {
+  move("the move", choice);
+  oneOf("wrong", "right", "finished")("the verdict", verdict);
+  return { query: gameQueryOf(game, options), choice, verdict, theme: options.theme, names: namesOf(options) };
+}
 
 /** An analyzer that also sets exercises. Its puzzles and its drill are on 7x6. */
 export class Coach extends Analyzer {
@@ -55,8 +95,28 @@ export class Coach extends Analyzer {
   }
 
   /** An exercise for each blunder, mistake and oversight that `review` finds in a game. */
-  async faults(game: Game | string, options: ReviewOptions = {}): Promise<Exercise[]> {
-    return this.searcher.ask("faults", reviewQueryOf(game, options), options);
+  async faults(game: Game | string, options: FaultOptions = {}): Promise<Exercise[]> {
+    const { plain = false, ...reviewing } = options;
+    ofType("boolean")("plain", plain);
+    const query = reviewQueryOf(game, reviewing);
+    return plain ? this.searcher.ask("plainFaults", query, reviewing) : this.searcher.ask("faults", query, reviewing);
+  }
+
+  /** What to say of a move that was tried at the end of `game`. After a "right" one, more are still to be found. */
+  async feedback(
+    game: Game | string,
+    tried: number,
+    verdict: Verdict,
+    options: FeedbackOptions = {},
+  ): Promise<Feedback> {
+    checkOptions(options, { ...HINT_CHECKS, names });
+    return this.searcher.ask("feedback", tryQueryOf(game, tried, verdict, options), options);
+  }
+
+  /** Help towards the `right` move at the end of `game`. */
+  async hint(game: Game | string, right: number, options: HintOptions = {}): Promise<Hint> {
+    checkOptions(options, HINT_CHECKS);
+    return this.searcher.ask("hint", tryQueryOf(game, right, "right", options), options);
   }
 
   /** Judges all the `tries` so far of a person who begins and must keep the win, against the first reply `defence`. */

@@ -17,6 +17,7 @@ export type {
   Basis,
   Estimate,
   Explanation,
+  Feedback,
   Grade,
   Guess,
   Hint,
@@ -36,6 +37,7 @@ export type {
   SearchReport,
   Strategy,
   Totals,
+  Verdict,
   Wdl,
 } from "../generated/search.js";
 export {
@@ -47,7 +49,15 @@ export {
   type TimedOptions,
 } from "./analyzer.js";
 export { preloadBook } from "./book.js";
-export { Coach, type CoachOptions, type DrillOptions, type PuzzleOptions } from "./coach.js";
+export {
+  Coach,
+  type CoachOptions,
+  type DrillOptions,
+  type FaultOptions,
+  type FeedbackOptions,
+  type HintOptions,
+  type PuzzleOptions,
+} from "./coach.js";
 export { course, judge } from "./course.js";
 export { Engine, type EngineOptions, type MoveOptions, type Strength } from "./engine.js";
 export { FourlineError } from "./errors.js";
@@ -56,4 +66,5 @@ export { Game, type PositionLike } from "./game.js";
 export type { CallOptions, LoadOptions } from "./options.js";
 export { type PgnOptions, writePgn } from "./pgn.js";
 export { type CellsOptions, Position } from "./position.js";
+export { type Colour, type RealBoard, type RealBoardOptions, readRealBoard } from "./real-board.js";
 export { type StoredTraining, Training } from "./training.js";

@@ -1,7 +1,8 @@
 // The rules, on the caller's thread. Their module is a part of this script, so a position needs no loading.
 
+import { inflateSync } from "fflate";
+import deflated from "../generated/rules.deflated";
 import * as wasm from "../generated/rules.js";
-import bytes from "../generated/rules_bg.wasm";
 import { type Checks, move, ofType, refuse, wholeNumber } from "./checks.js";
 import { FourlineError, withFailures } from "./errors.js";
 
@@ -11,8 +12,11 @@ const MOST_MOVES = 128;
 
 export const RULES_CHECKS: Checks<wasm.RulesOptions> = { board: ofType("string"), connect: wholeNumber(3, 8) };
 
+let isLoaded = false;
+
 export function withRules<T>(use: (rules: typeof wasm) => T): T {
-  wasm.initSync({ module: bytes });
+  if (!isLoaded) wasm.initSync({ module: inflateSync(deflated) });
+  isLoaded = true;
   return withFailures(() => use(wasm));
 }
 

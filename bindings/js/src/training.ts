@@ -1,5 +1,5 @@
 import type { Puzzle, Training as StoredTraining, Work } from "../generated/rules.js";
-import { wholeNumber } from "./checks.js";
+import { refuse, wholeNumber } from "./checks.js";
 import { withRules } from "./rules.js";
 
 export type { StoredTraining };
@@ -44,6 +44,12 @@ export class Training {
   afterDrill(defence: number, isClean: boolean): Training {
     wholeNumber(0, 6)("the defence", defence);
     return this.#after({ drill: { defence, isClean } });
+  }
+
+  /** With the same person's progress from another device. Nothing that either has done is lost, and twice does no harm. */
+  mergedWith(other: Training): Training {
+    if (!(other instanceof Training)) refuse("the other progress", "a Training", other);
+    return this.#after({ elsewhere: other.#stored });
   }
 
   /** Plain data, in the form that the commands' progress file has. */

@@ -23,7 +23,7 @@ class Reason(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """A cell that the words name, and whom it is for. Its `kind` is "move", "key", "line" or "answer"."""
+    """A cell that the words name, and whom it is for. `docs/explanations.md` lists each `kind`."""
 
     cell: Cell
     player: int

@@ -102,10 +102,8 @@ fn theme_of_win(state: &State, solution: &[usize], reason: &Reason) -> PuzzleThe
     }
 }
 
-/// Whether the side to move is proved to win within so many of its moves. That is cheap to find out.
 fn wins_within(state: &State, moves: u32, analysis: &mut Analysis) -> bool {
-    let score = Score::new((state.empty_cells().div_ceil(2) + 1).saturating_sub(moves).max(1) as i32);
-    score.is_some_and(|score| analysis.bounds(state, Question::at_least(score)).lower() >= score)
+    analysis.wins_within(state, moves) == Some(true)
 }
 
 /// Whether a position may be a puzzle with this theme. It is quick, and spares the solver most of the others.

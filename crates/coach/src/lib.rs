@@ -11,6 +11,7 @@ mod puzzle;
 mod rating;
 mod supply;
 mod training;
+mod tutor;
 
 use fourline_core::{MemoryError, MoveError, Rules};
 
@@ -22,6 +23,7 @@ pub use progress_file::ProgressFile;
 pub use puzzle::{Puzzle, PuzzleTheme};
 pub use supply::Puzzles;
 pub use training::Training;
+pub use tutor::{Feedback, Tutor};
 
 /// Why there is no puzzle, or a move was not judged.
 #[derive(Debug, thiserror::Error)]

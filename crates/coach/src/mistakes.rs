@@ -1,6 +1,6 @@
 //! Exercises from the moves of a game that went wrong.
 
-use fourline_core::{Analysis, Game, Grade, MoveReview, Oversight, Question, Review, Wdl};
+use fourline_core::{Analysis, Bounds, Game, Grade, MoveReview, Oversight, Question, Review, SHORT_WIN, State, Wdl};
 
 use crate::finder::reaches;
 use crate::{Exercise, Goal};
@@ -22,6 +22,55 @@ impl Exercise {
             _ => remedy_for_oversight(row),
         })
     }
+
+    /// Only the faults that a person could have seen, the plainest first: those that miss or allow a win within five
+    /// moves. A move is right if it takes that win, or does not allow one.
+    pub fn of_plain_faults(game: &Game, review: &Review, analysis: &mut Analysis) -> Vec<Exercise> {
+        let mut plain = exercises(game, review, |row| {
+            let (goal, right) = match depth_of(row)? {
+                (_, true) => (Goal::WinQuickly, analysis.best_moves(row.before())),
+                (_, false) => (Goal::HoldOut, defences(row.before(), analysis).unwrap_or_default()),
+            };
+            // Where every move loses soon, there may still have been a line to block.
+            if right.is_empty() { remedy_for_oversight(row) } else { Some((goal, right)) }
+        });
+        sort_plainest_first(&mut plain, review);
+        plain
+    }
+}
+
+/// By the length of the win that each one's move in the reviewed game missed or allowed.
+pub(crate) fn sort_plainest_first(exercises: &mut [Exercise], review: &Review) {
+    exercises.sort_unstable_by_key(|exercise| {
+        let index = exercise.game.moves().len();
+        (depth_of(&review[index]).map_or(u32::MAX, |(moves, _)| moves), index)
+    });
+}
+
+/// The length of the shortest short win that a faulty move missed or allowed, and whether it was the mover's own.
+fn depth_of(row: &MoveReview) -> Option<(u32, bool)> {
+    if let Some(oversight) = row.oversight() {
+        return Some((1, oversight == Oversight::MissedWin));
+    }
+    let length =
+        |bounds: Bounds, result| bounds.exact().filter(|_| bounds.wdl() == Some(result))?.moves_to_end(row.before());
+    let allowed = length(row.played(), Wdl::Loss).map(|moves| (moves, false));
+    let missed = length(row.best(), Wdl::Win).map(|moves| (moves, true));
+    let is_fault = matches!(row.grade(), Grade::Mistake | Grade::Blunder);
+    missed
+        .into_iter()
+        .chain(allowed)
+        .min_by_key(|&(moves, _)| moves)
+        .filter(|&(moves, _)| is_fault && moves <= SHORT_WIN)
+}
+
+/// The moves that allow no short win.
+fn defences(state: &State, analysis: &mut Analysis) -> Option<Vec<usize>> {
+    let mut right = Vec::new();
+    for (choice, child) in state.children() {
+        right.extend((!analysis.wins_within(&child, SHORT_WIN)?).then_some(choice));
+    }
+    Some(right)
 }
 
 fn exercises(game: &Game, review: &Review, mut remedy: impl FnMut(&MoveReview) -> Option<Remedy>) -> Vec<Exercise> {

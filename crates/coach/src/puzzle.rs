@@ -78,12 +78,14 @@ impl PuzzleTheme {
             PuzzleTheme::DoubleThreat => ["double_threat", "Nobody can block two cells with one move."],
             PuzzleTheme::StackedThreats => ["stacked_threats", "Blocking a cell opens the one above it."],
             PuzzleTheme::Defence => ["defence", "Stop an attack a move before it arrives."],
-            PuzzleTheme::ForcingSequence => ["forcing_sequence", "A move that must be blocked is a free move."],
+            PuzzleTheme::ForcingSequence => {
+                ["forcing_sequence", "After a threat that must be blocked, you move again."]
+            }
             PuzzleTheme::QuietMove => ["quiet_move", "The strongest move need not threaten anything yet."],
             PuzzleTheme::Zugzwang => ["zugzwang", "Nobody may pass, so count the safe moves that are left."],
             PuzzleTheme::OddThreat => ["odd_threat", "A winning cell on an odd row can wait until the board fills."],
-            PuzzleTheme::EvenThreat => ["even_threat", "Answering just above each move can give you the even rows."],
-            PuzzleTheme::HoldTheDraw => ["hold_the_draw", "Answering each move can deny your opponent every line."],
+            PuzzleTheme::EvenThreat => ["even_threat", "Playing on top of each new disc can give you the even rows."],
+            PuzzleTheme::HoldTheDraw => ["hold_the_draw", "A reply to each move can deny your opponent every line."],
             PuzzleTheme::OwnMistake => ["own_mistake", "That position was from a game of yours."],
         }
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use fourline_core::{Analysis, Game, Player, Question};
 
+use crate::mistakes::sort_plainest_first;
 use crate::rating::{EASIEST, HARDEST, Levels, chance_of_solving};
 use crate::{CoachError, Drill, Exercise, Lesson, Puzzle, PuzzleTheme, Puzzles};
 
@@ -86,9 +87,13 @@ impl Training {
         (EASIEST..=HARDEST).contains(&self.rating) && self.solved <= self.tried && self.repeats.iter().all(is_sound)
     }
 
-    /// The puzzle on the supply's board that has been due longest, or else a new one at the player's strength.
+    /// The puzzle of the supply's board and theme that has been due longest, or else a new one at the player's strength.
     pub fn next_puzzle(&self, supply: &mut Puzzles, analysis: &mut Analysis) -> Result<Puzzle, CoachError> {
-        let is_due = |it: &&Repeat| it.due <= self.tried && it.puzzle.exercise.game.state().rules() == supply.rules();
+        let fits = |puzzle: &Puzzle| {
+            let has_theme = supply.theme().is_none_or(|theme| [theme, PuzzleTheme::OwnMistake].contains(&puzzle.theme));
+            has_theme && puzzle.exercise.game.state().rules() == supply.rules()
+        };
+        let is_due = |it: &&Repeat| it.due <= self.tried && fits(&it.puzzle);
         if let Some(repeat) = self.repeats.iter().filter(is_due).min_by_key(|repeat| repeat.due) {
             return Ok(repeat.puzzle.clone());
         }
@@ -121,7 +126,7 @@ impl Training {
         }
     }
 
-    /// Sets each blunder of `sides` in a game as a puzzle that is due now. Gives the number that are new.
+    /// Sets each blunder of `sides` in a game as a puzzle that is due now, the plainest first. Gives the number that are new.
     pub fn add_mistakes(
         &mut self,
         game: &Game,
@@ -129,16 +134,33 @@ impl Training {
         sides: &[Player],
         analysis: &mut Analysis,
     ) -> Result<usize, CoachError> {
-        let review = analysis.review(game, Question::WDL).with_opening(opening_plies);
+        let review = analysis.review(game, Question::SCORE).with_opening(opening_plies);
         let mut levels = Levels::new()?;
         let before = self.repeats.len();
-        for exercise in Exercise::of_blunders(game, &review, analysis) {
+        let mut exercises = Exercise::of_blunders(game, &review, analysis);
+        sort_plainest_first(&mut exercises, &review);
+        for exercise in exercises {
             if sides.contains(&exercise.game.state().side_to_move()) && self.index_of(&exercise.game).is_none() {
                 let puzzle = Puzzle { rating: levels.rate(&exercise), exercise, theme: PuzzleTheme::OwnMistake };
                 self.repeats.push(Repeat { puzzle, due: self.tried, streak: 0 });
             }
         }
         Ok(self.repeats.len() - before)
+    }
+
+    /// Takes in the same person's progress from another device. The rating and the counts are those of whichever has
+    /// tried more puzzles; all that either has done, or is to repeat, is kept. Doing it again changes nothing.
+    pub fn merge(&mut self, mut other: Training) {
+        if other.tried > self.tried {
+            std::mem::swap(self, &mut other);
+        }
+        self.lessons.extend(other.lessons);
+        self.defences.extend(other.defences);
+        for repeat in other.repeats {
+            if self.index_of(&repeat.puzzle.exercise.game).is_none() {
+                self.repeats.push(Repeat { due: repeat.due.saturating_add(self.tried - other.tried), ..repeat });
+            }
+        }
     }
 
     fn index_of(&self, game: &Game) -> Option<usize> {

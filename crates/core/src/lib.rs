@@ -46,7 +46,7 @@ pub use heuristic::classic;
 pub use long_solves::{Certificate, CertificateError, CertificateWriter, JobFolder, Split, SplitError, VerifyError};
 pub use rules::{
     ArrayReader, BoardSize, Cell, First, Game, MoveError, Notation, Outcome, ParseError, ParseErrorKind, Player,
-    Position, Rules, SizeError, State,
+    Position, RealBoard, Rules, SizeError, State,
 };
 pub use score::{Bounds, Question, Score, Wdl};
 pub use solver::Solver;
@@ -59,6 +59,7 @@ pub use {
     book_builder::{BookFile, BookInProgress, writing_as_it_goes},
     dialect::Dialect,
     engine::{DEFAULT_MEGABYTES, DEFAULT_OVERHEAD},
+    explanation::{SHORT_WIN, Writer},
     rules::{LINE_LENGTHS, MAX_WIDTH, text},
     sys::MAX_MEGABYTES,
 };

@@ -6,6 +6,8 @@ use std::ops::RangeInclusive;
 use crate::{Example, Findings, Group};
 
 pub(crate) const SCREEN_WIDTH: usize = 80;
+/// The reason for [`Findings::first_to_fix`], which need not have the most failures.
+pub(crate) const WHY_FIRST: &str = "the simplest fault that is common, and so the easiest to cure";
 const DISCS: [&str; 2] = ["X", "O"];
 /// The table of themes takes so many columns, with the gap after it.
 const TABLE_WIDTH: usize = 48;
@@ -26,7 +28,7 @@ impl fmt::Display for Findings {
             writeln!(f, "{}", format!("{row:TABLE_WIDTH$}{}", board.get(index).map_or("", String::as_str)).trim_end())?;
         }
         if let Some((group, example)) = first_to_fix.zip(example) {
-            writeln!(f, "{}", wrapped(&format!("Fix first: {}. {}", group.key, group.key.advice())))?;
+            writeln!(f, "{}", wrapped(&format!("Fix first: {}, {WHY_FIRST}. {}", group.key, group.key.advice())))?;
             writeln!(f, "{}", wrapped(&format!("After {}, {}", example.mistake.game.packed(), example.words(DISCS))))?;
         }
         write!(f, "\n{}\n{}", self.range_row("By ply", &self.by_ply()), self.range_row("By depth", &self.by_depth()))?;

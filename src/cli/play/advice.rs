@@ -24,7 +24,8 @@ impl Session {
         let budget = self.budget();
         self.advice.next_hint(&state, || {
             let report = self.engine.hint(state, &limits, &StopToken::default()).context("the game is over")?;
-            let explanation = self.engine.analyzer().within(&budget).explain_move(state, report.best_move())?;
+            let explanation =
+                self.engine.analyzer().within(&budget).explain_without_plans(state, report.best_move())?;
             explanation.hint().context("there is no move to hint at")
         })
     }

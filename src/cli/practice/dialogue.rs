@@ -10,7 +10,7 @@ use crate::cli::common::showing;
 use crate::cli::console::Console;
 use crate::cli::screen::Screen;
 use crate::cli::stepwise::StepwiseAdvice;
-use crate::{Analysis, Analyzer, Attempt, Budget, Drill, Explanation, Game, Notation, Response, State};
+use crate::{Analysis, Analyzer, Attempt, Budget, Drill, Feedback, Game, Response, Tutor};
 
 /// For one explanation. It matters only on large boards.
 const TIME: Duration = Duration::from_secs(2);
@@ -63,6 +63,8 @@ pub(super) struct Dialogue {
     pub analyzer: Analyzer,
     console: Console,
     advice: StepwiseAdvice,
+    /// That of the task in hand.
+    tutor: Tutor,
 }
 
 impl Dialogue {
@@ -72,6 +74,7 @@ impl Dialogue {
             analyzer: Analyzer::new(DEFAULT_MEGABYTES)?,
             console: Console::new()?,
             advice: StepwiseAdvice::default(),
+            tutor: Tutor::default(),
         })
     }
 
@@ -80,7 +83,8 @@ impl Dialogue {
     }
 
     /// Asks for moves until the task ends.
-    pub fn set(&mut self, task: &mut dyn Task) -> Result<Ending> {
+    pub fn set(&mut self, task: &mut dyn Task, tutor: Tutor) -> Result<Ending> {
+        self.tutor = tutor;
         self.advice = StepwiseAdvice::default();
         self.screen.say(self.screen.board(task.game()))?;
         loop {
@@ -95,7 +99,7 @@ impl Dialogue {
                 "hint" => self.hint(task)?,
                 "skip" => {
                     let right = task.reveal(&mut self.analyzer.within(&Budget::default()));
-                    right.map_or(Ok(()), |right| self.explain(&state, right))?;
+                    right.map_or(Ok(()), |right| self.explain(task.game(), right, Response::Finished))?;
                     return Ok(Ending::Skipped);
                 }
                 word => match state.parse_move(word) {
@@ -125,42 +129,44 @@ impl Dialogue {
     }
 
     fn try_move(&mut self, task: &mut dyn Task, choice: usize) -> Result<Response> {
-        let before = *task.game().state();
+        let before = task.game().clone();
         let response = task.play(choice, &mut self.analyzer.within(&Budget::default()))?;
         match response {
             Response::Wrong => {
-                self.explain(&before, choice)?;
+                self.explain(&before, choice, response)?;
                 self.say("Not that one. Try again, or type hint.")?;
             }
             Response::Reply(reply) => {
-                let after = before.play(choice)?;
+                let after = before.state().play(choice)?;
                 let symbol = self.screen.symbols(after.rules())[after.side_to_move().index()];
-                self.say(&format!(
-                    "Right. {symbol} replies {}.",
-                    after.write_move(reply, Notation::plain(after.rules()))
-                ))?;
+                let purpose = self.feedback(&before, choice, response)?.summary.text();
+                self.say(&format!("Right. {purpose} {symbol} replies {}.", after.cell_of(reply)))?;
                 self.screen.say(self.screen.board(task.game()))?;
                 self.advice = StepwiseAdvice::default();
             }
-            Response::Finished => self.explain(&before, choice)?,
+            Response::Finished => self.explain(&before, choice, response)?,
         }
         Ok(response)
     }
 
     fn hint(&mut self, task: &mut dyn Task) -> Result<()> {
-        let state = *task.game().state();
         let Some(right) = task.reveal(&mut self.analyzer.within(&Budget::default())) else { return Ok(()) };
-        let find = || explanation(&mut self.analyzer, &state, right)?.hint().context("there is no move to hint at");
-        Ok(self.screen.say(self.advice.next_hint(&state, find)?)?)
+        let mut analysis = self.analyzer.within(&Budget::default().time(TIME));
+        let find = || {
+            showing("thinking", || self.tutor.hint(task.game(), right, &mut analysis))
+                .context("there is no move to hint at")
+        };
+        Ok(self.screen.say(self.advice.next_hint(task.game().state(), find)?)?)
     }
 
-    fn explain(&mut self, state: &State, choice: usize) -> Result<()> {
-        // After a wrong move, the better one would give the answer away. A right one is no mistake for being slow.
-        let explanation = explanation(&mut self.analyzer, state, choice)?.without_better();
-        Ok(self.screen.say(self.advice.begin(&explanation, self.screen))?)
+    fn explain(&mut self, game: &Game, choice: usize, response: Response) -> Result<()> {
+        let Feedback { summary, steps, .. } = self.feedback(game, choice, response)?;
+        Ok(self.screen.say(self.advice.begin_with(&summary, steps, self.screen))?)
     }
-}
 
-fn explanation(analyzer: &mut Analyzer, state: &State, choice: usize) -> Result<Explanation> {
-    Ok(showing("thinking", || analyzer.within(&Budget::default().time(TIME)).explain_move(state, choice))?)
+    fn feedback(&mut self, game: &Game, choice: usize, response: Response) -> Result<Feedback> {
+        let names = self.screen.symbols(game.state().rules());
+        let mut analysis = self.analyzer.within(&Budget::default().time(TIME));
+        Ok(showing("thinking", || self.tutor.feedback(game, choice, response, names, &mut analysis))?)
+    }
 }

@@ -5,7 +5,7 @@ use fourline_coach::ProgressFile;
 
 use super::CommonArguments;
 use super::dialogue::{Dialogue, Ending};
-use crate::{Attempt, Drill, Lesson, Rules, Training};
+use crate::{Attempt, Drill, Lesson, Rules, Training, Tutor};
 
 #[derive(Clone, Copy)]
 enum Topic {
@@ -66,12 +66,17 @@ fn lessons(first: usize, file: &mut ProgressFile, dialogue: &mut Dialogue) -> Re
         dialogue.screen.say(dialogue.screen.passage(&lesson.passage(symbols)))?;
         let exercises = lesson.exercises();
         let mut finished = 0;
-        for (number, exercise) in (1..).zip(&exercises) {
+        for ((number, exercise), prompt) in (1..).zip(&exercises).zip(lesson.prompts(symbols)) {
             if !dialogue.pause()? {
                 return Ok(());
             }
-            dialogue.say(&format!("\nExercise {number} of {}. {}", exercises.len(), exercise.task(symbols)))?;
-            match dialogue.set(&mut Attempt::new(exercise))? {
+            let mover = symbols[exercise.game.state().side_to_move().index()];
+            dialogue.say(&format!(
+                "\nExercise {number} of {}. You play {mover}. {}",
+                exercises.len(),
+                prompt.text()
+            ))?;
+            match dialogue.set(&mut Attempt::new(exercise), lesson.tutor())? {
                 Ending::Finished => finished += 1,
                 Ending::Skipped => continue,
                 Ending::Quit => return Ok(()),
@@ -99,7 +104,7 @@ fn drill(mut seed: u64, file: &mut ProgressFile, dialogue: &mut Dialogue) -> Res
         dialogue.say(&format!("\nYou begin. Keep the win for {} moves. Defences to go: {left}.", Drill::MOVES))?;
         seed = seed.wrapping_add(1);
         let mut drill = Drill::new(defence, seed);
-        match dialogue.set(&mut drill)? {
+        match dialogue.set(&mut drill, Tutor::default())? {
             Ending::Quit => return Ok(()),
             Ending::Skipped => defences.rotate_left(1),
             Ending::Finished => {

@@ -12,7 +12,7 @@ use fourline_formats::{Details, Input, ReadOptions, read_played_games, read_posi
 use super::CommonArguments;
 use super::dialogue::{Dialogue, Ending};
 use crate::cli::common::{ReadArguments, count_from_one, progress_bar, showing};
-use crate::{Attempt, Budget, Game, Player, PuzzleTheme, Puzzles, Rules};
+use crate::{Attempt, Budget, Game, Player, PuzzleTheme, Puzzles, Rules, Tutor};
 
 /// For each position of a game that is looked through.
 const TIME: Duration = Duration::from_secs(2);
@@ -22,7 +22,7 @@ pub(in crate::cli) struct Arguments {
     /// Stop after this many puzzles
     #[arg(long, value_name = "N", value_parser = count_from_one::<u64>(u64::MAX))]
     count: Option<u64>,
-    /// New puzzles have only this theme
+    /// Only puzzles of this theme, and your own blunders
     #[arg(long, value_parser = PuzzleTheme::SUPPLIED.map(PuzzleTheme::name))]
     theme: Option<String>,
     /// First set the blunders in these games: a move list, or any file that review reads
@@ -90,7 +90,7 @@ fn set_puzzle(supply: &mut Puzzles, file: &mut ProgressFile, dialogue: &mut Dial
     ))?;
 
     let mut attempt = Attempt::new(exercise);
-    let ending = dialogue.set(&mut attempt)?;
+    let ending = dialogue.set(&mut attempt, Tutor { theme: Some(puzzle.theme) })?;
     // Leaving is no failure, but it does not undo one.
     if ending != Ending::Quit || !attempt.is_clean() {
         file.training.record(&puzzle, attempt.is_clean());

@@ -1,9 +1,9 @@
 import { Game, type Position } from "fourline";
-import { Gamepad2 } from "lucide-preact";
+import { Gamepad2, Pencil } from "lucide-preact";
 import type { VNode } from "preact";
 import { type Answer, Waiting } from "../engine/answer";
 import { Dot, Headline } from "../parts/headline";
-import { MoveNames } from "../parts/move-list";
+import { MoveList } from "../parts/move-list";
 import { linkTo } from "../shell/address";
 import { moveName, outlookOf, sideName, winnerOf } from "../words";
 import { type Evaluation, moveValuesOf, SEARCH_TIME } from "./evaluation";
@@ -47,13 +47,15 @@ function BestLine({ analysis, evaluation }: { analysis: Analysis; evaluation: Ev
   if (!line?.length) return null;
   const game = Game.fromMoves([...shown.moves, ...line], shown.start);
   return (
-    <section>
-      <h3>{evaluation.bestLine ? "Best play from here" : "A guess at best play"}</h3>
-      <button type="button" class="item best-line" onClick={() => analysis.visit(game.moves, shown.moves.length + 1)}>
-        <span class="unseen">Step through </span>
-        <MoveNames game={game} from={shown.moves.length} />
-      </button>
-    </section>
+    <div class="best-line">
+      <MoveList
+        game={game}
+        title={evaluation.bestLine ? "Best play from here" : "A guess at best play"}
+        from={shown.moves.length}
+        ply={shown.moves.length}
+        onStep={(ply) => analysis.visit(game.moves, ply)}
+      />
+    </div>
   );
 }
 
@@ -65,12 +67,20 @@ interface AnalysisPanelProps {
 
 export function AnalysisPanel({ analysis, evaluation, onAsk }: AnalysisPanelProps): VNode {
   const { position } = analysis.shown;
+  const { yellowBegan } = analysis.record;
+  const editor = position.hasGravity && (
+    <a class="button" href={linkTo(analysis.shown, "editor", { yellowBegan })}>
+      <Pencil aria-hidden="true" />
+      {position.plies === 0 ? "Enter a board" : "Edit this board"}
+    </a>
+  );
   const hasGuesses = evaluation.value && moveValuesOf(evaluation.value).some((value) => value?.kind === "guess");
   return (
     <>
       <div class="stack" role="status">
         <Verdict position={position} evaluation={evaluation} />
       </div>
+      {position.plies === 0 && editor}
       {!position.isOver && (
         <section>
           <h3>Ask about a move</h3>
@@ -97,11 +107,12 @@ export function AnalysisPanel({ analysis, evaluation, onAsk }: AnalysisPanelProp
       )}
       {evaluation.value && <BestLine analysis={analysis} evaluation={evaluation.value} />}
       {!position.isOver && position.plies > 0 && (
-        <a class="button" href={linkTo(analysis.shown, "play")}>
+        <a class="button" href={linkTo(analysis.shown, "play", { yellowBegan })}>
           <Gamepad2 aria-hidden="true" />
           Play from here
         </a>
       )}
+      {position.plies > 0 && editor}
     </>
   );
 }

@@ -4,6 +4,7 @@ import { Game, type Player, Position } from "fourline";
 import { CircleHelp, FolderOpen, Plus, Share2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { isSameCell } from "../board/geometry";
 import { useAnswer, Waiting } from "../engine/answer";
 import { coach } from "../engine/workers";
 import { OpenDialog } from "../games/open-dialog";
@@ -17,6 +18,7 @@ import { Table } from "../parts/layout";
 import { StepTools, Tool } from "../parts/tools";
 import { Mistakes } from "../practice/mistakes";
 import { linkTo } from "../shell/address";
+import { useVisitState } from "../shell/visit-state";
 import { gameOf } from "../storage/games";
 import { moveName, sideNames } from "../words";
 import { AnalysisPanel } from "./analysis-panel";
@@ -45,6 +47,11 @@ function NewAnalysisDialog({ onClose }: { onClose: () => void }): VNode {
       <a class="button primary" href={linkTo(new Game(board.fen), "analyse")}>
         Start
       </a>
+      {board.hasGravity && (
+        <a class="button" href={linkTo(new Game(board.fen), "editor")}>
+          Enter a board
+        </a>
+      )}
     </Dialog>
   );
 }
@@ -55,14 +62,14 @@ export function AnalysisScreen({ start }: { start: AnalysisStart }): VNode {
   const { position } = shown;
   const ply = shown.moves.length;
   const [dialog, setDialog] = useStateOf<"open" | "share" | "new" | null>(start, null);
-  const [learner, setLearner] = useStateOf<Player | null>(start, null);
+  const [learner, setLearner] = useVisitState<Player | null>("learner", () => null);
   const closeDialog = (): void => setDialog(null);
 
   const [question, ask] = useStateOf<Question | undefined>(shown, undefined);
   const explanation = useAnswer(question ? `${question.position} ${question.move}` : null, (call) =>
-    explain(question?.position ?? position, call, { move: question?.move }),
+    explain(question?.position ?? position, call, question?.move),
   );
-  const stepper = useStepper(explanation.value);
+  const stepper = useStepper(explanation.value, explanation.value?.steps);
 
   const isReviewing = mode === "review" && record.moves.length > 0;
   const review = useAnswer(isReviewing ? `${record.id} ${record.moves}` : null, async (call) =>
@@ -85,15 +92,19 @@ export function AnalysisScreen({ start }: { start: AnalysisStart }): VNode {
   const isAboutLastMove = isReviewing && ply > 0 && !analysis.isExploring;
   const why = (): void =>
     ask(isAboutLastMove ? { position: shown.undo().position, move: shown.moves.at(-1) } : { position });
+  const badges = isAboutLastMove && review.value ? badgesOf(review.value, shown) : [];
+  // A star is a better move than the one that was played, so tapping it tries that instead.
+  const isStarred = (move: number): boolean =>
+    badges.slice(1).some(({ cell }) => isSameCell(cell, shown.undo().position.landingCell(move)));
   const board = (
     <MarkedBoard
       passage={stepper.passage}
       position={position}
       last={shown.cells().at(-1)}
       values={evaluation.value ? moveValuesOf(evaluation.value) : []}
-      badges={isAboutLastMove && review.value ? badgesOf(review.value, shown) : []}
+      badges={badges}
       takesDoubleClicks
-      onPlay={(move) => analysis.visit([...shown.moves, move])}
+      onPlay={(move) => (isStarred(move) ? analysis.visit([...shown.moves.slice(0, -1), move]) : analysis.play(move))}
     />
   );
   const tools = (

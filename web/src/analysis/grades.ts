@@ -1,8 +1,8 @@
 // A review's grades in words and colours.
 
-import type { Cell, Game, MoveReview, Oversight, Position, Review } from "fourline";
+import type { Cell, Game, MoveReview, Oversight, Position, Proved, Review } from "fourline";
 import type { Badge, Tone } from "../board/overlays";
-import { anyOf, moveName, opponentOf, sideName } from "../words";
+import { anyOf, moveName, opponentOf, outlookOf, sideName } from "../words";
 
 /** Milliseconds for each position. It matters only on large boards. */
 export const REVIEW_TIME = 2000;
@@ -32,6 +32,11 @@ export function judgementOf(move: MoveReview, before: Position): string {
   return `${name} ${words[toneOf(move)]}`;
 }
 
+/** A move's value counts the move itself, and the board on which it has been played does not. */
+function afterwards(value: Proved): Proved {
+  return value.result === "win" && value.movesToEnd ? { ...value, movesToEnd: value.movesToEnd - 1 } : value;
+}
+
 export function remarkOf(move: MoveReview, before: Position): string {
   const mover = sideName(before, move.player);
   const other = sideName(before, opponentOf(move.player));
@@ -47,7 +52,7 @@ export function remarkOf(move: MoveReview, before: Position): string {
   if (move.oversight) return oversights[move.oversight] + better;
   if (move.grade === "unknown") return move.guessText ?? "The computer could not prove in time how good it is.";
   if (move.grade === "blunder") return `${mover} gives away the ${move.best.result}.${better}`;
-  if (move.grade === "best") return `With it, ${mover} ${move.played.text}.`;
+  if (move.grade === "best") return `${outlookOf(afterwards(move.played), before)}, with best play.`;
   return `${mover} ${move.played.result === "win" ? "still wins, but later" : "loses sooner"}.${better}`;
 }
 

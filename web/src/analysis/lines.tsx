@@ -40,7 +40,8 @@ export function Lines({ analysis, review }: { analysis: Analysis; review: Review
     <>
       {!position.isOver && (
         <p class="quiet">
-          Each box on the board says how the game ends for {sideName(position, position.player)} after that move.
+          Each box on the board says how the game ends for {sideName(position, position.player)} after that move. A star
+          marks the best.
         </p>
       )}
       <MoveList game={line} ply={shown.moves.length} faults={faults} onStep={analysis.stepTo} />

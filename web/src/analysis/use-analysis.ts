@@ -7,16 +7,17 @@ import { addressOf } from "../shell/address";
 import { lastAnalysed, showAddress } from "../shell/route";
 import {
   beginsWith,
-  editRecord,
   type GameRecord,
   gameOf,
   games,
+  isSameLine,
   keepRecord,
   type Line,
   lineThrough,
   withMoves,
   withVariation,
 } from "../storage/games";
+import { useRecord } from "../storage/use-record";
 
 export type AnalysisMode = "analyse" | "review";
 
@@ -39,6 +40,8 @@ export interface Analysis {
   stepTo(ply: number): void;
   /** Shows the first `ply` moves of a line, and keeps that line if it is new. */
   visit(moves: Line, ply?: number): void;
+  /** Plays on from the board. */
+  play(move: number): void;
 }
 
 /** Milliseconds for which the bookkeeping waits for the scores. */
@@ -66,10 +69,7 @@ export function useAnalysis(start: AnalysisStart): Analysis {
   const [mode, setMode] = useStateOf(start, start.mode);
   const [view, setView] = useStateOf<Pick<AnalysisStart, "line" | "ply">>(start, start);
 
-  // If another tab deletes the record, it can still be looked at here.
-  const latest = useMemo(() => ({ current: start.record }), [start]);
-  latest.current = games.get(start.record.id) ?? latest.current;
-  const record = latest.current;
+  const { record, edit } = useRecord(start.record);
   const line = useMemo(() => gameOf(record, view.line), [record.start, view.line]);
   const shown = useMemo(() => (view.ply < line.moves.length ? line.truncated(view.ply) : line), [line, view.ply]);
 
@@ -77,11 +77,15 @@ export function useAnalysis(start: AnalysisStart): Analysis {
     const known = lineThrough(record, moves);
     const goesOn = beginsWith(view.line, moves) && !beginsWith(record.moves, moves);
     setView({ line: goesOn ? view.line : (known ?? moves), ply });
-    if (known) return;
-    // Only an analysis grows, and not while it is being reviewed. A game that was played stays as it was played.
+    if (!known) edit((old) => withVariation(old, moves));
+  };
+  const play = (move: number): void => {
+    const moves = [...shown.moves, move];
+    // Only an analysis grows, by the visitor's own moves at its end. A game stays as it was played.
     const grows = (old: GameRecord): boolean =>
-      old.kind === "analysis" && mode === "analyse" && beginsWith(moves, old.moves);
-    editRecord(record, (old) => (grows(old) ? withMoves(old, moves) : withVariation(old, moves)));
+      old.kind === "analysis" && mode === "analyse" && isSameLine(old.moves, shown.moves);
+    if (grows(record)) edit((old) => (grows(old) ? withMoves(old, moves) : old));
+    visit(moves);
   };
   return {
     record,
@@ -92,5 +96,6 @@ export function useAnalysis(start: AnalysisStart): Analysis {
     isExploring: !beginsWith(record.moves, shown.moves),
     stepTo: (ply) => setView({ line: view.line, ply }),
     visit,
+    play,
   };
 }

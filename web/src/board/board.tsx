@@ -8,7 +8,7 @@ import { useKeys } from "../parts/keys";
 import { playSound } from "../parts/sound";
 import { cellName, columnName, counted, sideName } from "../words";
 import { Drawing } from "./drawing";
-import { CELL, cellsOfMoves, type Geometry, geometryOf, ownersIn } from "./geometry";
+import { areaOf, cellsOfMoves, type Geometry, geometryOf, isSameCell, ownersIn, shapeOf } from "./geometry";
 import { type Badge, Badges, Marks, type MoveValue, Values } from "./overlays";
 
 /** Milliseconds. */
@@ -32,10 +32,6 @@ export interface BoardProps {
   takesDoubleClicks?: boolean;
 }
 
-function shapeOf({ width, height }: Geometry): Record<string, number> {
-  return { "--shape": width / height };
-}
-
 /** What a screen reader says in place of a move's cells. */
 function describe(position: Position, cells: Cell[]): string {
   const owners = cells.map(ownersIn(position));
@@ -47,11 +43,28 @@ function describe(position: Position, cells: Cell[]): string {
 
 /** The part of the board that a move's button covers. A column's reaches from the top to the bottom. */
 function placeOf([cell]: Cell[], position: Position, geometry: Geometry): Record<string, string> {
-  const { x, y } = geometry.centre(cell as Cell);
-  const across = (units: number): string => `${(100 * units) / geometry.width}%`;
-  const down = (units: number): string => `${(100 * units) / geometry.height}%`;
-  const [top, height] = position.hasGravity ? [0, geometry.height] : [y - CELL / 2, CELL];
-  return { left: across(x - CELL / 2), width: across(CELL), top: down(top), height: down(height) };
+  return { ...areaOf(cell as Cell, geometry), ...(position.hasGravity && { top: "0", height: "100%" }) };
+}
+
+/** The keys are the board's labels: a column's letter or number, or with no gravity a letter and then a row's number. */
+function useMoveKeys(position: Position, tap: (move: number) => void, refuse: (words: string) => void): void {
+  const column = useRef<number>(undefined);
+  const moves = cellsOfMoves(position);
+  const pressLetter = (index: number): void => {
+    if (position.hasGravity) tap(index);
+    else column.current = index;
+  };
+  const pressNumber = (index: number): void => {
+    const cell = { column: column.current ?? -1, row: index };
+    const move = position.hasGravity ? index : moves.findIndex(([one]) => isSameCell(cell, one));
+    column.current = undefined;
+    if (move < 0) refuse("Type a letter and then a number, such as b2.");
+    else tap(move);
+  };
+  const indexes = (length: number): number[] => Array.from({ length }, (_, index) => index);
+  const letters = indexes(position.width).map((index) => [columnName(index), () => pressLetter(index)]);
+  const numbers = indexes(moves.length).map((index) => [String(index + 1), () => pressNumber(index)]);
+  useKeys(Object.fromEntries([...letters, ...numbers]), { repeats: false });
 }
 
 /** Whether the position is one disc further than the one before it. */
@@ -93,9 +106,7 @@ export function Board(props: BoardProps): VNode {
     if (words) props.onRefuse?.();
     else props.onPlay(move);
   };
-  const keysOf = (move: number): string[] => [String(move + 1), ...(position.hasGravity ? [columnName(move)] : [])];
-  const keys = moves.flatMap((_, move) => keysOf(move).map((key) => [key, () => tap(move)]));
-  useKeys(Object.fromEntries(keys), { repeats: false });
+  useMoveKeys(position, tap, (words) => setRefused({ words, fen: position.fen }));
 
   const button = (cells: Cell[], move: number): VNode => (
     <button

@@ -13,10 +13,8 @@ function Piece({ player, isDisc }: { player: Player; isDisc: boolean }): VNode {
     <g class="piece" data-player={player}>
       <circle class="edge" r={HOLE + 2} />
       <circle class="face" r={HOLE - 3} cy="-2" />
-      {isDisc && player === 1 && <circle class="stamp" r="25" cy="-1" />}
-      {isDisc && player === 2 && (
-        <rect class="stamp" x="-20" y="-20" width="40" height="40" rx="9" transform="rotate(45)" />
-      )}
+      {isDisc && <circle class="stamp" r="25" cy="-1" />}
+      {isDisc && <rect class="stamp" x="-20" y="-20" width="40" height="40" rx="9" transform="rotate(45)" />}
       {!isDisc && player === 1 && <path class="sign" d="M-16-17 16 15M16-17-16 15" />}
       {!isDisc && player === 2 && <circle class="sign" r="19" cy="-1" />}
     </g>
@@ -86,13 +84,15 @@ export interface DrawingProps {
   last?: Cell;
   /** Whether that disc is to fall into its place. */
   isFalling?: boolean;
+  /** The discs, if they are not those of the position. */
+  ownerOf?: (cell: Cell) => Player | undefined;
   /** What is drawn over the board. */
   children?: ComponentChildren;
 }
 
-export function Drawing({ position, geometry, last, isFalling, children }: DrawingProps): VNode {
+export function Drawing(props: DrawingProps): VNode {
+  const { position, geometry, last, isFalling, ownerOf = ownersIn(position), children } = props;
   const { width, height, frameHeight, cells, centre } = geometry;
-  const ownerOf = ownersIn(position);
   const winning = position.winningCells();
   const holes = holesPath(cells.map(centre));
   const disc = (cell: Cell): VNode | null => {

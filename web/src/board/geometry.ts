@@ -36,6 +36,18 @@ export function geometryOf(position: Position, hasValues: boolean): Geometry {
   };
 }
 
+export function shapeOf({ width, height }: Geometry): Record<string, number> {
+  return { "--shape": width / height };
+}
+
+/** The part of the board that a cell covers, as a style. */
+export function areaOf(cell: Cell, geometry: Geometry): Record<string, string> {
+  const { x, y } = geometry.centre(cell);
+  const across = (units: number): string => `${(100 * units) / geometry.width}%`;
+  const down = (units: number): string => `${(100 * units) / geometry.height}%`;
+  return { left: across(x - CELL / 2), width: across(CELL), top: down(y - CELL / 2), height: down(CELL) };
+}
+
 export function at({ x, y }: Point): string {
   return `translate(${x} ${y})`;
 }

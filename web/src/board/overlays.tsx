@@ -51,6 +51,7 @@ export function Marks({ marks, position, geometry }: OverlayProps & { marks: Mar
         >
           <circle class="ring" r={HOLE - 1} />
           <circle class="core" r="29" />
+          {mark.kind === "avoid" && <path class="cross" d="M-29-29 29 29M29-29-29 29" />}
           <text>{label(mark)}</text>
         </g>
       ))}
@@ -88,6 +89,12 @@ export function Values({ values, position, geometry }: OverlayProps & { values: 
         <rect x="-46" y="-32" width="92" height="64" rx="16" />
         <text y={second ? -13 : 0}>{first}</text>
         <text y="14">{second}</text>
+        {shown.isBest && (
+          <g class="tag">
+            <rect x="-42" y="-54" width="84" height="27" rx="13" />
+            <text y="-41">★ best</text>
+          </g>
+        )}
       </g>
     );
   };

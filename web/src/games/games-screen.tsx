@@ -1,13 +1,16 @@
 import { Download, FolderOpen, Share2, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { Diagram } from "../board/board";
+import { useChange } from "../parts/changes";
 import { Choice } from "../parts/fields";
 import { Page } from "../parts/layout";
 import { addressOf } from "../shell/address";
-import { type GameRecord, gameOf, games, keepRecord } from "../storage/games";
+import { DeviceNote } from "../shell/device-notes";
+import { backupText } from "../storage/backup";
+import { type GameRecord, gameOf, games } from "../storage/games";
 import { damagedVersion1 } from "../storage/version-1";
-import { boardName, counted } from "../words";
+import { boardName, counted, dayOf } from "../words";
 import { download } from "./download";
 import { OpenDialog } from "./open-dialog";
 import { ShareDialog } from "./share-dialog";
@@ -24,7 +27,7 @@ function Card({ record, onDelete }: { record: GameRecord; onDelete: () => void }
   const lines = record.variations.length > 0 ? ` · ${counted(record.variations.length, "other line")}` : "";
   const describedBy = `about-${record.id}`;
   return (
-    <li class="card game">
+    <li class="card game" data-first={record.yellowBegan && "yellow"}>
       <Diagram position={game.position} />
       <div id={describedBy}>
         <h2>{titleOf(record)}</h2>
@@ -100,8 +103,14 @@ export function GamesScreen(): VNode {
   };
   const bringBack = (): void => {
     setDeleted([]);
-    for (const record of deleted) keepRecord(record);
+    games.changeAll(deleted.map((record) => [record.id, (stored = record) => stored]));
   };
+  // The button that was pressed goes with its game, and Undo with its message.
+  const toast = useRef<HTMLDivElement>(null);
+  useChange(deleted, () =>
+    (toast.current?.querySelector("button") ?? toast.current?.closest("main"))?.focus({ preventScroll: true }),
+  );
+  const today = dayOf(new Date());
   return (
     <Page title="My games">
       <Damage />
@@ -116,7 +125,11 @@ export function GamesScreen(): VNode {
         <div class="row">
           <button type="button" class="button" onClick={() => setIsOpening(true)}>
             <FolderOpen aria-hidden="true" />
-            Open a game
+            Open
+          </button>
+          <button type="button" class="button" onClick={() => download(`fourline-${today}.json`, backupText())}>
+            <Download aria-hidden="true" />
+            Save all
           </button>
           {all.length > 0 && (
             <button
@@ -124,8 +137,7 @@ export function GamesScreen(): VNode {
               class="button"
               onClick={() => download("fourline-games.pgn", all.map(pgnOf).join(""))}
             >
-              <Download aria-hidden="true" />
-              Save all
+              As PGN
             </button>
           )}
         </div>
@@ -148,7 +160,8 @@ export function GamesScreen(): VNode {
           Show more
         </button>
       )}
-      <div class="toast" role="status">
+      <DeviceNote />
+      <div class="toast" role="status" ref={toast}>
         {deleted.length > 0 && (
           <div>
             {counted(deleted.length, "game")} deleted.

@@ -1,18 +1,30 @@
-// Opens whatever `fourline review` does, from pasted text or from a file.
+// Opens whatever `fourline review` does, and what "Save all" wrote, from pasted text or from a file.
 
 import { FourlineError, Game, type GameInFile, type ReadOptions, readGames } from "fourline";
-import { FolderOpen } from "lucide-preact";
+import { Check, FolderOpen } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Dialog } from "../parts/dialog";
+import { Headline } from "../parts/headline";
 import { addressOf } from "../shell/address";
 import { go } from "../shell/route";
-import { editRecord, newOpened, twinOf, withVariation } from "../storage/games";
+import { backupIn, restore } from "../storage/backup";
+import { bare, type GameRecord, games, newOpened } from "../storage/games";
+import { addOpened } from "../storage/imports";
 import { boardName, causeOf, counted } from "../words";
 import { ReadingFields } from "./reading-fields";
 import { resultOf } from "./summary";
 
 const GAMES_AT_A_TIME = 50;
+
+interface Outcome {
+  isReading?: boolean;
+  error?: string;
+  /** The games to choose from. */
+  found?: GameInFile[];
+  /** What has been taken in. */
+  done?: string;
+}
 
 /**
  * Like the command, this takes the words of one game, or a file's contents. Words are read strictly, since as a row of a
@@ -23,18 +35,40 @@ async function readPasted(text: string, options: ReadOptions): Promise<GameInFil
   const words = text.trim();
   const isFile = /^$|^1\.|[\n{[]/.test(words) || Object.values(conventions).some(Boolean);
   if (isFile) return readGames(text, { ...options, name: "the text" });
-  return [{ game: new Game(words, { board, connect }), players: null, ending: null, openingPlies: 0, variations: [] }];
+  return [bare(new Game(words, { board, connect }))];
 }
 
 async function open(found: GameInFile): Promise<void> {
-  const fresh = newOpened(found);
-  const record = twinOf(fresh) ?? fresh;
-  const lines = found.variations.map(({ moves }) => moves);
-  await editRecord(record, (old) => lines.reduce(withVariation, old));
+  const [record] = (await addOpened([found])) as [GameRecord];
   go(addressOf(record, record.moves.length > 0 ? "review" : "analyse"));
 }
 
-function GameChooser({ found }: { found: GameInFile[] }): VNode {
+function tally(count: number, newCount: number): string {
+  const known = count - newCount;
+  return `${counted(newCount, "game")} added${known > 0 ? `, and ${counted(known, "was", "were")} here already` : ""}.`;
+}
+
+async function addAll(found: GameInFile[]): Promise<Outcome> {
+  const before = games.values.peek().size;
+  await addOpened(found);
+  return { done: tally(found.length, games.values.peek().size - before) };
+}
+
+/** `readOthers` reads it, unless it is a backup. */
+async function outcomeOf(contents: Blob, readOthers: () => Promise<GameInFile[]>): Promise<Outcome> {
+  const backup = await backupIn(contents);
+  if (backup) {
+    const restored = await restore(backup);
+    return { done: `${tally(restored.games, restored.newGames)} Your progress and your settings are here too.` };
+  }
+  const found = await readOthers();
+  if (found.length === 0) return { error: "There is no game in that." };
+  if (found.length > 1) return { found };
+  await open(found[0] as GameInFile);
+  return {};
+}
+
+function GameChooser({ found, onAddAll }: { found: GameInFile[]; onAddAll: () => void }): VNode {
   const [count, setCount] = useState(GAMES_AT_A_TIME);
   const item = (one: GameInFile, index: number): VNode => (
     <li key={index}>
@@ -50,7 +84,10 @@ function GameChooser({ found }: { found: GameInFile[] }): VNode {
   );
   return (
     <>
-      <p role="status">There are {counted(found.length, "game")}. Which one do you want?</p>
+      <button type="button" class="button primary" onClick={onAddAll}>
+        Add all {found.length} games
+      </button>
+      <p role="status">There are {counted(found.length, "game")}. Add them all to My games, or open one:</p>
       <ol class="items">{found.slice(0, count).map(item)}</ol>
       {count < found.length && (
         <button type="button" class="button" onClick={() => setCount(2 * count)}>
@@ -64,14 +101,12 @@ function GameChooser({ found }: { found: GameInFile[] }): VNode {
 export function OpenDialog({ onClose }: { onClose: () => void }): VNode {
   const [text, setText] = useState("");
   const [options, setOptions] = useState<ReadOptions>({});
-  const [outcome, setOutcome] = useState<{ isReading?: boolean; error?: string; found?: GameInFile[] }>({});
+  const [outcome, setOutcome] = useState<Outcome>({});
 
-  const read = async (reading: Promise<GameInFile[]>): Promise<void> => {
+  const read = async (reading: Promise<Outcome>): Promise<void> => {
     setOutcome({ isReading: true });
     try {
-      const found = await reading;
-      if (found.length === 1) await open(found[0] as GameInFile);
-      else setOutcome(found.length > 0 ? { found } : { error: "There is no game in that." });
+      setOutcome(await reading);
     } catch (error) {
       const isLoading = error instanceof FourlineError && error.code === "load_failed";
       setOutcome({ error: `${isLoading ? "Check your connection" : "That cannot be opened"}: ${causeOf(error)}.` });
@@ -80,11 +115,11 @@ export function OpenDialog({ onClose }: { onClose: () => void }): VNode {
   const readFile = (input: HTMLInputElement): void => {
     const file = input.files?.[0];
     // The same file may be chosen again, with other options.
-    if (file) read(readGames(file, options)).finally(() => (input.value = ""));
+    if (file) read(outcomeOf(file, () => readGames(file, options))).finally(() => (input.value = ""));
   };
 
   return (
-    <Dialog title="Open a game" onClose={onClose}>
+    <Dialog title="Open" onClose={onClose}>
       <label class="field">
         <span class="label">Paste moves, a link, a board or PGN</span>
         <textarea
@@ -99,7 +134,11 @@ export function OpenDialog({ onClose }: { onClose: () => void }): VNode {
         />
       </label>
       <div class="row">
-        <button type="button" class="button primary" onClick={() => read(readPasted(text, options))}>
+        <button
+          type="button"
+          class="button primary"
+          onClick={() => read(outcomeOf(new Blob([text]), () => readPasted(text, options)))}
+        >
           Open it
         </button>
         <label class="button">
@@ -110,7 +149,23 @@ export function OpenDialog({ onClose }: { onClose: () => void }): VNode {
       </div>
       <div role="alert">{outcome.error && <p class="notice">{outcome.error}</p>}</div>
       {outcome.isReading && <p class="waiting">Reading…</p>}
-      {outcome.found && <GameChooser found={outcome.found} />}
+      {outcome.found && <GameChooser found={outcome.found} onAddAll={() => read(addAll(outcome.found ?? []))} />}
+      <div class="stack" role="status">
+        {outcome.done && (
+          <>
+            <Headline icon={<Check aria-hidden="true" />} title="Done" mood="happy">
+              {outcome.done}
+            </Headline>
+            <a class="button primary" href="?mode=games">
+              See my games
+            </a>
+          </>
+        )}
+      </div>
+      <p class="quiet">A file from “Save all” brings your games, progress and settings from another device.</p>
+      <a class="button" href="?mode=editor">
+        Enter a board by tapping
+      </a>
       <ReadingFields options={options} onChange={setOptions} />
     </Dialog>
   );

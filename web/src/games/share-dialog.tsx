@@ -52,7 +52,11 @@ export function ShareDialog({ record, mode, line, ply, onClose }: ShareDialogPro
   const pgn = pgnOf(record);
   return (
     <Dialog title="Share this game" onClose={onClose}>
-      <Copyable label="Link" text={new URL(linkTo(game, mode, ply), location.href).href} rows={2} />
+      <Copyable
+        label="Link"
+        text={new URL(linkTo(game, mode, { ply, yellowBegan: record.yellowBegan }), location.href).href}
+        rows={2}
+      />
       <Copyable label="Moves" text={String(game)} rows={1} />
       <Copyable label="PGN, with names and every line" text={pgn} rows={3} />
       <button

@@ -20,13 +20,16 @@ export function resultOf(record: GameRecord, { position, moves }: Game): string 
   const ending = position.isOver ? { winner: position.winner, reason: "" } : record.kind === "opened" && record.ending;
   if (!ending)
     return record.kind === "played" ? `Not finished, ${counted(moves.length, "move")}` : counted(moves.length, "move");
-  const result = ending.winner ? `${ofPlayer(playersOf(record) ?? sideNames(position), ending.winner)} won` : "A draw";
+  const result = ending.winner
+    ? `${ofPlayer(playersOf(record) ?? sideNames(position, record.yellowBegan ?? false), ending.winner)} won`
+    : "A draw";
   return ending.reason ? `${result} (${ending.reason})` : result;
 }
 
 export function pgnOf(record: GameRecord): string {
-  return writePgn(gameOf(record), {
-    players: playersOf(record),
+  const game = gameOf(record);
+  return writePgn(game, {
+    players: playersOf(record) ?? (record.yellowBegan ? sideNames(game.start, true) : null),
     ending: record.kind === "opened" ? record.ending : null,
     openingPlies: record.openingPlies,
     date: record.kind === "opened" ? undefined : dayOf(new Date(record.created)),

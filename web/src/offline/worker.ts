@@ -18,30 +18,47 @@ function isNamedAfterContents(url: string): boolean {
   return url.startsWith(`${self.registration.scope}assets/`);
 }
 
-/** Few visitors want the book of another board than 7x6. */
-function isKeptOnceWanted(address: string): boolean {
-  return address.endsWith(".book") && !address.endsWith("/7x6.book");
+function isBook(address: string): boolean {
+  return address.endsWith(".book");
+}
+
+/** These are large, and the page can begin without them. */
+function canWait([address]: [string, string]): boolean {
+  return /(7x6\.book|reader\.wasm|\.png)$/.test(address);
 }
 
 function checkedRequest([address, integrity]: [string, string]): Request {
   return new Request(new URL(address, self.registration.scope), { integrity, cache: "no-cache" });
 }
 
-async function store(): Promise<void> {
+/** Says whether the file was kept already. */
+async function keep(file: [string, string]): Promise<boolean> {
   const cache = await caches.open(CACHE);
-  const keep = async (file: [string, string]): Promise<void> => {
-    const request = checkedRequest(file);
-    // A book seldom changes from one build to the next.
-    const known = isNamedAfterContents(request.url) && (await caches.match(request.url, { ignoreVary: true }));
-    if (known) await cache.put(request.url, known);
-    else if (!isKeptOnceWanted(request.url)) await cache.add(request);
-  };
-  await Promise.all(FILES.map(keep)).catch(async (error) => {
+  const request = checkedRequest(file);
+  if (await cache.match(request.url, { ignoreVary: true })) return true;
+  // A book seldom changes from one build to the next.
+  const known = isNamedAfterContents(request.url) && (await caches.match(request.url, { ignoreVary: true }));
+  if (known) await cache.put(request.url, known);
+  // Few visitors want the book of another board than 7x6, so that is fetched only when one does.
+  else if (canWait(file) || !isBook(request.url)) await cache.add(request);
+  return false;
+}
+
+async function store(): Promise<void> {
+  // A first visit gets the page at once. A new build must be whole before it takes the place of one that works.
+  const files = FILES.filter((file) => self.registration.active || !canWait(file));
+  await Promise.all(files.map(keep)).catch(async (error) => {
     // Half a build must not be taken for the one before the next.
     await caches.delete(CACHE);
     throw error;
   });
   await self.skipWaiting();
+}
+
+/** Keeps the files that could wait, and then tells the page whether it had them all before. */
+async function complete(page: MessagePort | undefined): Promise<void> {
+  const wereKept = await Promise.all(FILES.filter(canWait).map(keep));
+  page?.postMessage(wereKept.every(Boolean));
 }
 
 async function takeOver(): Promise<void> {
@@ -60,7 +77,7 @@ async function page(request: Request): Promise<Response> {
 async function file(request: Request): Promise<Response> {
   const where = isNamedAfterContents(request.url) ? {} : { cacheName: CACHE };
   const kept = await caches.match(request, { ...where, ignoreVary: true });
-  const book = FILES.find(([address]) => isKeptOnceWanted(address) && request.url.endsWith(address));
+  const book = FILES.find(([address]) => isBook(address) && request.url.endsWith(address));
   if (kept || !book) return kept ?? fetch(request);
 
   const response = await fetch(checkedRequest(book));
@@ -77,4 +94,5 @@ function answer(request: Request): Promise<Response> {
 
 self.oninstall = (event): void => event.waitUntil(store());
 self.onactivate = (event): void => event.waitUntil(takeOver());
+self.onmessage = (event): void => event.waitUntil(complete(event.ports[0]));
 self.onfetch = (event): void => event.respondWith(answer(event.request));

@@ -15,8 +15,12 @@ function boardOf({ width, height, connect }: Size): Position | undefined {
   }
 }
 
-export function BoardChooser({ board, onChange }: { board: Position; onChange: (board: Position) => void }): VNode {
-  const [wantsOwn, setWantsOwn] = useState(board.hasGravity && board.fen !== new Position().fen);
+interface BoardChooserProps {
+  board: Position;
+  onChange: (board: Position) => void;
+}
+
+export function BoardSteppers({ board, onChange }: BoardChooserProps): VNode {
   const size: Size = { width: board.width, height: board.height, connect: board.connect };
   const stepper = (label: string, part: keyof Size): VNode => (
     <Stepper
@@ -28,6 +32,17 @@ export function BoardChooser({ board, onChange }: { board: Position; onChange: (
   );
   return (
     <>
+      {stepper("Columns", "width")}
+      {stepper("Rows", "height")}
+      {stepper("In a line to win", "connect")}
+    </>
+  );
+}
+
+export function BoardChooser({ board, onChange }: BoardChooserProps): VNode {
+  const [wantsOwn, setWantsOwn] = useState(board.hasGravity && board.fen !== new Position().fen);
+  return (
+    <>
       <Choice
         label="Board"
         value={wantsOwn ? "own" : board.hasGravity ? "usual" : "tictactoe"}
@@ -37,9 +52,7 @@ export function BoardChooser({ board, onChange }: { board: Position; onChange: (
           onChange(new Position("", { board: { usual: "7x6", own: "8x7", tictactoe: "tictactoe" }[kind] }));
         }}
       />
-      {wantsOwn && stepper("Columns", "width")}
-      {wantsOwn && stepper("Rows", "height")}
-      {wantsOwn && stepper("In a line to win", "connect")}
+      {wantsOwn && <BoardSteppers board={board} onChange={onChange} />}
     </>
   );
 }

@@ -1,9 +1,10 @@
 // The coach's words, a step at a time, each with its board.
 
-import { type Explanation, type Mark, type MarkKind, type Passage, Position } from "fourline";
+import { type Explanation, type Passage, Position } from "fourline";
 import { X } from "lucide-preact";
 import type { VNode } from "preact";
 import { Board, type BoardProps, Diagram } from "../board/board";
+import { ownersIn } from "../board/geometry";
 import type { Call } from "../engine/answer";
 import { coach } from "../engine/workers";
 import { sideNames } from "../words";
@@ -12,22 +13,10 @@ import { useKeys } from "./keys";
 import { StepTools, Tool } from "./tools";
 
 /** Milliseconds. It matters only on large boards. */
-const TIME = 3000;
+export const WORDS_TIME = 3000;
 
-const MEANINGS: Record<MarkKind, string> = {
-  move: "a coming move",
-  key: "a key cell",
-  line: "part of the line",
-  answer: "won by answering",
-};
-
-/** Without `better`, a mistake is explained with no word of the right move. */
-export async function explain(
-  position: Position,
-  call: Call,
-  about: { move?: number; better?: boolean } = {},
-): Promise<Explanation> {
-  return (await coach()).explain(position, { ...call, ...about, names: sideNames(position), time: TIME });
+export async function explain(position: Position, call: Call, move?: number): Promise<Explanation> {
+  return (await coach()).explain(position, { ...call, move, names: sideNames(position), time: WORDS_TIME });
 }
 
 export interface Stepper {
@@ -38,14 +27,9 @@ export interface Stepper {
   turnTo(index: number): void;
 }
 
-export function useStepper(explanation: Explanation | undefined): Stepper {
-  const [index, turnTo] = useStateOf(explanation, 0);
-  return {
-    passage: index === 0 ? explanation : explanation?.steps[index - 1],
-    index,
-    last: explanation?.steps.length ?? 0,
-    turnTo,
-  };
+export function useStepper(summary: Passage | undefined, steps: Passage[] = []): Stepper {
+  const [index, turnTo] = useStateOf(summary, 0);
+  return { passage: index === 0 ? summary : steps[index - 1], index, last: steps.length, turnTo };
 }
 
 /** The board with a passage's marks. A passage about another position has its own boards shown instead. */
@@ -57,7 +41,7 @@ export function MarkedBoard({ passage, ...board }: BoardProps & { passage: Passa
       <div class="comparison">
         {[first, second].map(({ fen, marks }, index) => (
           <figure key={index} data-tone={index === 0 ? "blunder" : "best"}>
-            <figcaption>{index === 0 ? "The mistake" : "Better"}</figcaption>
+            <figcaption>{index === 0 ? "This move" : "Better"}</figcaption>
             <Diagram position={new Position(fen)} marks={marks} />
           </figure>
         ))}
@@ -70,13 +54,18 @@ export function MarkedBoard({ passage, ...board }: BoardProps & { passage: Passa
   );
 }
 
-function Legend({ marks }: { marks: Mark[] }): VNode {
-  const examples = marks.filter((mark) => mark === marks.find(({ kind }) => kind === mark.kind));
+/** A ring round a disc needs no legend. */
+function Legend({ pictures }: Pick<Passage, "pictures">): VNode {
+  const marks = pictures.flatMap(({ fen, marks }) => {
+    const ownerOf = ownersIn(new Position(fen));
+    return marks.filter(({ cell }) => !ownerOf(cell));
+  });
+  const examples = [...new Map(marks.map((mark) => [mark.meaning, mark])).values()];
   return (
     <ul class="legend" aria-label="The marks on the board">
-      {examples.map(({ kind, player }) => (
-        <li key={kind} class={kind} data-player={player}>
-          {MEANINGS[kind]}
+      {examples.map(({ kind, player, meaning }) => (
+        <li key={meaning} class={kind} data-player={player}>
+          {meaning}
         </li>
       ))}
     </ul>
@@ -92,7 +81,7 @@ export function Words({ passage }: { passage: Passage | undefined }): VNode | nu
           <span key={sentence}>{sentence} </span>
         ))}
       </p>
-      <Legend marks={passage.pictures.flatMap(({ marks }) => marks)} />
+      <Legend pictures={passage.pictures} />
     </div>
   );
 }

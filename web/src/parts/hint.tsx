@@ -1,12 +1,13 @@
 // Help in three steps: the idea, then the area, and then the move.
 
-import type { Mark, Position } from "fourline";
+import type { Game, Mark, Position, PuzzleTheme } from "fourline";
 import { Lightbulb } from "lucide-preact";
 import type { VNode } from "preact";
 import { type Call, useAnswer, Waiting } from "../engine/answer";
+import { coach } from "../engine/workers";
 import { columnName, moveName } from "../words";
 import { useStateOf } from "./changes";
-import { explain } from "./explanation";
+import { WORDS_TIME } from "./explanation";
 
 const STEPS = 3;
 
@@ -25,12 +26,12 @@ function areaWords(position: Position, area: number[]): string {
   return `Look at columns ${columnName(Math.min(...area))} to ${columnName(Math.max(...area))}.`;
 }
 
-export function useHint(position: Position, findMove: (call: Call) => Promise<number>): Hint {
+export function useHint(game: Game, findMove: (call: Call) => Promise<number>, theme?: PuzzleTheme): Hint {
+  const { position } = game;
   const [step, setStep] = useStateOf(position.fen, 0);
   const answer = useAnswer(step > 0 ? position.fen : null, async (call) => {
     const move = await findMove(call);
-    const { hint } = await explain(position, call, { move, better: false });
-    return { move, idea: hint?.idea ?? "", area: hint?.area ?? [move] };
+    return { move, ...(await (await coach()).hint(game, move, { ...call, theme, time: WORDS_TIME })) };
   });
   const found = answer.value;
   const cell = found && step === STEPS ? position.landingCell(found.move) : null;
@@ -40,7 +41,7 @@ export function useHint(position: Position, findMove: (call: Call) => Promise<nu
     hasMore: step < STEPS,
     more: () => setStep(Math.min(step + 1, STEPS)),
     lit: found && step === 2 ? found.area : [],
-    marks: cell ? [{ cell, player: position.player, kind: "move" }] : [],
+    marks: cell ? [{ cell, player: position.player, kind: "move", meaning: "" }] : [],
     words: sentences ? (
       <p class="hint">
         <Lightbulb aria-hidden="true" />

@@ -10,6 +10,9 @@ export function moverOf(game: Game, index: number): Player {
 
 interface MoveListProps {
   game: Game;
+  title?: string;
+  /** The index of the first move to list. */
+  from?: number;
   /** How many of the moves are on the board. */
   ply: number;
   /** For the moves that went wrong. */
@@ -18,7 +21,7 @@ interface MoveListProps {
 }
 
 /** The whole list is one stop for the Tab key, and the arrow keys move within it. */
-export function MoveList({ game, ply, faults = [], onStep }: MoveListProps): VNode | null {
+export function MoveList({ game, title = "Moves", from = 0, ply, faults = [], onStep }: MoveListProps): VNode | null {
   const list = useRef<HTMLOListElement>(null);
   useLayoutEffect(() => {
     if (list.current?.contains(document.activeElement))
@@ -34,12 +37,12 @@ export function MoveList({ game, ply, faults = [], onStep }: MoveListProps): VNo
         <button
           type="button"
           data-player={player}
-          tabIndex={index + 1 === Math.max(ply, 1) ? 0 : -1}
+          tabIndex={index + 1 === Math.max(ply, from + 1) ? 0 : -1}
           aria-current={index + 1 === ply ? "step" : undefined}
           aria-label={`Move ${game.start.plies + index + 1}: ${sideName(game.start, player)} ${name}${fault ? `, a ${fault}` : ""}`}
           onClick={() => onStep(index + 1)}
         >
-          {name}
+          <small>{game.start.plies + index + 1}</small> {name}
           {fault && <sup data-tone={fault}>{SIGNS[fault]}</sup>}
         </button>
       </li>
@@ -47,9 +50,9 @@ export function MoveList({ game, ply, faults = [], onStep }: MoveListProps): VNo
   };
   return (
     <section>
-      <h3>Moves</h3>
+      <h3>{title}</h3>
       <ol class="moves" ref={list}>
-        {game.cells().map(cellName).map(move)}
+        {game.cells().map(cellName).map(move).slice(from)}
       </ol>
     </section>
   );
@@ -59,6 +62,7 @@ export function MoveList({ game, ply, faults = [], onStep }: MoveListProps): VNo
 export function MoveNames({ game, from }: { game: Game; from: number }): VNode {
   const name = (text: string, index: number): VNode => (
     <span key={index} data-player={moverOf(game, index)}>
+      <small>{game.start.plies + index + 1}.</small>
       {text}{" "}
     </span>
   );

@@ -1,7 +1,17 @@
 // All the ways in which a game that is played here can change. Each looks at the stored game, which another tab may
 // have moved on, and leaves it as it is if the change no longer fits.
 
-import { gameOf, isSameLine, type Line, newPlayed, type PlayedRecord, seatOf, withMoves } from "../storage/games";
+import {
+  gameOf,
+  games,
+  idFrom,
+  isSameLine,
+  type Line,
+  newPlayed,
+  type PlayedRecord,
+  seatOf,
+  withMoves,
+} from "../storage/games";
 import { winsOf } from "./seats";
 
 export function afterPersonsMove(record: PlayedRecord, move: number): PlayedRecord {
@@ -30,12 +40,19 @@ export function afterUndo(record: PlayedRecord): PlayedRecord {
   return moves ? withMoves(record, moves) : record;
 }
 
-/** The same players and the same opening, with the colours swapped. */
+/**
+ * The same players and the same opening, with the colours swapped. A game has one rematch, so where that is stored it
+ * is given, or its own rematch if it is over.
+ */
 export function rematchOf(record: PlayedRecord): PlayedRecord {
+  const id = idFrom(`rematch ${record.id}`);
+  const stored = games.get(id);
+  if (stored?.kind === "played") return gameOf(stored).position.isOver ? rematchOf(stored) : stored;
   const game = gameOf(record);
   const [first, second] = record.seats;
-  return newPlayed(game.truncated(record.openingPlies), [
+  const seats: PlayedRecord["seats"] = [
     { ...second, wins: winsOf(record, game.position, 2) },
     { ...first, wins: winsOf(record, game.position, 1) },
-  ]);
+  ];
+  return { ...newPlayed(game.truncated(record.openingPlies), seats, record.yellowBegan), id };
 }

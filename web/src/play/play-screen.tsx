@@ -1,10 +1,10 @@
-import type { Game } from "fourline";
-import { History, Lightbulb, Play as PlayIcon, Plus, RefreshCw, Search, Share2, Undo2 } from "lucide-preact";
+import { History, Lightbulb, Pencil, Play as PlayIcon, Plus, RefreshCw, Search, Share2, Undo2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { Board } from "../board/board";
 import { engine } from "../engine/workers";
 import { ShareDialog } from "../games/share-dialog";
+import { titleOf } from "../games/summary";
 import { useChange } from "../parts/changes";
 import { Confetti } from "../parts/confetti";
 import { Headline } from "../parts/headline";
@@ -16,21 +16,46 @@ import { StepTools, Tool } from "../parts/tools";
 import { addressOf } from "../shell/address";
 import { go } from "../shell/route";
 import { gameOf, games, keepRecord, type PlayedRecord, seatOf } from "../storage/games";
-import { rulesOf } from "../words";
+import { counted, rulesOf } from "../words";
 import { endingOf, GameStatus } from "./game-status";
-import { afterPersonsMove, afterUndo, movesAfterUndo, rematchOf } from "./moves";
+import { afterPersonsMove, afterUndo, movesAfterUndo } from "./moves";
 import { Players } from "./players";
 import { SetupForm } from "./setup-form";
-import { MOVE_TIME, type Play, usePlay } from "./use-play";
+import { MOVE_TIME, type Play, type PlayStart, usePlay } from "./use-play";
 
-/** The game that was played most lately, if it is not finished. */
+/** Of the games that are not finished, the one that was played most lately. */
 function gameToCarryOn(): PlayedRecord | undefined {
   const played = [...games.values.value.values()].filter((record) => record.kind === "played");
-  const [latest] = played.sort((one, other) => other.changed - one.changed);
-  return latest && !gameOf(latest).position.isOver ? latest : undefined;
+  return played.sort((one, other) => other.changed - one.changed).find((record) => !gameOf(record).position.isOver);
 }
 
-function refusalOf({ record, game, hasBegun }: Play): string | undefined {
+function CarryOn(): VNode | null {
+  const record = gameToCarryOn();
+  if (!record) return null;
+  return (
+    <a class="item with-sign" href={addressOf(record, "play")}>
+      <History aria-hidden="true" />
+      <b>Carry on</b>{" "}
+      <span class="quiet">
+        {titleOf(record)}, {counted(record.moves.length, "move")}
+      </span>
+    </a>
+  );
+}
+
+function Deleted({ record }: Play): VNode {
+  return (
+    <div class="notice">
+      <p>This game has been deleted in another tab.</p>
+      <button type="button" class="button" onClick={() => keepRecord(record)}>
+        Bring it back
+      </button>
+    </div>
+  );
+}
+
+function refusalOf({ record, game, hasBegun, isDeleted }: Play): string | undefined {
+  if (isDeleted) return "This game has been deleted.";
   if (game.position.isOver || !seatOf(record, game.position.player).computer) return;
   if (!hasBegun) return "Press Start, and the computer will begin.";
   return record.seats.every((seat) => seat.computer) ? "You are watching this game." : "Wait for the computer’s move.";
@@ -44,32 +69,26 @@ function SetupPanel({ record, game, setup, changeSetup }: Play): VNode {
   return (
     <>
       <Headline title={position.isOver ? "This game is over" : title}>{rulesOf(position)}</Headline>
+      {position.plies === 0 && <CarryOn />}
       <SetupForm setup={setup} hasOpening={position.plies > 0} onChange={changeSetup} />
     </>
   );
 }
 
-function SetupTools({ edit }: Play): VNode {
-  const unfinished = gameToCarryOn();
+function SetupTools({ begin }: Play): VNode {
   return (
     <>
-      {unfinished && (
-        <a class="button" href={addressOf(unfinished, "play")}>
-          <History aria-hidden="true" />
-          Carry on
-        </a>
-      )}
-      <Tool icon={PlayIcon} label="Start" isMain onPress={() => edit((record) => record)} />
+      <a class="button" href="?mode=editor">
+        <Pencil aria-hidden="true" />
+        Enter a board
+      </a>
+      <Tool icon={PlayIcon} label="Start" isMain onPress={begin} />
     </>
   );
 }
 
 function Afterwards({ record }: { record: PlayedRecord }): VNode {
-  const [rematch] = useState(() => rematchOf(record));
-  const playAgain = async (): Promise<void> => {
-    await keepRecord(rematch);
-    go(addressOf(rematch, "play"));
-  };
+  const playAgain = (): void => go(`?mode=play&rematch=${encodeURIComponent(record.id)}`);
   return (
     <div class="row afterwards">
       <Tool icon={RefreshCw} label="Rematch" isMain onPress={playAgain} />
@@ -81,8 +100,8 @@ function Afterwards({ record }: { record: PlayedRecord }): VNode {
   );
 }
 
-export function PlayScreen(props: { record: PlayedRecord | undefined; opening: Game | undefined }): VNode {
-  const play = usePlay(props.record, props.opening);
+export function PlayScreen(start: PlayStart): VNode {
+  const play = usePlay(start);
   const { record, game, hasBegun, edit } = play;
   const [isSharing, setIsSharing] = useState(false);
 
@@ -98,7 +117,7 @@ export function PlayScreen(props: { record: PlayedRecord | undefined; opening: G
   useChange(ending, () => ending && playSound(ending));
 
   const refusal = refusalOf(play);
-  const hint = useHint(game.position, async (call) =>
+  const hint = useHint(game, async (call) =>
     (await engine()).bestMove(game, { ...call, movetime: MOVE_TIME, problems: false }),
   );
   const inPresent = (action: () => void) => (): void => {
@@ -150,7 +169,8 @@ export function PlayScreen(props: { record: PlayedRecord | undefined; opening: G
             Tap the board to go back to the game.
           </Headline>
         )}
-        {hasBegun && !isLookingBack && <GameStatus {...play} />}
+        {play.isDeleted && <Deleted {...play} />}
+        {hasBegun && !isLookingBack && !play.isDeleted && <GameStatus {...play} />}
         {!isLookingBack && hint.words}
       </div>
       {!hasBegun && <SetupPanel {...play} />}

@@ -3,7 +3,7 @@
 import type { Player, Position } from "fourline";
 import { type PlayedRecord, type Seat, seatOf } from "../storage/games";
 import type { Setup } from "../storage/visitor";
-import { PLAYERS, sideName } from "../words";
+import { ofPlayer, PLAYERS, sideNames } from "../words";
 
 const LEVELS = [
   "Just starting",
@@ -52,7 +52,7 @@ export function visitorIn(record: PlayedRecord): Player | undefined {
 function speakOf(record: PlayedRecord, position: Position, player: Player): string {
   const { computer, name } = seatOf(record, player);
   if (!computer) return name;
-  return visitorIn(record) ? "The computer" : sideName(position, player);
+  return visitorIn(record) ? "The computer" : ofPlayer(sideNames(position, record.yellowBegan ?? false), player);
 }
 
 /** How the game stands at its end, `position`. */

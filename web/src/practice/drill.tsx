@@ -1,8 +1,8 @@
 import { Game } from "fourline";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import { coach } from "../engine/workers";
 import { go } from "../shell/route";
+import { useVisitState } from "../shell/visit-state";
 import { myTraining, train } from "../storage/visitor";
 import { columnName } from "../words";
 import { theCourse } from "./course";
@@ -22,10 +22,11 @@ function nextGame(last?: number): { defence: number; seed: number } {
 }
 
 export function DrillScreen(): VNode {
-  const [{ defence, seed }, setGame] = useState(() => nextGame());
+  const [{ defence, seed }, setGame] = useVisitState("drill", () => nextGame());
   const { defences, drillMoves } = theCourse.value;
   const done = myTraining().defences;
   const task: Task = {
+    id: String(seed),
     start: new Game(),
     aim: `The first player can always win. Make ${drillMoves} moves without giving the win away.`,
     judge: async (tries, call) => (await coach()).drill(defence, tries, { ...call, seed }),
@@ -47,8 +48,8 @@ export function DrillScreen(): VNode {
       onNext={() => setGame(nextGame(defence))}
     >
       <p class="quiet">
-        This time Yellow answers in column {columnName(defence)}. That answer is done once you get through with no wrong
-        move and no hint.
+        This time Yellow’s first move is in column {columnName(defence)}. It counts as done once you get through with no
+        wrong move and no hint.
       </p>
     </TaskTable>
   );

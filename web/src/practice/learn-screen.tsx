@@ -75,7 +75,7 @@ function Contents(): VNode {
           picture={{ fen: "44444", marks: [] }}
           label="Opening drill"
           title={DRILL_TITLE}
-          remark={`${training.defences.length} of ${defences.length} answers done`}
+          remark={`${training.defences.length} of ${defences.length} first replies done`}
           isDone={training.defences.length === defences.length}
         />
       </ol>

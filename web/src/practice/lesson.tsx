@@ -1,12 +1,12 @@
-import { type Lesson, type Picture, Position } from "fourline";
+import { type Lesson, type Passage, type Picture, Position } from "fourline";
 import { ArrowRight } from "lucide-preact";
 import type { VNode } from "preact";
-import { useRef, useState } from "preact/hooks";
 import { Board } from "../board/board";
 import { Words } from "../parts/explanation";
 import { Table } from "../parts/layout";
 import { Tool } from "../parts/tools";
 import { go } from "../shell/route";
+import { useVisitState } from "../shell/visit-state";
 import { train } from "../storage/visitor";
 import { TaskTable } from "./task-table";
 import { Trail } from "./trail";
@@ -14,9 +14,9 @@ import { taskOf } from "./use-attempt";
 
 /** Its words and their board, and then each exercise. `next` is the address of what comes after it. */
 export function LessonScreen({ lesson, next }: { lesson: Lesson; next: string }): VNode {
-  const { name, title, passage, exercises } = lesson;
-  const [index, setIndex] = useState(-1);
-  const solved = useRef(new Set<number>()).current;
+  const { name, title, passage, exercises, prompts, theme } = lesson;
+  const [index, setIndex] = useVisitState("exercise", () => -1);
+  const [solved, setSolved] = useVisitState<number[]>("solved", () => []);
   const exercise = exercises[index];
   const place = exercise && `${index + 1} of ${exercises.length}`;
   const heading = <Trail title={title} place={place} backLabel="All lessons" onBack={() => go("?mode=learn")} />;
@@ -44,17 +44,19 @@ export function LessonScreen({ lesson, next }: { lesson: Lesson; next: string })
 
   const isLast = index + 1 === exercises.length;
   const finish = (): void => {
-    if (solved.add(index).size === exercises.length) train((training) => training.afterLesson(name));
+    const all = [...new Set([...solved, index])];
+    setSolved(all);
+    if (all.length === exercises.length) train((training) => training.afterLesson(name));
   };
   return (
     <TaskTable
       key={index}
       title={title}
       heading={heading}
-      task={taskOf(exercise)}
+      task={{ ...taskOf(exercise, index), aim: prompts[index] as Passage, theme: theme ?? undefined }}
       afterwards={isLast && <p>That was this lesson’s last exercise.</p>}
       onFinish={finish}
-      onNext={() => (isLast ? go(solved.size === exercises.length ? next : "?mode=learn") : setIndex(index + 1))}
+      onNext={() => (isLast ? go(solved.length === exercises.length ? next : "?mode=learn") : setIndex(index + 1))}
     />
   );
 }

@@ -1,4 +1,4 @@
-// "Learn from your mistakes": each fault of one side in a game, as an exercise.
+// "Learn from your mistakes": each fault of one side that a person could have seen, as an exercise.
 
 import { Game, type Player } from "fourline";
 import type { VNode } from "preact";
@@ -6,6 +6,9 @@ import { useState } from "preact/hooks";
 import { REVIEW_TIME } from "../analysis/grades";
 import { useAnswer } from "../engine/answer";
 import { coach } from "../engine/workers";
+import { Headline } from "../parts/headline";
+import { replaceEntry } from "../shell/route";
+import { useVisitState } from "../shell/visit-state";
 import { type GameRecord, gameOf } from "../storage/games";
 import { moveName } from "../words";
 import { TaskTable, WaitingTable } from "./task-table";
@@ -21,18 +24,26 @@ interface MistakesProps {
 }
 
 export function Mistakes({ record, player, onClose }: MistakesProps): VNode {
-  const [index, setIndex] = useState(0);
+  const [index, setIndex] = useVisitState("mistake", () => 0, String(player));
   const [game] = useState(() => gameOf(record));
   const found = useAnswer(record.id, async (call) => {
-    const all = await (await coach()).faults(game, { ...call, openingPlies: record.openingPlies, time: REVIEW_TIME });
-    const own = all.filter((exercise) => new Game(exercise.game).position.player === player);
-    if (own.length === 0) throw new Error("the right moves could not be proved in time");
-    return own;
+    const all = await (await coach()).faults(game, {
+      ...call,
+      openingPlies: record.openingPlies,
+      time: REVIEW_TIME,
+      plain: true,
+    });
+    return all.filter((exercise) => new Game(exercise.game).position.player === player);
   });
   const exercises = found.value ?? [];
   const exercise = exercises[index];
   const place = exercise && `${index + 1} of ${exercises.length}`;
-  const heading = <Trail title={TITLE} place={place} backLabel="Back to the review" onBack={onClose} />;
+  const close = (): void => {
+    // The next time begins afresh.
+    replaceEntry(null);
+    onClose();
+  };
+  const heading = <Trail title={TITLE} place={place} backLabel="Back to the review" onBack={close} />;
   if (!exercise) {
     return (
       <WaitingTable
@@ -41,11 +52,17 @@ export function Mistakes({ record, player, onClose }: MistakesProps): VNode {
         answer={found}
         working="Finding the mistakes…"
         position={game.position}
-      />
+      >
+        {found.value && (
+          <Headline title="Nothing that you could have seen">
+            None of these mistakes misses or allows a win within five moves. “Why?” in the review says more of each.
+          </Headline>
+        )}
+      </WaitingTable>
     );
   }
 
-  const task = taskOf(exercise);
+  const task = taskOf(exercise, index);
   const played = moveName(task.start.position, game.moves[task.start.moves.length] as number);
   const isLast = index + 1 === exercises.length;
   return (
@@ -55,7 +72,7 @@ export function Mistakes({ record, player, onClose }: MistakesProps): VNode {
       heading={heading}
       task={{ ...task, aim: `In the game, ${played} was played. ${task.aim}` }}
       afterwards={isLast && <p>That was the last one. Next takes you back to the review.</p>}
-      onNext={() => (isLast ? onClose() : setIndex(index + 1))}
+      onNext={() => (isLast ? close() : setIndex(index + 1))}
     />
   );
 }

@@ -1,16 +1,18 @@
 import type { Puzzle, PuzzleTheme } from "fourline";
 import { Flame } from "lucide-preact";
 import type { VNode } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { useAnswer } from "../engine/answer";
 import { coach } from "../engine/workers";
 import { Dialog } from "../parts/dialog";
 import { Choice } from "../parts/fields";
 import { go } from "../shell/route";
-import { myTraining, noteSolvedDay, solvedDays, train } from "../storage/visitor";
+import { useVisitState } from "../shell/visit-state";
+import { countPuzzle, myTraining, noteSolvedDay, solvedDays, waitingPuzzle } from "../storage/visitor";
 import { counted, dayOf } from "../words";
 import { theCourse } from "./course";
 import { TaskTable, WaitingTable } from "./task-table";
+import { useToday } from "./today";
 import { taskOf } from "./use-attempt";
 
 const THEME_NAMES: Record<PuzzleTheme, string> = {
@@ -21,7 +23,7 @@ const THEME_NAMES: Record<PuzzleTheme, string> = {
   stacked_threats: "One threat above another",
   defence: "Stop it in time",
   forcing_sequence: "Moves that must be blocked",
-  quiet_move: "A quiet move",
+  quiet_move: "A move with no threat",
   zugzwang: "No safe move left",
   odd_threat: "Odd rows",
   even_threat: "Even rows",
@@ -73,47 +75,46 @@ function ThemeButton({ theme }: { theme: PuzzleTheme | undefined }): VNode {
   );
 }
 
-function RatedPuzzles({ theme }: { theme: PuzzleTheme | undefined }): VNode {
-  const [number, setNumber] = useState(0);
-  const training = myTraining();
-  const found = useAnswer(String(number), async (call) => ({
-    puzzle: await (await coach()).puzzle({ ...call, theme, training }),
-    ratingBefore: training.rating,
-  }));
-  const heading = <Heading isDaily={false} />;
-  if (!found.value)
-    return <WaitingTable title="Puzzles" heading={heading} answer={found} working="Finding a puzzle for you…" />;
-
-  const { puzzle, ratingBefore } = found.value;
-  const change = training.rating - ratingBefore;
-  return <RatedPuzzle key={number} {...{ puzzle, change, theme }} onNext={() => setNumber(number + 1)} />;
+interface SetPuzzle {
+  puzzle: Puzzle;
+  /** The rating when it was set. */
+  ratingBefore: number;
 }
 
-interface RatedPuzzleProps {
-  puzzle: Puzzle;
-  /** Of the rating, since this puzzle was set. */
-  change: number;
+function RatedPuzzles({ theme }: { theme: PuzzleTheme | undefined }): VNode {
+  const [number, setNumber] = useVisitState("number", () => 0);
+  const [set, keep] = useVisitState<SetPuzzle | null>("puzzle", () => null, String(number));
+  const finding = useAnswer(set ? null : String(number), async (call) => {
+    const puzzle = await waitingPuzzle(theme, async () =>
+      (await coach()).puzzle({ ...call, theme, training: myTraining() }),
+    );
+    keep({ puzzle, ratingBefore: myTraining().rating });
+  });
+  const heading = <Heading isDaily={false} />;
+  if (!set)
+    return <WaitingTable title="Puzzles" heading={heading} answer={finding} working="Finding a puzzle for you…" />;
+  return <RatedPuzzle key={number} {...{ ...set, number, theme }} onNext={() => setNumber(number + 1)} />;
+}
+
+interface RatedPuzzleProps extends SetPuzzle {
+  number: number;
   theme: PuzzleTheme | undefined;
   onNext: () => void;
 }
 
-function RatedPuzzle({ puzzle, change, theme, onNext }: RatedPuzzleProps): VNode {
+function RatedPuzzle({ puzzle, ratingBefore, number, theme, onNext }: RatedPuzzleProps): VNode {
   const { rating, solved, tried } = myTraining();
-  // A slip counts at once, so that leaving the page does not undo it. Skipping counts as one too.
-  const counting = useRef<Promise<unknown>>(undefined);
-  const count = (isClean: boolean): Promise<unknown> => {
-    counting.current ??= train((training) => training.afterPuzzle(puzzle, isClean));
-    return counting.current;
-  };
+  const change = rating - ratingBefore;
   return (
     <TaskTable
       title="Puzzles"
       heading={<Heading isDaily={false} />}
-      task={taskOf(puzzle.exercise)}
+      task={{ ...taskOf(puzzle.exercise, number), theme: puzzle.theme }}
       afterwards={<Moral puzzle={puzzle} />}
-      onSlip={() => count(false)}
-      onFinish={count}
-      onNext={() => count(false).then(onNext)}
+      // A slip counts at once, so that leaving the page does not undo it.
+      onSlip={() => countPuzzle(puzzle, false)}
+      onFinish={(isClean) => countPuzzle(puzzle, isClean)}
+      onNext={onNext}
     >
       <div class="row">
         <p class="figure">
@@ -129,10 +130,13 @@ function RatedPuzzle({ puzzle, change, theme, onNext }: RatedPuzzleProps): VNode
           <b>
             {solved} of {tried}
           </b>
-          solved first time
+          tries with no slip or help
         </p>
       </div>
-      <p class="quiet">Your rating goes up when you solve a puzzle with no help. One that you miss comes back later.</p>
+      <p class="quiet">
+        Your rating goes up when you solve a new puzzle with no help. One that you miss or skip lowers it, and comes
+        back later.
+      </p>
       <ThemeButton theme={theme} />
     </TaskTable>
   );
@@ -149,7 +153,7 @@ function streakOf(days: readonly string[], today: Date): number {
 }
 
 function DailyPuzzle(): VNode {
-  const [today] = useState(() => new Date());
+  const today = useToday();
   const found = useAnswer(dayOf(today), async (call) => (await coach()).dailyPuzzle(today, call));
   const heading = <Heading isDaily />;
   const title = "Today’s puzzle";
@@ -157,9 +161,10 @@ function DailyPuzzle(): VNode {
     return <WaitingTable title={title} heading={heading} answer={found} working="Finding today’s puzzle…" />;
   return (
     <TaskTable
+      key={dayOf(today)}
       title={title}
       heading={heading}
-      task={taskOf(found.value.exercise)}
+      task={{ ...taskOf(found.value.exercise, 0), theme: found.value.theme }}
       afterwards={<Moral puzzle={found.value} />}
       onFinish={() => noteSolvedDay(dayOf(today))}
       onNext={() => go("?mode=puzzles")}

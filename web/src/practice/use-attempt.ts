@@ -1,9 +1,10 @@
 // A person's try at a task: a puzzle, an exercise or the drill. The library judges the moves, and this paces them.
 
-import { type Exercise, Game, type Goal, judge, type Position, type Standing } from "fourline";
-import { useState } from "preact/hooks";
+import { type Exercise, Game, type Goal, judge, type Passage, type PuzzleTheme, type Standing } from "fourline";
+import { useMemo } from "preact/hooks";
 import { type Answer, type Call, pause, useAnswer } from "../engine/answer";
 import { playSound } from "../parts/sound";
+import { useVisitState } from "../shell/visit-state";
 
 /** Milliseconds, so that the person's disc has landed before the reply falls. */
 const BEFORE_REPLY = 550;
@@ -16,14 +17,19 @@ const AIMS: Record<Goal, string> = {
 };
 
 export interface Task {
+  /** Tells it from the others that one visit sets. */
+  id: string;
   start: Game;
-  aim: string;
+  /** What is asked: in a few words, or with marks on the board. */
+  aim: string | Passage;
+  theme?: PuzzleTheme;
   judge(tries: number[], call: Call): Promise<Standing>;
 }
 
-export function taskOf(exercise: Exercise): Task {
+export function taskOf(exercise: Exercise, number: number): Task & { aim: string } {
   const aim = exercise.solution.length > 1 ? "Find the moves that win." : AIMS[exercise.goal];
-  return { start: new Game(exercise.game), aim, judge: async (tries) => judge(exercise, tries) };
+  const id = `${number} ${exercise.game}`;
+  return { id, start: new Game(exercise.game), aim, judge: async (tries) => judge(exercise, tries) };
 }
 
 export interface Listeners {
@@ -32,61 +38,65 @@ export interface Listeners {
   onFinish?: (isClean: boolean) => void;
 }
 
-interface Try {
-  before: Position;
-  move: number;
-}
-
-export interface Attempt {
-  game: Game;
-  state: "asking" | "judging" | "right" | "wrong" | "finished";
+interface Progress {
+  tries: number[];
+  /** The game on the board. */
+  text: string;
+  state: "asking" | "judging" | "right" | "wrong" | "finished" | "skipping" | "skipped";
   /** With no wrong move and no help so far. */
   isClean: boolean;
-  latest?: Try;
+  /** The latest try, or the move that a skip has shown, with the game before it. */
+  latest?: { before: string; move: number };
+}
+
+export interface Attempt extends Progress {
+  game: Game;
   judging: Answer<void>;
   play(move: number): void;
   /** Counts as help, and gives a right move. */
   reveal(call: Call): Promise<number>;
+  /** Gives up, and shows the right move. */
+  skip(): void;
 }
 
 export function useAttempt(task: Task, { onSlip, onFinish }: Listeners): Attempt {
-  const [tries, setTries] = useState<number[]>([]);
-  const [shown, setShown] = useState<Pick<Attempt, "game" | "state" | "latest">>({ game: task.start, state: "asking" });
-  const [isClean, setIsClean] = useState(true);
-  const slip = (): void => {
+  const first = (): Progress => ({ tries: [], text: String(task.start), state: "asking", isClean: true });
+  const [progress, setProgress] = useVisitState("attempt", first, task.id);
+  const { tries, text, state, isClean } = progress;
+  const slipped = (): Progress => {
     if (isClean) onSlip?.();
-    setIsClean(false);
+    return { ...progress, isClean: false };
   };
 
-  const judging = useAnswer(shown.state === "judging" ? String(tries) : null, async (call) => {
+  const judging = useAnswer(state === "judging" || state === "skipping" ? `${state} ${tries}` : null, async (call) => {
     const standing = await task.judge(tries, call);
-    const game = new Game(standing.game);
+    if (state === "skipping") {
+      return setProgress({ ...progress, state: "skipped", latest: { before: text, move: standing.answer ?? 0 } });
+    }
     if (standing.isWrong) {
       playSound("refusal");
-      slip();
-      return setShown({ ...shown, state: "wrong" });
+      return setProgress({ ...slipped(), state: "wrong" });
     }
     if (standing.answer === null) {
       playSound("win");
       onFinish?.(isClean);
-      return setShown({ ...shown, game, state: "finished" });
+      return setProgress({ ...progress, text: standing.game, state: "finished" });
     }
-    setShown({ ...shown, game: game.undo() });
+    setProgress({ ...progress, text: String(new Game(standing.game).undo()) });
     await pause(BEFORE_REPLY);
-    setShown({ ...shown, game, state: "right" });
+    setProgress({ ...progress, text: standing.game, state: "right" });
   });
 
   return {
-    ...shown,
-    isClean,
+    ...progress,
+    game: useMemo(() => new Game(text), [text]),
     judging,
-    play(move) {
-      setTries([...tries, move]);
-      setShown({ game: shown.game, state: "judging", latest: { before: shown.game.position, move } });
-    },
+    play: (move) =>
+      setProgress({ ...progress, tries: [...tries, move], state: "judging", latest: { before: text, move } }),
     async reveal(call) {
-      slip();
+      if (isClean) setProgress(slipped());
       return (await task.judge(tries, call)).answer ?? 0;
     },
+    skip: () => setProgress({ ...slipped(), state: "skipping" }),
   };
 }

@@ -17,14 +17,20 @@ export function gameInQuery(query: URLSearchParams): Game {
   return new Game(`?${fields}`);
 }
 
-/** An address that shows the same to anybody. `ply` counts the moves that are on the board. */
-export function linkTo(game: Game, mode: GameMode, ply = game.moves.length): string {
+/** `ply` counts the moves that are on the board, if that is not all. */
+export interface LinkOptions {
+  ply?: number;
+  yellowBegan?: boolean;
+}
+
+/** An address that shows the same to anybody. */
+export function linkTo(game: Game, mode: GameMode | "editor", { ply, yellowBegan }: LinkOptions = {}): string {
   const modeField = mode === "analyse" ? "" : `&mode=${mode}`;
-  const plyField = ply === game.moves.length ? "" : `&ply=${ply}`;
-  return `?${game.linkQuery()}${modeField}${plyField}`;
+  const plyField = ply === undefined || ply === game.moves.length ? "" : `&ply=${ply}`;
+  return `?${game.linkQuery()}${yellowBegan ? "&first=yellow" : ""}${modeField}${plyField}`;
 }
 
 /** On this device it opens the record, and on any other it is a link to the line. */
 export function addressOf(record: GameRecord, mode: GameMode, line: Line = record.moves, ply = line.length): string {
-  return `${linkTo(gameOf(record, line), mode, ply)}&id=${record.id}`;
+  return `${linkTo(gameOf(record, line), mode, { ply, yellowBegan: record.yellowBegan })}&id=${encodeURIComponent(record.id)}`;
 }

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
 import { AnalysisScreen } from "../analysis/analysis-screen";
+import { EditorScreen } from "../editor/editor-screen";
 import { GamesScreen } from "../games/games-screen";
 import { useChange } from "../parts/changes";
 import { Page } from "../parts/layout";
@@ -8,7 +9,8 @@ import { PlayScreen } from "../play/play-screen";
 import { LearnScreen } from "../practice/learn-screen";
 import { PuzzlesScreen } from "../practice/puzzles-screen";
 import { myPreferences } from "../storage/visitor";
-import { causeOf } from "../words";
+import { causeOf, yellowBeganHere } from "../words";
+import { OfflineNews } from "./device-notes";
 import { Menu } from "./menu";
 import { type Route, route } from "./route";
 
@@ -43,6 +45,8 @@ function Screen({ shown }: { shown: Route }): VNode {
       return <PlayScreen {...shown} />;
     case "analysis":
       return <AnalysisScreen start={shown} />;
+    case "editor":
+      return <EditorScreen {...shown} />;
     case "puzzles":
       return <PuzzlesScreen {...shown} />;
     case "learn":
@@ -66,9 +70,10 @@ export function App(): VNode {
   return (
     <>
       <Menu />
-      <main ref={main} tabIndex={-1}>
+      <main ref={main} tabIndex={-1} data-first={yellowBeganHere.value ? "yellow" : undefined}>
         {/* From one analysis to the next the board stays, since building it takes longer than scoring a position. */}
         <Screen key={screen === "analysis" ? screen : visit} shown={route.value} />
+        <OfflineNews />
       </main>
     </>
   );

@@ -15,7 +15,10 @@ interface ItemProps {
 
 function Item({ screen, href, icon: Icon, label }: ItemProps): VNode {
   return (
-    <a href={href} aria-current={route.value.screen === screen ? "page" : undefined}>
+    <a
+      href={href}
+      aria-current={(route.value.screen === "editor" ? "analysis" : route.value.screen) === screen ? "page" : undefined}
+    >
       <Icon aria-hidden="true" />
       {label}
     </a>

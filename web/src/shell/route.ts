@@ -1,13 +1,24 @@
 // Which screen the address asks for, and moving between screens.
 
-import { signal } from "@preact/signals";
-import type { Game } from "fourline";
-import { type GameRecord, games, lineThrough, newAnalysis, type PlayedRecord, twinOf } from "../storage/games";
-import { causeOf } from "../words";
+import { batch, signal } from "@preact/signals";
+import type { Game, Position } from "fourline";
+import { rematchOf } from "../play/moves";
+import {
+  bare,
+  type GameRecord,
+  games,
+  lineThrough,
+  newAnalysis,
+  newOpened,
+  type PlayedRecord,
+  twinOf,
+} from "../storage/games";
+import { causeOf, yellowBeganHere } from "../words";
 import { GAME_FIELDS, gameInQuery } from "./address";
 
 export type Route =
-  | { screen: "play"; record: PlayedRecord | undefined; opening: Game | undefined }
+  | { screen: "play"; record: PlayedRecord | undefined; opening: Game | undefined; yellowBegan: boolean }
+  | { screen: "editor"; start: Position; yellowBegan: boolean }
   | { screen: "analysis"; record: GameRecord; mode: "analyse" | "review"; line: readonly number[]; ply: number }
   | { screen: "puzzles"; isDaily: boolean; theme: string | null }
   | { screen: "learn"; lesson: string | null }
@@ -30,14 +41,23 @@ function recordAt(query: URLSearchParams, game: Game): GameRecord | undefined {
 function gameRoute(query: URLSearchParams): Route {
   const game = gameInQuery(query);
   const stored = recordAt(query, game);
-  const asked = (["play", "analyse", "review"] as const).find((one) => one === query.get("mode"));
+  const yellowBegan = query.get("first") === "yellow" && game.start.hasGravity;
+  const asked = (["play", "analyse", "review", "editor"] as const).find((one) => one === query.get("mode"));
   const mode = asked ?? (query.has("pos") ? "analyse" : "play");
+  if (mode === "editor") {
+    if (!game.start.hasGravity) throw new Error("the editor is for Connect Four, and not for tic-tac-toe");
+    return { screen: "editor", start: game.position, yellowBegan };
+  }
   if (mode === "play") {
     const opening = GAME_FIELDS.some((name) => query.has(name)) ? game : undefined;
-    return { screen: "play", record: stored?.kind === "played" ? stored : undefined, opening };
+    const finished = games.get(query.get("rematch") ?? "");
+    const record = finished?.kind === "played" ? rematchOf(finished) : stored;
+    return { screen: "play", record: record?.kind === "played" ? record : undefined, opening, yellowBegan };
   }
-  const fresh = newAnalysis(game);
-  const record = stored ?? twinOf(fresh) ?? fresh;
+  // A link to a review is a game, which never changes. Any other is an analysis, which grows.
+  const [opened, analysed] = [newOpened(bare(game), yellowBegan), newAnalysis(game, yellowBegan)];
+  const fresh = mode === "review" && game.moves.length > 0 ? opened : analysed;
+  const record = stored ?? twinOf(opened) ?? twinOf(fresh) ?? fresh;
   const ply = Math.min(Number(/^\d+$/.exec(query.get("ply") ?? "") ?? Number.POSITIVE_INFINITY), game.moves.length);
   return { screen: "analysis", record, mode, line: game.moves, ply };
 }
@@ -58,8 +78,17 @@ function routeOf(query: URLSearchParams): Route {
   }
 }
 
+function hasYellowFirst(shown: Route): boolean {
+  if (shown.screen === "play" && !shown.record) return shown.yellowBegan;
+  return "record" in shown && shown.record?.yellowBegan === true;
+}
+
 export function followAddress(): void {
-  route.value = { ...routeOf(new URLSearchParams(location.search)), visit: route.peek().visit + 1 };
+  const shown = routeOf(new URLSearchParams(location.search));
+  batch(() => {
+    route.value = { ...shown, visit: route.peek().visit + 1 };
+    yellowBeganHere.value = hasYellowFirst(shown);
+  });
 }
 
 export function go(address: string): void {
@@ -67,13 +96,18 @@ export function go(address: string): void {
   followAddress();
 }
 
-/** Keeps the address in step with a screen, so that a reload shows the same. */
-export function showAddress(address: string): void {
+/** Changes the browser's present entry in its history. */
+export function replaceEntry(state: unknown, address?: string): void {
   try {
-    if (address !== location.search) history.replaceState(null, "", address);
+    history.replaceState(state, "", address);
   } catch {
     // Safari refuses more than a few changes a second, as when a key is held down.
   }
+}
+
+/** Keeps the address in step with a screen, so that a reload shows the same. */
+export function showAddress(address: string): void {
+  if (address !== location.search) replaceEntry(history.state, address);
 }
 
 /** Follows the page's own links without loading it again, which would start the solver anew. */

@@ -2,7 +2,7 @@
 
 import { Game, type GameInFile, type Player } from "fourline";
 import * as v from "valibot";
-import { ofPlayer } from "../words";
+import { ofPlayer, sideNames } from "../words";
 import { Store } from "./store";
 
 export const LineSchema = v.array(v.pipe(v.number(), v.integer()));
@@ -17,17 +17,22 @@ const SeatSchema = v.object({
   wins: v.number(),
 });
 
+/** Milliseconds since 1970, as far as a `Date` reaches. */
+const TimeSchema = v.pipe(v.number(), v.minValue(0), v.maxValue(8e15));
+
 const common = {
   id: v.string(),
-  created: v.number(),
-  changed: v.number(),
+  created: TimeSchema,
+  changed: TimeSchema,
   /** A FEN, which has the rules too. */
   start: v.string(),
   moves: LineSchema,
   /** Every other line that was tried or taken back, from the start. */
   variations: v.array(LineSchema),
   /** How many of the moves were given, and not chosen by the players. */
-  openingPlies: v.number(),
+  openingPlies: v.pipe(v.number(), v.integer(), v.minValue(0)),
+  /** On a board that was entered, the first player may have the yellow discs. */
+  yellowBegan: v.optional(v.literal(true)),
 };
 
 const RecordSchema = v.variant("kind", [
@@ -48,53 +53,83 @@ export type Line = readonly number[];
 
 function isPlayable(record: GameRecord): boolean {
   try {
-    return [record.moves, ...record.variations].every((line) => gameOf(record, line));
+    const lines = [record.moves, ...record.variations];
+    return record.openingPlies <= record.moves.length && lines.every((line) => gameOf(record, line));
   } catch {
     return false;
   }
 }
 
-export const games = new Store("games", v.pipe(RecordSchema, v.check(isPlayable)));
+export const GameRecordSchema = v.pipe(RecordSchema, v.check(isPlayable));
 
-/** Stores an edit. A record that is not stored yet, or that another tab has deleted, begins as `record`. */
-export function editRecord<Kind extends GameRecord>(record: Kind, edit: (old: Kind) => Kind): Promise<boolean> {
+export const games = new Store("games", GameRecordSchema);
+
+/** Stores an edit. Only a record that `isNew` is made by that: one that has been deleted stays deleted. */
+export function editRecord<Kind extends GameRecord>(
+  record: Kind,
+  edit: (old: Kind) => Kind,
+  isNew = false,
+): Promise<boolean> {
   return games.change(record.id, (stored) => {
-    const old = (stored ?? record) as Kind;
-    const edited = edit(old);
-    return edited === old ? old : { ...edited, changed: Date.now() };
+    const old = (stored ?? (isNew ? record : undefined)) as Kind | undefined;
+    const edited = old && edit(old);
+    return edited && edited !== old ? { ...edited, changed: Date.now() } : stored;
   });
 }
 
 export function keepRecord(record: GameRecord): Promise<boolean> {
-  return editRecord(record, (old) => old);
+  return games.change(record.id, (stored = record) => stored);
+}
+
+/** The same text always gets the same id, so that doing a thing twice, or in two tabs, makes one record. */
+export function idFrom(text: string): string {
+  const hash = [...text].reduce((sum, letter) => BigInt.asUintN(64, sum * 131n + BigInt(letter.charCodeAt(0))), 0n);
+  return hash.toString(36);
 }
 
 export function newId(): string {
   return (crypto.getRandomValues(new BigUint64Array(1))[0] as bigint).toString(36);
 }
 
-export function newAnalysis(game: Game): Extract<GameRecord, { kind: "analysis" }> {
+export function newAnalysis(game: Game, yellowBegan = false): Extract<GameRecord, { kind: "analysis" }> {
   const now = Date.now();
   const lines = { start: game.start.fen, moves: [...game.moves], variations: [], openingPlies: 0 };
-  return { kind: "analysis", id: newId(), created: now, changed: now, ...lines };
+  return { kind: "analysis", id: newId(), created: now, changed: now, ...lines, ...(yellowBegan && { yellowBegan }) };
 }
 
 /** The moves of `opening` are given to the players. */
-export function newPlayed(opening: Game, seats: [Seat, Seat]): PlayedRecord {
-  return { ...newAnalysis(opening), kind: "played", openingPlies: opening.moves.length, seats };
+export function newPlayed(opening: Game, seats: [Seat, Seat], yellowBegan = false): PlayedRecord {
+  return { ...newAnalysis(opening, yellowBegan), kind: "played", openingPlies: opening.moves.length, seats };
 }
 
-/** With the game alone, since its variations may be for a twin that is stored already. */
-export function newOpened({ game, players, ending, openingPlies }: GameInFile): GameRecord {
-  return { ...newAnalysis(game), kind: "opened", players, ending, openingPlies };
+/** A game that names nobody. */
+export function bare(game: Game): GameInFile {
+  return { game, players: null, ending: null, openingPlies: 0, variations: [] };
+}
+
+/**
+ * With the game alone, since its variations may be for a twin that is stored already. PGN has no colours, and shows
+ * that yellow began only by calling the players after them.
+ */
+export function newOpened(
+  { game, players, ending, openingPlies }: GameInFile,
+  yellowBegan = game.start.hasGravity && String(players) === String(sideNames(game.start, true)),
+): GameRecord {
+  return { ...newAnalysis(game, yellowBegan), kind: "opened", players, ending, openingPlies };
+}
+
+/** All that a record says of its game. */
+export function contentOf(record: GameRecord): string {
+  const { kind, start, moves, openingPlies, yellowBegan } = record;
+  const people = kind === "opened" ? [record.players, record.ending?.winner, record.ending?.reason] : [];
+  return JSON.stringify([kind, start, moves, openingPlies, yellowBegan, people]);
 }
 
 /** The stored record that says all that `record` does, so that opening a thing twice does not list it twice. */
 export function twinOf(record: GameRecord): GameRecord | undefined {
-  const content = ({ id, created, changed, variations, ...rest }: GameRecord): string => JSON.stringify(rest);
-  const wanted = content(record);
+  const wanted = contentOf(record);
   return [...games.values.peek().values()].find(
-    (one) => isSameLine(one.moves, record.moves) && content(one) === wanted,
+    (one) => isSameLine(one.moves, record.moves) && contentOf(one) === wanted,
   );
 }
 

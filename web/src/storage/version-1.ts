@@ -7,6 +7,7 @@ import { seatsOf } from "../play/seats";
 import { addressOf, gameInQuery } from "../shell/address";
 import {
   type GameRecord,
+  idFrom,
   keepRecord,
   LevelSchema,
   LineSchema,
@@ -50,12 +51,6 @@ function setupOf({ side, level, strategy }: Saved["settings"]): Setup {
   return { ...FIRST_PREFERENCES.setup, opponent, level, strategy, goesFirst: side !== "2" };
 }
 
-/** The same text always gets the same id, so that two tabs that migrate at once make one record. */
-function idOf(text: string): string {
-  const hash = [...text].reduce((sum, letter) => BigInt.asUintN(64, sum * 131n + BigInt(letter.charCodeAt(0))), 0n);
-  return hash.toString(36);
-}
-
 /** Gives the record, and the address that shows it as it was left. */
 function read(saved: Saved, id: string): { record: GameRecord; address: string } {
   const query = new URLSearchParams(saved.address);
@@ -72,13 +67,13 @@ function read(saved: Saved, id: string): { record: GameRecord; address: string }
   return { record, address: addressOf(record, mode, record.moves, shown.moves.length) };
 }
 
-/** Moves what version 1 stored into version 2. Gives the address to show in place of `query`, if there is one. */
+/** Moves what version 1 stored into the database. Gives the address to show in place of `query`, if there is one. */
 export async function migrateVersion1(query: string): Promise<string | undefined> {
   const text = storedText();
   if (text === null) return;
   try {
     const saved = v.parse(SavedSchema, JSON.parse(text));
-    const { record, address } = read(saved, idOf(text));
+    const { record, address } = read(saved, idFrom(text));
     const stored = [
       await keepRecord(record),
       await prefer({ theme: saved.settings.theme, setup: setupOf(saved.settings) }),

@@ -1,10 +1,13 @@
-//! The parts of the coach that take a search: puzzles and the drill.
+//! The parts of the coach that take a search: puzzles, the drill, and what is said of a try.
 
-use fourline::{Analyzer, Budget, Drill, Puzzle, PuzzleTheme, Puzzles, Response, Rules, StopToken, Training};
-use serde::Deserialize;
+use fourline::{Analyzer, Budget, Drill, Puzzle, PuzzleTheme, Puzzles, Response, Rules, StopToken, Training, Tutor};
+use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::failure::{ErrorCode, Failure};
+use super::analysis::Query;
+use super::explanation::Hint;
+use crate::failure::{ErrorCode, Failure, illegal_move};
+use crate::passage::Passage;
 use crate::standing::Standing;
 
 #[derive(Deserialize, Tsify)]
@@ -63,5 +66,54 @@ impl DrillQuery {
         }
         let answer = drill.reveal(&mut analysis);
         Ok(Standing::new(drill.game(), &responses, answer))
+    }
+}
+
+/// What a try has led to: it was wrong; it was right, and more moves are to be found; or it was the last.
+#[derive(Clone, Copy, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Verdict {
+    Wrong,
+    Right,
+    Finished,
+}
+
+#[derive(Deserialize, Tsify)]
+pub struct TryQuery {
+    pub query: Query,
+    choice: usize,
+    verdict: Verdict,
+    theme: Option<PuzzleTheme>,
+    names: (String, String),
+}
+
+/// The words about one try, on the board from before it.
+#[derive(Serialize, Tsify)]
+pub struct Feedback {
+    summary: Passage,
+    /// The detail, where the words tell of a short win.
+    steps: Vec<Passage>,
+}
+
+impl TryQuery {
+    pub fn feedback(&self, analyzer: &mut Analyzer, stop: &StopToken) -> Result<Feedback, Failure> {
+        let response = match self.verdict {
+            Verdict::Wrong => Response::Wrong,
+            // The words are not about the reply.
+            Verdict::Right => Response::Reply(0),
+            Verdict::Finished => Response::Finished,
+        };
+        let names = [self.names.0.as_str(), self.names.1.as_str()];
+        let mut analysis = self.query.begin(analyzer, stop, Budget::time);
+        let feedback =
+            Tutor { theme: self.theme }.feedback(&self.query.game()?, self.choice, response, names, &mut analysis);
+        let feedback = feedback.map_err(|cause| illegal_move(self.choice, cause))?;
+        Ok(Feedback { summary: Passage::new(feedback.summary, names), steps: Passage::all(feedback.steps, names) })
+    }
+
+    pub fn hint(&self, analyzer: &mut Analyzer, stop: &StopToken) -> Result<Hint, Failure> {
+        let mut analysis = self.query.begin(analyzer, stop, Budget::time);
+        let hint = Tutor { theme: self.theme }.hint(&self.query.game()?, self.choice, &mut analysis);
+        hint.map(Hint::from).ok_or_else(|| ErrorCode::IllegalMove.because(format_args!("cannot play {}", self.choice)))
     }
 }

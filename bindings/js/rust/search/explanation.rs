@@ -97,6 +97,12 @@ pub struct Hint {
     area: Vec<usize>,
 }
 
+impl From<fourline::Hint> for Hint {
+    fn from(hint: fourline::Hint) -> Hint {
+        Hint { idea: hint.idea, area: hint.area.collect() }
+    }
+}
+
 impl Explanation {
     fn new(explanation: &fourline::Explanation, names: [&str; 2]) -> Explanation {
         let reason = |reason: &fourline::Reason| Reason {
@@ -115,7 +121,7 @@ impl Explanation {
             decided: plan.decided,
             row_favours: plan.row_favours,
         };
-        let Passage { sentences, pictures } = explanation.summary(names).into();
+        let Passage { sentences, pictures } = Passage::new(explanation.summary(names), names);
         Explanation {
             r#move: explanation.choice(),
             value: Proved::new(explanation.bounds(), explanation.state()),
@@ -123,11 +129,11 @@ impl Explanation {
             sentences,
             pictures,
             basis: explanation.basis(),
-            steps: explanation.steps(names).into_iter().map(Passage::from).collect(),
+            steps: Passage::all(explanation.steps(names), names),
             plan: explanation.plan().map(plan),
             guess: explanation.guess().map(Guess::from),
             better: explanation.better().map(|better| Explanation::new(better, names).into()),
-            hint: explanation.hint().map(|hint| Hint { idea: hint.idea, area: hint.area.collect() }),
+            hint: explanation.hint().map(Hint::from),
         }
     }
 }

@@ -6,9 +6,9 @@ use serde_bytes::ByteBuf;
 use tsify::Tsify;
 
 use super::analysis::{LineQuery, Progress, Query};
-use super::coach::{DrillQuery, PuzzleQuery};
+use super::coach::{DrillQuery, Feedback, PuzzleQuery, TryQuery};
 use super::engine::{SearchQuery, SearchReport};
-use super::explanation::{ExplainQuery, Explanation};
+use super::explanation::{ExplainQuery, Explanation, Hint};
 use super::proved::Proved;
 use super::review::{Review, ReviewQuery};
 use super::session::Command;
@@ -28,6 +28,9 @@ pub enum Request {
     Explain(ExplainQuery),
     Review(ReviewQuery),
     Faults(ReviewQuery),
+    PlainFaults(ReviewQuery),
+    Feedback(TryQuery),
+    Hint(TryQuery),
     Puzzle(PuzzleQuery),
     PuzzleOfDay(u32),
     Drill(DrillQuery),
@@ -49,6 +52,9 @@ pub enum Answer {
     Explain(Explanation),
     Review(Review),
     Faults(Vec<Exercise>),
+    PlainFaults(Vec<Exercise>),
+    Feedback(Feedback),
+    Hint(Hint),
     Puzzle(Puzzle),
     PuzzleOfDay(Puzzle),
     Drill(Standing),

@@ -14,7 +14,7 @@ mod session;
 use std::cell::Cell;
 
 use fourline::protocol::Session;
-use fourline::{Analyzer, Book, Engine, Game, State, StopToken};
+use fourline::{Analyzer, Book, Engine, Exercise, Game, State, StopToken};
 use serde_bytes::ByteBuf;
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -69,7 +69,14 @@ impl Worker {
             Request::BestLine(query) => Answer::BestLine(query.answer(self.searcher.analyzer()?, stop)?),
             Request::Explain(query) => Answer::Explain(query.answer(self.searcher.analyzer()?, stop)?),
             Request::Review(query) => Answer::Review(query.answer(self.searcher.analyzer()?, stop)?),
-            Request::Faults(query) => Answer::Faults(query.faults(self.searcher.analyzer()?, stop)?),
+            Request::Faults(query) => {
+                Answer::Faults(query.exercises(Exercise::of_faults, self.searcher.analyzer()?, stop)?)
+            }
+            Request::PlainFaults(query) => {
+                Answer::PlainFaults(query.exercises(Exercise::of_plain_faults, self.searcher.analyzer()?, stop)?)
+            }
+            Request::Feedback(query) => Answer::Feedback(query.feedback(self.searcher.analyzer()?, stop)?),
+            Request::Hint(query) => Answer::Hint(query.hint(self.searcher.analyzer()?, stop)?),
             Request::Puzzle(query) => Answer::Puzzle(self.supply.next(&query, self.searcher.analyzer()?, stop)?),
             Request::PuzzleOfDay(day) => Answer::PuzzleOfDay(puzzle_of_day(day, self.searcher.analyzer()?, stop)?),
             Request::Drill(query) => Answer::Drill(query.answer(self.searcher.analyzer()?, stop)?),
@@ -145,7 +152,10 @@ impl Request {
             Request::Value(query) | Request::MoveValues(query) | Request::BestMoves(query) => Some(query.state()?),
             Request::BestLine(line) => Some(line.query.state()?),
             Request::Explain(explaining) => Some(explaining.query.state()?),
-            Request::Review(reviewing) | Request::Faults(reviewing) => Some(*reviewing.query.game()?.start()),
+            Request::Feedback(tried) | Request::Hint(tried) => Some(tried.query.state()?),
+            Request::Review(reviewing) | Request::Faults(reviewing) | Request::PlainFaults(reviewing) => {
+                Some(*reviewing.query.game()?.start())
+            }
             Request::Puzzle(_) | Request::PuzzleOfDay(_) | Request::Drill(_) => Some(*Game::default().state()),
             Request::Search(search) => search.reads_books().then_some(search.position.parse()?),
             _ => None,

@@ -1,6 +1,6 @@
 //! A game's grades, and its faults as exercises.
 
-use fourline::{Analyzer, Budget, Exercise, Grade, Grades, Oversight, Question, StopToken};
+use fourline::{Analysis, Analyzer, Budget, Exercise, Game, Grade, Grades, Oversight, Question, StopToken};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -90,11 +90,16 @@ impl From<Grades> for Totals {
 }
 
 impl ReviewQuery {
-    pub fn faults(&self, analyzer: &mut Analyzer, stop: &StopToken) -> Result<Vec<Exercise>, Failure> {
+    pub fn exercises(
+        &self,
+        set: fn(&Game, &fourline::Review, &mut Analysis) -> Vec<Exercise>,
+        analyzer: &mut Analyzer,
+        stop: &StopToken,
+    ) -> Result<Vec<Exercise>, Failure> {
         let game = self.query.game()?;
         let mut analysis = self.query.begin(analyzer, stop, Budget::time_per_position);
         let review = analysis.review(&game, Question::SCORE).with_opening(self.opening_plies);
-        Ok(Exercise::of_faults(&game, &review, &mut analysis))
+        Ok(set(&game, &review, &mut analysis))
     }
 
     pub fn answer(&self, analyzer: &mut Analyzer, stop: &StopToken) -> Result<Review, Failure> {

@@ -6,7 +6,7 @@ mod tests;
 
 use fourline_core::{Cell, Game, Mark, MarkKind, Passage, Picture, Player};
 
-use crate::{Exercise, Goal};
+use crate::{Exercise, Goal, PuzzleTheme, Tutor};
 
 /// A few sentences, a board and some exercises.
 #[derive(Debug)]
@@ -15,17 +15,35 @@ pub struct Lesson {
     pub name: &'static str,
     /// What people call it.
     pub title: &'static str,
-    /// The moves that lead to its board.
+    /// The idea that solves its exercises.
+    theme: Option<PuzzleTheme>,
+    page: Page,
+    /// What is asked in an exercise that has no words of its own.
+    aim: &'static str,
+    exercises: &'static [Task],
+}
+
+/// A board with words.
+#[derive(Debug)]
+struct Page {
+    /// The moves that lead to it.
     board: &'static str,
     /// Cells such as "d1 e1", whom they are for, and why.
     marks: &'static [(&'static str, Player, MarkKind)],
     /// Sentences, in which {X} and {O} are the players, and what the tests check of each.
     text: &'static [(&'static str, Claim)],
-    /// The moves to a position, what is asked, the solution and any other right moves.
-    exercises: &'static [(&'static str, Goal, &'static str, &'static str)],
 }
 
-/// What a sentence says. Each `after` is a list of cells, played on from the lesson's board.
+#[derive(Debug)]
+struct Task {
+    page: Page,
+    goal: Goal,
+    /// Columns from 1.
+    solution: &'static str,
+    also_right: &'static str,
+}
+
+/// What a sentence says. Each `after` is a list of cells, played on from the page's board.
 #[derive(Debug)]
 #[cfg_attr(not(test), expect(dead_code, reason = "the tests read it"))]
 enum Claim {
@@ -35,12 +53,14 @@ enum Claim {
     Threats { after: &'static str, player: Player, cells: &'static str },
     /// These moves do not lose at once, and all others do.
     SafeMoves { after: &'static str, cells: &'static str },
-    /// With best play this side wins.
-    Wins { after: &'static str, player: Player },
     /// These moves keep the result, and no others do.
     RightMoves { after: &'static str, cells: &'static str },
     /// This reason holds for the side that has just moved, and the first of its empty cells is this one.
     Reason { after: &'static str, kind: fourline_core::ReasonKind, cell: &'static str },
+    /// So many columns have room.
+    ColumnsLeft(usize),
+    /// If the only column is filled, the player gets these cells of it.
+    Gets { player: Player, cells: &'static str },
     /// The lines through this cell, and through that one, number so many.
     LinesThrough([(&'static str, usize); 2]),
 }
@@ -57,6 +77,22 @@ fn columns(digits: &str) -> Vec<usize> {
     digits.bytes().map(|digit| usize::from(digit - b'1')).collect()
 }
 
+fn with_names(sentence: &str, names: [&str; 2]) -> String {
+    sentence.split("{X}").map(|part| part.replace("{O}", names[1])).collect::<Vec<_>>().join(names[0])
+}
+
+impl Page {
+    fn passage(&self, names: [&str; 2]) -> Passage {
+        let marks = self
+            .marks
+            .iter()
+            .flat_map(|&(names, player, kind)| cells(names).map(move |cell| Mark { cell, player, kind }));
+        let picture = Picture { state: self.board.parse().expect(TESTED), marks: marks.collect() };
+        let sentences = self.text.iter().map(|(sentence, _)| with_names(sentence, names));
+        Passage { sentences: sentences.collect(), pictures: vec![picture] }
+    }
+}
+
 impl Lesson {
     /// Every lesson, in order.
     pub fn all() -> &'static [Lesson] {
@@ -65,25 +101,32 @@ impl Lesson {
 
     /// The sentences and their board. `names` are the first and the second player's.
     pub fn passage(&self, names: [&str; 2]) -> Passage {
-        let marks = self
-            .marks
-            .iter()
-            .flat_map(|&(names, player, kind)| cells(names).map(move |cell| Mark { cell, player, kind }));
-        let picture = Picture { state: self.board.parse().expect(TESTED), marks: marks.collect() };
-        let named = |sentence: &str| {
-            sentence.split("{X}").map(|part| part.replace("{O}", names[1])).collect::<Vec<_>>().join(names[0])
-        };
-        Passage { sentences: self.text.iter().map(|(sentence, _)| named(sentence)).collect(), pictures: vec![picture] }
+        self.page.passage(names)
     }
 
     /// Its exercises, the easiest first.
     pub fn exercises(&self) -> Vec<Exercise> {
-        let exercise = |&(moves, goal, solution, also_right): &(&str, Goal, &str, &str)| Exercise {
-            game: moves.parse::<Game>().expect(TESTED),
-            goal,
-            solution: columns(solution),
-            also_right: columns(also_right),
+        let exercise = |task: &Task| Exercise {
+            game: task.page.board.parse::<Game>().expect(TESTED),
+            goal: task.goal,
+            solution: columns(task.solution),
+            also_right: columns(task.also_right),
         };
         self.exercises.iter().map(exercise).collect()
+    }
+
+    /// For each of the [exercises](Self::exercises), what is asked, on its board.
+    pub fn prompts(&self, names: [&str; 2]) -> Vec<Passage> {
+        let prompt = |task: &Task| {
+            let mut passage = task.page.passage(names);
+            passage.sentences.extend(task.page.text.is_empty().then(|| self.aim.to_owned()));
+            passage
+        };
+        self.exercises.iter().map(prompt).collect()
+    }
+
+    /// Gives the feedback and the hints for its exercises.
+    pub fn tutor(&self) -> Tutor {
+        Tutor { theme: self.theme }
     }
 }

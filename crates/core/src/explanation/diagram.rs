@@ -25,7 +25,7 @@ impl Passage {
                 let titled = |title: &str, picture: &Picture| {
                     std::iter::once(format!("{:width$}", format!("    {title}"))).chain(picture.rows(discs, empty))
                 };
-                let left = titled("The mistake", played);
+                let left = titled("This move", played);
                 let right = titled("Better", better);
                 if 2 * width + CELL_WIDTH <= SCREEN_WIDTH {
                     left.zip(right).map(|(left, right)| format!("{left}{:CELL_WIDTH$}{right}", "")).collect()
@@ -39,21 +39,29 @@ impl Passage {
         lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
     }
 
-    fn key(&self, discs: [&str; 2]) -> Option<String> {
-        let first_of = |kinds: &[MarkKind]| {
-            let marks = self.pictures.iter().flat_map(|picture| {
-                picture.marks.iter().filter(|mark| picture.state.disc(mark.cell.column, mark.cell.row).is_none())
-            });
-            marks.into_iter().find(|mark| kinds.contains(&mark.kind)).map(|mark| discs[mark.player.index()])
-        };
-        let meanings = [
-            first_of(&[MarkKind::Move]).map(|disc| format!("{disc}1 is the next move")),
-            first_of(&[MarkKind::Key]).map(|disc| format!("*{disc} is a key cell for {disc}")),
-            first_of(&[MarkKind::Line]).map(|disc| format!("-{disc} also matters")),
-            first_of(&[MarkKind::Answer]).map(|disc| format!("+{disc} goes to {disc}")),
-        ];
-        let meanings: Vec<String> = meanings.into_iter().flatten().collect();
-        (!meanings.is_empty()).then(|| format!("({})", meanings.join("; ")))
+    /// The meaning of each sign that is drawn, in lines that fit the screen.
+    fn key(&self, discs: [&str; 2]) -> Vec<String> {
+        let mut meanings = Vec::new();
+        for Picture { state, marks } in &self.pictures {
+            let drawn = marks.iter().filter(|mark| state.disc(mark.cell.column, mark.cell.row).is_none());
+            for &Mark { player, kind, .. } in drawn {
+                let disc = discs[player.index()];
+                let meaning = match kind {
+                    MarkKind::Move => format!("{}1 is the next move", discs[state.side_to_move().index()]),
+                    _ => format!("{}{disc}: {}", kind.sign(), kind.meaning(disc)),
+                };
+                meanings.extend((!meanings.contains(&meaning)).then_some(meaning));
+            }
+        }
+        // A disc may have colour codes round it, so widths are not counted: any two meanings fit.
+        meanings.chunks(2).map(|pair| format!("({})", pair.join("; "))).collect()
+    }
+}
+
+impl MarkKind {
+    /// What stands before the player's disc.
+    fn sign(self) -> char {
+        [' ', '*', '-', '+', '=', '!', '>'][self as usize]
     }
 }
 
@@ -84,9 +92,7 @@ impl Picture {
                 let moves = self.marks.iter().filter(|mark| mark.kind == MarkKind::Move);
                 match kind {
                     MarkKind::Move => format!(" {disc}{:<2}", moves.take_while(|mark| mark.cell != cell).count() + 1),
-                    MarkKind::Key => format!("*{disc}  "),
-                    MarkKind::Line => format!("-{disc}  "),
-                    MarkKind::Answer => format!("+{disc}  "),
+                    _ => format!("{}{disc}  ", kind.sign()),
                 }
             }
         }

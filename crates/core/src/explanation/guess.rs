@@ -1,7 +1,8 @@
 //! The words for what is only guessed. Each sentence with a guess says that it is one.
 
-use super::Explanation;
-use super::passage::{Passage, Writer};
+use super::passage::{MarkKind, Passage, Writer};
+use super::summary::fits;
+use super::{Explanation, ReasonKind};
 use crate::analysis::{Estimate, MoveReview};
 use crate::rules::State;
 use crate::score::Wdl;
@@ -20,7 +21,8 @@ fn guess_sentence(state: &State, guess: Estimate, best: Option<Estimate>, writer
     let mover = state.side_to_move();
     let rest = match best {
         Some(best) if best.chance > guess.chance => {
-            format!(", and {} looks better, at {}%", writer.key(state.cell_of(best.choice), mover), best.chance)
+            let better = writer.cell(state.cell_of(best.choice), mover, MarkKind::Choice);
+            format!(", and {better} looks better, at {}%", best.chance)
         }
         _ => String::new(),
     };
@@ -34,17 +36,27 @@ impl Explanation {
         let mut writer = Writer::new(self.state, names);
         let mover = self.state.side_to_move();
         let played = writer.play(guess.choice);
-        let (subject, best) = match self.rival {
+        let missed = self.remark(ReasonKind::MissedWin);
+        let near = match missed {
+            Some(_) => Some(self.missed_win(1, &mut writer)),
+            None => self.choice.and(self.nearest_remark()).map(|remark| writer.deed(remark)),
+        };
+        let (subject, best) = match self.rival.filter(|_| missed.is_none()) {
             Some(Rival::Proved(choice, result)) => {
                 let verb = if result == Wdl::Win { "wins" } else { "holds a draw" };
-                let right = writer.key(self.state.cell_of(choice), mover);
+                let right = writer.cell(self.state.cell_of(choice), mover, MarkKind::Choice);
                 (format!("{} {verb} with {right}, but the result of {played}", writer.name(mover)), None)
             }
             Some(Rival::Guessed(best)) => ("The result".to_owned(), Some(best)),
             None => ("The result".to_owned(), None),
         };
         let guessed = guess_sentence(&self.state, guess, best, &mut writer);
-        writer.into_passage([format!("{subject} could not be proved in time."), guessed])
+        let mut sentences = Vec::from_iter(near.map(|deed| format!("{played} {deed}.")));
+        sentences.extend([format!("{subject} could not be proved in time."), guessed]);
+        if !fits(&sentences) {
+            sentences.remove(0);
+        }
+        writer.into_passage(sentences)
     }
 }
 

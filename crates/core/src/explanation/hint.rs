@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Basis, Explanation, ReasonKind};
+use super::purpose::Purpose;
+use super::{Basis, Explanation, Reason, ReasonKind};
 use crate::analysis::{Analysis, Estimate};
 use crate::rules::State;
 use crate::score::Wdl;
@@ -43,7 +44,7 @@ impl Analysis<'_> {
         let state = state.into();
         let proved = self.best_moves(state).first().copied();
         let choice = proved.or_else(|| Some(self.estimates(&state, None)?.best.choice))?;
-        self.explain_move(state, choice).ok()?.hint()
+        self.explain_without_plans(state, choice).ok()?.hint()
     }
 }
 
@@ -73,42 +74,40 @@ impl Explanation {
         };
         let written = self.state.write_move(choice, crate::rules::Notation::plain(rules));
         let answer = format!("Try {written}: {}.", self.outlook());
-        Some(Hint { idea: self.idea(), area: first..=first + AREA - 1, place, choice, answer, guess: self.guess })
+        Some(Hint { idea: self.idea(choice), area: first..=first + AREA - 1, place, choice, answer, guess: self.guess })
     }
 
-    fn idea(&self) -> String {
-        let reason = self.deciding();
-        let result = self.bounds.wdl();
-        let is_direct = self.basis() == Basis::Proof && self.way().is_empty();
-        let idea = match (result, reason.kind) {
-            (Some(Wdl::Win), ReasonKind::Won) if is_direct => "You can complete a line at once.",
+    fn idea(&self, choice: usize) -> String {
+        let is_win = self.bounds.lower > 0;
+        let is_direct = is_win && self.basis() == Basis::Proof && self.way().is_empty();
+        let short_win = self.short_win().filter(|_| is_win);
+        let purpose = Purpose::of(&self.state, choice);
+        let idea = match self.leading_remark().or(Some(self.deciding()).filter(|_| is_direct)).map(Reason::kind) {
+            Some(ReasonKind::Won) => "You can complete a line at once.",
             _ if self.state.winning_moves(self.state.side_to_move().opponent()).next().is_some() => {
                 "Your opponent threatens to win at once."
             }
-            (Some(Wdl::Win), ReasonKind::DoubleThreat) if is_direct => "Threaten to win in two places at once.",
-            (Some(Wdl::Win), ReasonKind::StackedThreats) if is_direct => {
-                "Threaten to win on two cells, one just above the other."
+            Some(ReasonKind::DoubleThreat) => "Threaten to win in two places at once.",
+            Some(ReasonKind::StackedThreats) => "Threaten to win on two cells, one just above the other.",
+            Some(ReasonKind::NoSafeMove | ReasonKind::FollowUp | ReasonKind::OddThreat) => {
+                "Find a move after which your opponent runs out of safe ones before you do."
             }
-            (Some(Wdl::Win), _) if is_direct => "Find a quiet move after which your opponent runs out of safe ones.",
-            (Some(Wdl::Win), _) if self.basis() == Basis::Proof => {
-                "Leave your opponent no choice of reply, and keep going."
+            Some(ReasonKind::OnlySafeMove) => "Look at the cell above each move: could your opponent win there?",
+            Some(ReasonKind::StoppedDoubleThreat) => "Your opponent is one move from having two threats at once.",
+            Some(ReasonKind::OnlyDefence) => {
+                "Your opponent has an attack that wins in a few moves, unless you stop it now."
             }
-            (Some(Wdl::Win), _) => match self.plan() {
-                Some(plan) => {
-                    return format!("Build towards a line that you would complete on row {}.", plan.cell.row + 1);
-                }
-                None => "You can win, but slowly: build lines that cross each other.",
-            },
-            (Some(Wdl::Draw), _) => "You cannot force a win, so look for your opponent's best line and spoil it.",
-            (Some(Wdl::Loss), _) => "Best play beats you, so make the win as hard as you can.",
-            (None, _) => {
-                return format!(
-                    "Nothing is proved here{}. Build your own lines, and watch your opponent's.",
-                    self.chance()
-                );
-            }
+            Some(ReasonKind::ThreatMade) => "Get within one disc of a line whose last cell cannot be played yet.",
+            _ => purpose.hint(),
         };
-        idea.to_owned()
+        match (self.bounds.wdl(), short_win) {
+            (None, _) => format!("Nothing is proved here{}. {idea}", self.chance()),
+            (Some(Wdl::Loss), _) => format!("Best play beats you, so make the win as hard as you can. {idea}"),
+            (_, Some(moves @ 3..)) if self.leading_remark().is_none() => {
+                format!("You can win in {moves} moves. {idea}")
+            }
+            _ => idea.to_owned(),
+        }
     }
 
     fn outlook(&self) -> String {

@@ -3,9 +3,13 @@
 mod diagram;
 mod guess;
 mod hint;
+mod lines;
+mod move_summary;
 mod passage;
 mod patterns;
 mod plan;
+mod purpose;
+mod remarks;
 mod search;
 mod statement;
 mod steps;
@@ -16,13 +20,21 @@ mod tests;
 mod wording_tests;
 
 pub use hint::Hint;
-pub use passage::{Mark, MarkKind, Passage, Picture};
+pub use passage::{Mark, MarkKind, Passage, Picture, Writer};
 pub use plan::Plan;
 
 use crate::analysis::Estimate;
 use crate::rules::{Cell, Player, State};
 use crate::score::{Bounds, Wdl};
 use guess::Rival;
+
+/// A forced win within so many of the winner's moves is shown move by move.
+pub const SHORT_WIN: u32 = 5;
+
+/// How many moves the winner needs, whichever side that is, if `bounds` prove that it is a short win.
+fn short_win(bounds: Bounds, state: &State) -> Option<u32> {
+    bounds.exact()?.moves_to_end(state).filter(|moves| (1..=SHORT_WIN).contains(moves))
+}
 
 /// What a [`Reason`] says. "The player" is [`Reason::player`], and "the cells" are [`Reason::cells`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -44,6 +56,16 @@ pub enum ReasonKind {
     WinAbove,
     /// The player's move is just below their own threat, which the opponent can now block.
     ThreatGivenUp,
+    /// The player's move allows the reply that ends the [line](Reason::line), which makes a threat on the cell.
+    ThreatAllowed,
+    /// The player's move makes a threat on the cell, which cannot be played yet.
+    ThreatMade,
+    /// Each other move of the player lets the opponent win just above it, on one of the cells.
+    OnlySafeMove,
+    /// The player's move stops the opponent from playing the first cell, and so threatening the other two.
+    StoppedDoubleThreat,
+    /// Each other move of the player loses within five moves, and this one does not.
+    OnlyDefence,
     /// The player threatens to win on each of the cells, and only one can be blocked. In tic-tac-toe, a fork.
     DoubleThreat,
     /// The player threatens to win on the first cell, and a block there allows a win on the second, just above it.
@@ -77,6 +99,11 @@ impl ReasonKind {
             ReasonKind::MissedBlock => "missed_block",
             ReasonKind::WinAbove => "win_above",
             ReasonKind::ThreatGivenUp => "threat_given_up",
+            ReasonKind::ThreatAllowed => "threat_allowed",
+            ReasonKind::ThreatMade => "threat_made",
+            ReasonKind::OnlySafeMove => "only_safe_move",
+            ReasonKind::StoppedDoubleThreat => "stopped_double_threat",
+            ReasonKind::OnlyDefence => "only_defence",
             ReasonKind::DoubleThreat => "double_threat",
             ReasonKind::StackedThreats => "stacked_threats",
             ReasonKind::ForcingSequence => "forcing_sequence",
@@ -146,7 +173,7 @@ impl Reason {
     }
 }
 
-/// What the words of an [`Explanation`] rest on. Except under `Unproven`, the result itself is proved.
+/// What an [`Explanation`]'s account of the result rests on. Except under `Unproven`, the result itself is proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -155,7 +182,7 @@ pub enum Basis {
     Proof,
     /// A [`Plan`], which is counted in trial games.
     Plan,
-    /// Only the solver's search.
+    /// The solver's search. A short win is shown against one longest defence.
     Search,
     /// The budget ended before the result was proved, so they give a [guess](Explanation::guess).
     Unproven,
@@ -195,11 +222,17 @@ pub struct Explanation {
     guess: Option<Estimate>,
     #[cfg_attr(feature = "serde", serde(skip))]
     rival: Option<Rival>,
+    /// What the position scores.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    best: Bounds,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    hides_better: bool,
 }
 
 impl Explanation {
     fn new(state: State, choice: Option<usize>, bounds: Bounds, reasons: Vec<Reason>) -> Explanation {
-        Explanation { state, choice, bounds, reasons, plan: None, better: None, guess: None, rival: None }
+        let (plan, better, guess, rival) = (None, None, None, None);
+        Explanation { state, choice, bounds, reasons, plan, better, guess, rival, best: bounds, hides_better: false }
     }
 
     /// The position.
@@ -222,12 +255,12 @@ impl Explanation {
         &self.reasons
     }
 
-    /// The winner's plan, where the last reason covers only one defence of many.
+    /// The winner's plan, where there is no nearer reason and the last one covers only one defence of many.
     pub fn plan(&self) -> Option<&Plan> {
         self.plan.as_ref()
     }
 
-    /// If the move is a [mistake or a blunder](crate::Grade), the explanation of a best one.
+    /// If the move is a [mistake or a blunder](crate::Grade), or misses a short win, the explanation of a best one.
     pub fn better(&self) -> Option<&Explanation> {
         self.better.as_deref()
     }
@@ -240,7 +273,20 @@ impl Explanation {
     /// The same explanation with no word of a better move, for someone who is still looking for it.
     #[must_use]
     pub fn without_better(self) -> Explanation {
-        Explanation { better: None, rival: None, ..self }
+        Explanation { better: None, rival: None, hides_better: true, ..self }
+    }
+
+    /// The same explanation with no word of any other move, for a move that does all that was asked.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn by_itself(self) -> Explanation {
+        Explanation { best: Bounds::ANY, better: None, rival: None, ..self }
+    }
+
+    /// A best reply to the move that is explained, if one is known.
+    #[doc(hidden)]
+    pub fn reply(&self) -> Option<usize> {
+        self.way().first().copied()
     }
 
     /// Whether the words give a proof or a plan.
@@ -260,6 +306,11 @@ impl Explanation {
             _ if best_play.any(leaves_out_a_defence) => Basis::Search,
             _ => Basis::Proof,
         }
+    }
+
+    /// How many moves the winner needs, if that is five at most. The words then show them.
+    pub fn short_win(&self) -> Option<u32> {
+        short_win(self.bounds, &self.state)
     }
 
     fn deciding(&self) -> &Reason {

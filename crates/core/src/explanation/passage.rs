@@ -6,21 +6,41 @@ use crate::rules::{Cell, Player, State};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[non_exhaustive]
 pub enum MarkKind {
     /// The player moves there. Such marks come in the order of play.
     Move,
-    /// The player would win there, or needs the cell to win.
+    /// The player would complete a line there.
     Key,
-    /// It is one of the other cells of a line that the player aims at.
+    /// It is a cell of a line that the player has, or aims at.
     Line,
     /// The player is sure to get it, by answering each move.
     Answer,
+    /// It is one of two cells, of which the player takes whichever the opponent leaves.
+    Pair,
+    /// The player should not play there.
+    Avoid,
+    /// The player could play there, in place of any move that is marked.
+    Choice,
 }
 
 impl MarkKind {
     /// The name in JSON and Python, such as `key`.
     pub fn name(self) -> &'static str {
-        ["move", "key", "line", "answer"][self as usize]
+        ["move", "key", "line", "answer", "pair", "avoid", "choice"][self as usize]
+    }
+
+    /// What a legend says of such a mark for the `player` of this name.
+    pub fn meaning(self, player: &str) -> String {
+        match self {
+            MarkKind::Move => format!("{player} plays here"),
+            MarkKind::Key => format!("{player} would win here"),
+            MarkKind::Line => format!("part of a line for {player}"),
+            MarkKind::Answer => format!("{player} is sure to get this"),
+            MarkKind::Pair => format!("{player} gets one of each such pair"),
+            MarkKind::Avoid => format!("{player} should not play here"),
+            MarkKind::Choice => format!("{player} could play here"),
+        }
     }
 }
 
@@ -64,23 +84,30 @@ impl Passage {
 }
 
 /// Names the players, the moves and the cells of one picture.
-pub(super) struct Writer<'a> {
+#[allow(missing_docs, reason = "it is for Fourline's own crates")]
+pub struct Writer<'a> {
     names: [&'a str; 2],
     picture: Picture,
     /// The position after the moves that have been named.
     pub state: State,
 }
 
+#[allow(missing_docs, reason = "it is for Fourline's own crates")]
 impl<'a> Writer<'a> {
     pub fn new(state: State, names: [&'a str; 2]) -> Writer<'a> {
         Writer { names, picture: Picture { state, marks: Vec::new() }, state }
+    }
+
+    /// The position before any move is named.
+    pub fn start(&self) -> State {
+        self.picture.state
     }
 
     pub fn name(&self, player: Player) -> &'a str {
         self.names[player.index()]
     }
 
-    /// A cell keeps its first mark.
+    /// A cell keeps its first mark, until a move fills it.
     pub fn cell(&mut self, cell: Cell, player: Player, kind: MarkKind) -> String {
         if self.picture.marks.iter().all(|mark| mark.cell != cell) {
             self.picture.marks.push(Mark { cell, player, kind });
@@ -100,7 +127,9 @@ impl<'a> Writer<'a> {
 
     /// Names the next move, which is legal, and plays it.
     pub fn play(&mut self, choice: usize) -> String {
-        let name = self.cell(self.state.cell_of(choice), self.state.side_to_move(), MarkKind::Move);
+        let cell = self.state.cell_of(choice);
+        self.picture.marks.retain(|mark| mark.cell != cell);
+        let name = self.cell(cell, self.state.side_to_move(), MarkKind::Move);
         self.state = self.state.play(choice).unwrap_or(self.state);
         name
     }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::lines::lines_completed_by;
 use super::patterns::trap;
 use crate::analysis::Analysis;
 use crate::budget::Allowance;
@@ -126,22 +127,4 @@ fn last_column_owner(state: &State, cell: Cell) -> Option<Player> {
     let size = state.position()?.size();
     let plies_before = (size.width() - 1) * size.height() + cell.row;
     (state.cell_of(cell.column) != cell).then(|| Player::after_plies(plies_before as u32))
-}
-
-/// The lines through `cell` whose other cells are all `player`'s.
-fn lines_completed_by(state: &State, cell: Cell, player: Player) -> Vec<Vec<Cell>> {
-    let length = state.rules().connect() as isize;
-    let line = |(across, up): (isize, isize), first: isize| -> Option<Vec<Cell>> {
-        let at = |step: isize| {
-            let column = cell.column.checked_add_signed(step * across)?;
-            let row = cell.row.checked_add_signed(step * up)?;
-            (step == 0 || state.disc(column, row) == Some(player)).then_some(Cell { column, row })
-        };
-        (first..first + length).map(at).collect()
-    };
-    let directions = [(1, 0), (1, 1), (1, -1), (0, 1)];
-    directions
-        .into_iter()
-        .flat_map(|direction| (1 - length..=0).filter_map(move |first| line(direction, first)))
-        .collect()
 }

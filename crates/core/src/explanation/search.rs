@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 
 use super::guess::Rival;
-use super::patterns::{ending, following_up, forced, open_threats, threat_above, trap};
-use super::{Basis, Explanation, Reason, ReasonKind};
-use crate::analysis::{Analysis, Grade};
+use super::patterns::{ending, following_up, forced, open_threats, trap};
+use super::remarks::Move;
+use super::{Basis, Explanation, Reason, ReasonKind, SHORT_WIN};
+use crate::analysis::Analysis;
 use crate::rules::{MoveError, Outcome, Player, State};
 use crate::score::{Bounds, Question, Score, Wdl};
 
@@ -13,8 +14,6 @@ use crate::score::{Bounds, Question, Score, Wdl};
 const COMPARED_PLIES: usize = 8;
 const COMPARED_LINES: usize = 40;
 const COMPARING_NODES: u64 = 60_000;
-/// A win within this many moves is simpler to show than a way of answering.
-const SHORT_WIN: u32 = 3;
 /// The most moves that may prepare a way of answering.
 const PREPARING_MOVES: u32 = 3;
 
@@ -32,30 +31,50 @@ impl Analysis<'_> {
             reasons.push(Reason::new(ReasonKind::ForcedBlock, mover, [cell]));
         }
         reasons.push(deciding);
-        let explanation = self.with_plan(Explanation::new(state, None, bounds, reasons), &state);
-        self.with_guess(explanation, bounds)
+        let explanation = self.with_plan(Explanation::new(state, None, bounds, reasons));
+        self.with_guess(explanation)
     }
 
     /// Why a move has its value. A mistake comes with the explanation of a best move.
     pub fn explain_move(&mut self, state: impl Into<State>, choice: usize) -> Result<Explanation, MoveError> {
-        let state = state.into();
-        let own = self.move_reasons(state, choice)?;
-        let best = self.result_then_score(&state);
-        let is_mistake = matches!(Grade::of(own.bounds, best, state.empty_cells()), Grade::Mistake | Grade::Blunder);
-        let mut better = None;
-        if is_mistake && let Some((right, after)) = self.move_that_scores(&state, best.lower()) {
-            let reasons = self.move_reasons(state, right)?;
+        let mut own = self.explain_without_plans(state.into(), choice)?;
+        if !own.has_near_reason() {
             // Of a move that only holds out longer, the winner's plan is not the point.
-            better = Some(Box::new(if best.lower > 0 { self.with_plan(reasons, &after) } else { reasons }));
+            own.better = own.better.map(|it| Box::new(if it.bounds.lower > 0 { self.with_plan(*it) } else { *it }));
+            own = self.with_plan(own);
         }
-        let is_just_slow = better.is_some() && own.bounds.lower > 0;
-        let own = if is_just_slow { own } else { self.with_plan(own, &state.play(choice)?) };
-        Ok(self.with_guess(Explanation { better, ..own }, best))
+        Ok(own)
     }
 
-    /// Adds the engine's guess, unless the result is proved. `best` is what the position scores.
-    fn with_guess(&mut self, explanation: Explanation, best: Bounds) -> Explanation {
-        let Explanation { state, choice, bounds, .. } = explanation;
+    /// The same with no trial games. Where a plan would be, the words say what the move, or the reply, does on the board.
+    #[doc(hidden)]
+    pub fn explain_without_plans(&mut self, state: State, choice: usize) -> Result<Explanation, MoveError> {
+        let mut own = self.move_reasons(state, choice)?;
+        own.best = self.result_then_score(&state);
+        if own.has_fault()
+            && let Some((right, instead)) = self.move_that_scores(&state, own.best.lower())
+        {
+            let played = Move { before: state, choice, after: state.play(choice)? };
+            let allowed = own.deciding().line.get(1).and_then(|&reply| played.threat_allowed(reply, &instead));
+            let last = own.reasons.len() - 1;
+            own.reasons.splice(last..last, allowed);
+            own.better = Some(Box::new(Explanation { best: own.best, ..self.move_reasons(state, right)? }));
+        }
+        Ok(self.with_guess(own))
+    }
+
+    /// Whether the side to move is proved to win within so many of its moves, or proved not to. That is cheap to find out.
+    #[doc(hidden)]
+    pub fn wins_within(&mut self, state: &State, moves: u32) -> Option<bool> {
+        let score = Score::new((state.empty_cells().div_ceil(2) + 1).saturating_sub(moves).max(1) as i32)?;
+        let question = Question::at_least(score);
+        let bounds = self.bounds(state, question);
+        bounds.answers(question).then(|| bounds.lower() >= score)
+    }
+
+    /// Adds the engine's guess, unless the result is proved.
+    fn with_guess(&mut self, explanation: Explanation) -> Explanation {
+        let Explanation { state, choice, bounds, best, .. } = explanation;
         let estimates = bounds.wdl().is_none().then(|| self.estimates(&state, choice)).flatten();
         let Some(estimates) = estimates else { return explanation };
         let rival = match best.wdl() {
@@ -71,42 +90,45 @@ impl Analysis<'_> {
         found.flatten().map(|(choice, _)| choice)
     }
 
-    /// Adds the plan of whoever wins from `start`, unless the reasons are a proof already.
-    fn with_plan(&mut self, explanation: Explanation, start: &State) -> Explanation {
-        let outcome = explanation.bounds.wdl().map(|result| result.outcome(explanation.state.side_to_move()));
-        let winner = outcome.and_then(Outcome::winner).filter(|_| explanation.basis() == Basis::Search);
-        Explanation { plan: winner.and_then(|winner| self.plan(start, winner)), ..explanation }
+    /// Adds the winner's plan, unless something nearer explains the result.
+    fn with_plan(&mut self, explanation: Explanation) -> Explanation {
+        let Explanation { state, choice, bounds, .. } = explanation;
+        let start = choice.and_then(|choice| state.play(choice).ok()).unwrap_or(state);
+        let outcome = bounds.wdl().map(|result| result.outcome(state.side_to_move()));
+        let needs_plan = explanation.basis() == Basis::Search && !explanation.has_near_reason();
+        let winner = outcome.and_then(Outcome::winner).filter(|_| needs_plan);
+        Explanation { plan: winner.and_then(|winner| self.plan(&start, winner)), ..explanation }
+    }
+
+    fn only_defence(&mut self, played: &Move) -> Option<Reason> {
+        let is_only = played.others().next().is_some()
+            && played.others().all(|(_, child)| self.wins_within(&child, SHORT_WIN) == Some(true))
+            && self.wins_within(&played.after, SHORT_WIN) == Some(false);
+        is_only.then(|| played.reason(ReasonKind::OnlyDefence, []))
     }
 
     fn move_reasons(&mut self, state: State, choice: usize) -> Result<Explanation, MoveError> {
         let after = state.play(choice)?;
         let mover = state.side_to_move();
-        let cell = state.cell_of(choice);
         // No move does better than its position, which a book may know.
         let most = Bounds { upper: self.known(&state).upper, ..Bounds::ANY };
         let bounds = (-self.result_then_score(&after)).intersect(most);
-        let about_move = |kind, cell| Reason { line: vec![choice], ..Reason::new(kind, mover, [cell]) };
-        let wins = open_threats(&state, mover);
-        let threats = open_threats(&state, mover.opponent());
+        let played = Move { before: state, choice, after };
         let mut reasons = Vec::new();
         if after.outcome().is_none() {
-            reasons.extend(wins.first().map(|&win| about_move(ReasonKind::MissedWin, win)));
-            let missed =
-                threats.iter().find(|&&threat| threat != cell).map(|&threat| (ReasonKind::MissedBlock, threat));
-            let above = || Some((ReasonKind::WinAbove, threat_above(&state, cell, mover.opponent())?));
-            if let Some((kind, cell)) = missed.or_else(above) {
-                reasons.push(about_move(kind, cell));
+            reasons.extend(played.missed_win());
+            if let Some(loss) = played.immediate_loss() {
+                reasons.push(loss);
                 return Ok(Explanation::new(state, Some(choice), bounds, reasons));
             }
-            if wins.is_empty() && !threats.is_empty() {
-                reasons.push(about_move(ReasonKind::ForcedBlock, cell));
+            if reasons.is_empty() {
+                reasons
+                    .extend(played.defence().or_else(|| self.only_defence(&played)).or_else(|| played.threat_made()));
             }
         }
         let better = Score(bounds.upper + 1);
         let is_worse = bounds.wdl().is_some() && self.bounds(state, Question::at_least(better)).lower() >= better;
-        if is_worse && let Some(threat) = threat_above(&state, cell, mover) {
-            reasons.push(about_move(ReasonKind::ThreatGivenUp, threat));
-        }
+        reasons.extend(played.threat_given_up().filter(|_| is_worse));
         // Of a move that throws away a win, the question is how the other side now holds.
         let mut deciding = self.deciding_reason(&after, -bounds, is_worse.then_some(mover.opponent()));
         deciding.line.insert(0, choice);
@@ -172,6 +194,7 @@ fn own_reason(state: &State, score: Score, holder: Option<Player>) -> Option<Rea
             |state: &State| following_up(state).filter(|reason| holder.is_none_or(|side| side == reason.player));
         return holds(state).or_else(|| forced(state, 1, &holds));
     };
+    // A short win is simpler to show than a way of answering.
     let wins = |state: &State| {
         following_up(state).filter(|reason| distance > SHORT_WIN && reason.kind != ReasonKind::HeldDraw)
     };

@@ -1,6 +1,6 @@
 //! The detail of an explanation: steps of a few moves, each with its own board.
 
-use super::passage::{MarkKind, Passage, Writer, listed, sentence};
+use super::passage::{MarkKind, Passage, Writer, count_of_moves, listed, sentence};
 use super::patterns::{open_threats, trap};
 use super::statement::is_in_one_column;
 use super::summary::mark_plan;
@@ -32,6 +32,7 @@ impl Explanation {
             // With no score, no line of best play is known.
             Basis::Search if self.bounds.exact().is_none() => return Vec::new(),
             Basis::Proof => (None, Some("That is a proof: no defence is left out.")),
+            _ if self.short_win().is_some() => (Some("No defence lasts longer than this one."), None),
             _ => (Some("This is one line of best play. The solver has checked all the others."), None),
         };
         let (mut steps, end) = move_steps(self.state, &moves, names);
@@ -43,16 +44,22 @@ impl Explanation {
         steps
     }
 
+    /// The moves that the winner still needs once the explained one is played.
+    fn moves_left(&self) -> Option<u32> {
+        let moves = self.bounds.exact()?.moves_to_end(self.state)?;
+        Some(moves - u32::from(self.choice.is_some() && self.bounds.lower > 0))
+    }
+
     fn plan_steps(&self, plan: &Plan, names: [&str; 2]) -> Vec<Passage> {
         let mut writer = Writer::new(self.state, names);
         let player = writer.name(plan.player);
         let opponent = writer.name(plan.player.opponent());
         let after = listed(self.choice.map(|choice| format!("after {}, ", writer.play(choice))));
-        let cell = mark_plan(plan, &mut writer);
-        let line = writer.line(&plan.line, plan.player, MarkKind::Line);
-        let Plan { decided, games, .. } = plan;
+        let line = mark_plan(plan, &mut writer);
+        let Plan { cell, decided, games, .. } = plan;
+        let distance = listed(self.moves_left().map(|moves| format!(" in {}", count_of_moves(moves))));
         let mut sentences = vec![
-            sentence(&format!("{after}{player}'s win is proved, but the plan is only counted")),
+            sentence(&format!("{after}{player} is proved to win{distance}, but the plan is not a proof")),
             format!(
                 "In {games} trial games, {player} played perfectly and {opponent} tried varied, sensible defences."
             ),
@@ -113,10 +120,13 @@ fn conclusion(reason: &Reason, state: State, names: [&str; 2]) -> Passage {
     let mut sentences = vec![sentence(&writer.statement(reason))];
 
     let across = reason.answers.iter().filter(|(taken, answer)| taken.column < answer.column);
-    let mut name = |cell| writer.cell(cell, reason.player, MarkKind::Line);
-    let pairs: Vec<String> = across.map(|&(taken, answer)| format!("{} with {}", name(taken), name(answer))).collect();
+    let mut name = |cell| writer.cell(cell, reason.player, MarkKind::Pair);
+    let pairs: Vec<String> = across.map(|&(taken, answer)| format!("{} and {}", name(taken), name(answer))).collect();
     if !reason.answers.iter().all(is_in_one_column) {
-        sentences.push(format!("{player} answers just above, except {}, or the other way round.", listed(pairs)));
+        sentences.push(format!(
+            "These cells go in pairs: {}. When {opponent} takes one of a pair, {player} takes the other.",
+            pairs.join("; ")
+        ));
     }
     if matches!(reason.kind, ReasonKind::NoSafeMove | ReasonKind::FollowUp | ReasonKind::OddThreat) {
         sentences.push(format!("{opponent} would like to pass, and cannot: players call that zugzwang."));

@@ -19,6 +19,11 @@ fn can_win(state: &State) -> bool {
     state.legal_moves().any(|choice| wins_on(state, state.cell_of(choice)))
 }
 
+fn wins_within(state: &State, moves: u32, analyzer: &mut Analyzer) -> bool {
+    let score = analyzer.score(state);
+    score.0 > 0 && score.moves_to_end(state).unwrap() <= moves
+}
+
 /// Plays the reason's answers against every defence.
 fn answer_everything(state: &State, reason: &Reason, seen: &mut HashSet<State>) {
     if let Some(outcome) = state.outcome() {
@@ -56,6 +61,7 @@ fn check(explanation: &Explanation, analyzer: &mut Analyzer) {
             assert!(index % 2 == 0 || !can_win(&before));
         }
         let loses_on_cells = |after: &State| cells.iter().any(|&cell| wins_on(after, cell));
+        let others = || start.children().filter(|&(choice, _)| Some(choice) != explanation.choice).map(|it| it.1);
         let is_true = match reason.kind {
             ReasonKind::Won => end.outcome() == Some(Outcome::Win(player)) && *cells == end.winning_cells(),
             ReasonKind::WinNow => end.side_to_move() == player && wins_on(end, cells[0]),
@@ -69,6 +75,26 @@ fn check(explanation: &Explanation, analyzer: &mut Analyzer) {
                 start.threats(player).contains(&cells[0])
                     && filling(end, cells[0]).is_some()
                     && analyzer.score(start) > score
+            }
+            ReasonKind::ThreatAllowed => {
+                let instead = start.play(explanation.better().unwrap().choice.unwrap()).unwrap();
+                let has_it = |state: &State| state.threats(player.opponent()).contains(&cells[0]);
+                has_it(end) && !has_it(&start) && instead.children().all(|(_, child)| !has_it(&child))
+            }
+            ReasonKind::ThreatMade => {
+                let has_it = |state: &State| state.threats(player).contains(&cells[0]);
+                has_it(end) && !has_it(&start) && filling(end, cells[0]).is_none()
+            }
+            ReasonKind::OnlySafeMove => !can_win(end) && others().all(|after| loses_on_cells(&after)),
+            ReasonKind::StoppedDoubleThreat => {
+                let has_both = |attacked: State| {
+                    cells[1..].iter().all(|cell| attacked.threats(player.opponent()).contains(cell))
+                        && attacked.children().all(|(_, after)| loses_on_cells(&after))
+                };
+                !wins_within(end, 2, analyzer) && others().any(|after| filling(&after, cells[0]).is_some_and(has_both))
+            }
+            ReasonKind::OnlyDefence => {
+                !wins_within(end, 5, analyzer) && others().all(|after| wins_within(&after, 5, analyzer))
             }
             ReasonKind::DoubleThreat
             | ReasonKind::StackedThreats
@@ -88,6 +114,7 @@ fn check(explanation: &Explanation, analyzer: &mut Analyzer) {
         assert!(is_true, "{start}: {explanation:#}\n{reason:?}");
     }
     wording_tests::check_words(explanation);
+    wording_tests::check_nearest_reason(explanation, analyzer);
     wording_tests::check_plan(explanation, analyzer);
     if let Some(better) = explanation.better() {
         assert_eq!(better.bounds.exact(), Some(analyzer.score(start)));
@@ -123,7 +150,7 @@ fn every_stated_strategy_works_against_every_defence() {
                 .for_each(|position| check_all_moves(position.into(), &mut analyzer, &mut kinds));
         }
     }
-    assert!(kinds.len() == 15 && kinds.values().all(|&count| count >= 20), "{kinds:?}");
+    assert!(kinds.len() == 20 && kinds.values().all(|&count| count >= 20), "{kinds:?}");
 }
 
 #[test]
@@ -161,6 +188,6 @@ fn the_diagram_marks_moves_and_threats() {
  1  .  *X   X1  X   X  *X   .
     a   b   c   d   e   f   g
     1   2   3   4   5   6   7
-(X1 is the next move; *X is a key cell for X)";
+(X1 is the next move; *X: X would win here)";
     assert!(diagram.ends_with(expected), "{diagram}");
 }

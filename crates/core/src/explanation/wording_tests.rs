@@ -4,6 +4,7 @@ use super::*;
 use crate::analysis::Analyzer;
 use crate::budget::Budget;
 use crate::rules::{Game, Rules};
+use crate::score::Score;
 use crate::score::quiet::quiet_position;
 
 const NAMES: [&str; 2] = ["X", "O"];
@@ -22,11 +23,18 @@ fn check_marks(passage: &Passage) {
         let is_cell = matches!(word.as_bytes(), [b'a'..=b'p', b'1'..=b'9', ..]);
         assert!(!is_cell || marks.iter().any(|mark| mark.cell.to_string() == word), "{word} in: {text}");
     }
-    for Picture { state, marks } in &passage.pictures {
-        let mut state = *state;
+    for Picture { state: start, marks } in &passage.pictures {
+        let mut state = *start;
         for mark in marks.iter().filter(|mark| mark.kind == MarkKind::Move) {
             assert_eq!(mark.player, state.side_to_move(), "{text}");
             state = state.children().find(|&(choice, _)| state.cell_of(choice) == mark.cell).expect(&text).1;
+        }
+        let is_empty = |cell: &Cell| state.disc(cell.column, cell.row).is_none();
+        for Mark { cell, player, kind } in marks.iter().filter(|mark| is_empty(&mark.cell)) {
+            // These are what the legend says.
+            assert!(*kind != MarkKind::Key || state.threats(*player).contains(cell), "{cell} in: {text}");
+            let has_line = [start, &state].iter().any(|it| !lines::open_lines(it, *cell, *player).is_empty());
+            assert!(*kind != MarkKind::Line || has_line, "{cell} in: {text}");
         }
         for mark in marks.iter().filter(|mark| mark.kind != MarkKind::Move) {
             assert!(state.disc(mark.cell.column, mark.cell.row).is_none_or(|owner| owner == mark.player), "{text}");
@@ -39,9 +47,11 @@ pub(super) fn check_words(explanation: &Explanation) {
     let summary = explanation.summary(NAMES);
     let text = summary.text();
     assert!((1..=3).contains(&text.matches('.').count()) && text.split(' ').count() <= 50, "{text}");
-    assert!(!["zugzwang", "odd", "even", "fork", "stacked", " ply", "column "].iter().any(|term| text.contains(term)));
-    assert!(summary.pictures.iter().all(|picture| moves_in(picture) <= 6), "{text}");
-    assert_eq!(text.contains("plan"), text.contains("not a proof"), "{text}");
+    let terms = ["zugzwang", "odd", "even", "fork", "stacked", " ply", "column ", "trial", "solver", "proof", "answer"];
+    assert!(!terms.iter().any(|term| text.contains(term)), "{text}");
+    assert!(summary.pictures.iter().all(|picture| moves_in(picture) <= 8), "{text}");
+    assert_eq!(text.matches("plan").count(), text.to_lowercase().matches("one plan for").count(), "{text}");
+    check_marks(&explanation.what_it_does(NAMES));
     check_marks(&summary);
     for step in explanation.steps(NAMES) {
         assert!(step.pictures.len() == 1 && moves_in(&step.pictures[0]) <= 4);
@@ -50,6 +60,37 @@ pub(super) fn check_words(explanation: &Explanation) {
     if let Some(hint) = explanation.hint() {
         assert!(hint.area.contains(&hint.choice) && *hint.area.end() < explanation.state.rules().move_count());
     }
+}
+
+/// What a person can see must come first, and a plan only where there is no such thing.
+pub(super) fn check_nearest_reason(explanation: &Explanation, analyzer: &mut Analyzer) {
+    let state = explanation.state;
+    let summary = explanation.summary(NAMES);
+    let (first, text) = (&summary.sentences[0], summary.text());
+    let length = |score: Score| score.moves_to_end(state).filter(|&moves| (1..=5).contains(&moves));
+    let own = explanation.bounds.exact().unwrap();
+    let best = analyzer.score(state);
+    let missed = length(best).filter(|_| best > own && best.0 > 0);
+    if let Some(moves) = length(own).filter(|_| missed.is_none()) {
+        // The last move is one of the threats that are named.
+        let winner = if own.0 > 0 { state.side_to_move() } else { state.side_to_move().opponent() };
+        let marks = &summary.pictures[0].marks;
+        let shown = marks.iter().filter(|mark| mark.kind == MarkKind::Move && mark.player == winner).count();
+        assert!(shown as u32 + 1 >= moves, "{state}: {text}");
+    }
+    assert!(length(own).or(missed).is_none() || !text.contains("plan"), "{state}: {text}");
+    let Some(after) = explanation.choice.map(|choice| state.play(choice).unwrap()) else { return };
+    let can_win = |state: &State, player| state.winning_moves(player).next().is_some();
+    let [mover, opponent] = [state.side_to_move(), after.side_to_move()];
+    let expected: &[&str] = match () {
+        () if after.outcome().is_some() => return,
+        () if can_win(&state, mover) => &["misses a win"],
+        () if can_win(&after, opponent) => &["wins there", "win just above it"],
+        () if missed.is_some() => &["misses a win in", "win in"],
+        () if can_win(&state, opponent) => &["blocks"],
+        () => return,
+    };
+    assert!(expected.iter().any(|words| first.contains(words)) && !text.contains("plan"), "{state}: {text}");
 }
 
 /// The example must be a game that the plan's cell decides, in which the winner is as fast as can be.
@@ -80,11 +121,12 @@ fn early_positions_and_their_moves_are_put_plainly() {
         drop(analysis);
         for explanation in both {
             check_words(&explanation);
+            check_nearest_reason(&explanation, &mut analyzer);
             check_plan(&explanation, &mut analyzer);
             plans += usize::from(explanation.basis() == Basis::Plan);
         }
     }
-    assert!(plans >= 8, "{plans}");
+    assert!(plans >= 5, "{plans}");
 }
 
 #[test]
@@ -102,13 +144,30 @@ fn a_plan_does_not_depend_on_what_was_asked_before() {
 #[test]
 fn a_mistake_is_set_beside_the_better_move() {
     let words = |moves, choice| explained(moves, Some(choice)).to_string();
-    let unblocked = words("43745", 0);
-    assert!(unblocked.starts_with("a1 throws away the win: it leaves f1 open, and X wins there. f1 blocks, and wins"));
+    assert_eq!(words("43745", 0), "a1 leaves f1 open, and X wins there. f1 blocks, and keeps the win.");
     assert_eq!(
         words("4455", 3),
-        "d3 still wins, but misses a win in 2 moves. c1 wins: X threatens b1 and f1, and O can block only one."
+        "d3 still wins, but misses a win in 2 moves, which is faster. \
+         c1 wins in 2 moves: X threatens b1 and f1, and O can block only one."
     );
     let alone = explained("43745", Some(0)).without_better();
-    assert_eq!(alone.to_string(), "With a1, O loses in 1 move. It leaves f1 open, and X wins there.");
+    assert_eq!(alone.to_string(), "a1 leaves f1 open, and X wins there.");
     assert_eq!(alone.summary(NAMES).pictures[0].marks[1].player, Player::First);
+}
+
+#[test]
+fn the_words_are_about_the_move_and_not_about_the_end_of_the_game() {
+    for (moves, choice, start) in [
+        ("442431", 0, "a2 misses a win: X could complete a line on e1."),
+        ("43745", 5, "f1 blocks X, who would have completed a line there."),
+        ("334", 1, "b1 stops X from playing e1 and threatening both b1 and f1."),
+        ("452333344534412437775575522", 0, "a2 lets X win in 4 moves: for example, after b5, f1, a3, f2 and a4, X"),
+        ("142744445", 3, "d6 lets X win in 5 moves: "),
+        ("444441", 1, "b1 lets O play b2, and then need only c3 for a line."),
+        ("44", 4, "e1 throws away the win. One plan for O is a line from a3 to d3."),
+    ] {
+        let explanation = explained(moves, Some(choice));
+        assert!(explanation.to_string().starts_with(start), "{explanation}");
+    }
+    assert!(explained("44", Some(4)).steps(NAMES)[0].text().contains("In 20 trial games"));
 }

@@ -7,6 +7,7 @@ mod cells;
 mod game;
 mod perft;
 mod player;
+mod real_board;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -25,6 +26,7 @@ pub use cells::Cell;
 pub(crate) use cells::grid_cell;
 pub use game::Game;
 pub use player::{Outcome, Player};
+pub use real_board::RealBoard;
 pub(crate) use state::Board;
 pub use state::State;
 pub use text::{ArrayReader, First, Notation, ParseError, ParseErrorKind};

@@ -6,6 +6,7 @@ use fourline_core::Engine;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{Defeat, ReportCard, svg};
+use crate::findings_text::WHY_FIRST;
 use crate::{Example, Group};
 
 const NAMES: [&str; 2] = ["Red", "Yellow"];
@@ -89,7 +90,7 @@ impl ReportCard {
         html! {
             h2 { "What to fix" }
             @match self.findings.first_to_fix() {
-                Some(group) => p { "Start with " b { (group.key) } ". " (group.key.advice()) },
+                Some(group) => p { "Start with " b { (group.key) } ", " (WHY_FIRST) ". " (group.key.advice()) },
                 None => p { "No legal move of its own threw a result away." },
             }
             table {
