@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures explanations on 7x6 games between levels 3 to 6: how many blunders get a proof or a plan, how long an answer
+"""Measures explanations on 7x6 games between levels 3 to 6: how many blunders get a near reason or a plan, how long an answer
 takes, and how often a plan's cell decides games that it was not counted in.
 """
 
@@ -114,12 +114,9 @@ def measure_blunders(engine: Engine, played: list[str]) -> None:
             lines = timed_why(engine, game[: ply - 1], game[ply - 1], seconds)
             text = " ".join(line for line in lines if not line.startswith("reason"))
             most_words = max(most_words, len(text.split()))
-            # The side that wins is the one to explain: after the blunder, unless that only allows a draw.
-            own, *better = text.split(". ")
-            has_proof = "no short reason" not in own and ("can hold a draw" not in own or ":" in better[0])
-            kinds["plan" if "plan" in text else "proof" if has_proof else "neither"] += 1
+            kinds["plan" if "plan" in text else "best reply" if "by playing" in text else "near reason"] += 1
     report_times("blunders", seconds)
-    shares = ", ".join(f"{kind} {kinds[kind] / kinds.total():.1%}" for kind in ("proof", "plan", "neither"))
+    shares = ", ".join(f"{kind} {kinds[kind] / kinds.total():.1%}" for kind in ("near reason", "best reply", "plan"))
     print(f"{shares}; at most {most_words} words")
 
 

@@ -169,7 +169,7 @@ fn a_learner_explores_and_comes_back() {
     for text in [
         "X wins in 2 moves. After c1, X threatens b1 and f1, and O can block only one.",
         " 1  .  *X   X1  X   X  *X   .",
-        "g1 throws away the win",
+        "g1 misses a win in 2 moves.",
         "you cannot ask about that move: '9': it is off the board",
         "Best play: 3 ",
     ] {
@@ -208,8 +208,8 @@ fn the_end_of_a_game_and_its_review_show_the_blunder() {
     let review = run("review 12121272", "").ok();
     for text in [
         "At ply 7, X turned a win into a loss.",
-        " 4  .  *O   .",
-        "it leaves b4 open, and O wins there. a4 wins at once.",
+        " 4 *X  *O   .",
+        "g1 misses a win: X could complete a line on a4. It also leaves b4 open, and O\nwins there. a4 wins at once.",
     ] {
         assert!(review.contains(text), "{text}: {review}");
     }

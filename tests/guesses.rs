@@ -87,7 +87,8 @@ fn a_result_with_no_score_is_given_as_proved() {
     let mut starts = 0;
     for explanation in by_search {
         let text = explanation.to_string();
-        assert!(text[1..].starts_with(" wins") && text.ends_with("but not how long the game lasts."), "{text}");
+        assert!(text[1..].starts_with(" wins") && !text.contains(" wins in "), "{text}");
+        assert!(text.ends_with("but not how long the game lasts.") || text.contains("must block"), "{text}");
         assert!(explanation.guess().is_none() && explanation.steps(["X", "O"]).is_empty());
         if let Some(&start) = explanation.reasons().last().unwrap().line().first() {
             assert!(text.contains("wins, starting with "), "{text}");

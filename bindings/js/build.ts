@@ -20,8 +20,8 @@ function cargoBuild(flags: string, environment: Record<string, string>): string[
   return JSON.parse(messages.trim().split("\n").at(-2) ?? "{}").filenames;
 }
 
-function generate(glue: string, name: string, profile: string): void {
-  const RUSTFLAGS = `${process.env.RUSTFLAGS ?? ""} -C target-feature=+simd128`;
+function generate(glue: string, name: string, profile: string, tuning = ""): void {
+  const RUSTFLAGS = `${process.env.RUSTFLAGS ?? ""} -C target-feature=+simd128 ${tuning}`;
   const flags = `--profile ${profile} --target ${TARGET} --no-default-features --features ${name}`;
   const [module = ""] = cargoBuild(flags, { RUSTFLAGS });
   execFileSync(glue, [module, "generated", name], { stdio: "inherit" });
@@ -46,7 +46,8 @@ mkdirSync("dist/types/generated", { recursive: true });
 const [glue = ""] = cargoBuild("--example glue", { CARGO_PROFILE_DEV_OPT_LEVEL: "0" });
 generate(glue, "rules", "web-small");
 generate(glue, "files", "web-small");
-generate(glue, "search", "web");
+// The search marks what it needs inlined. Less inlining of all the rest makes the download smaller.
+generate(glue, "search", "web", "-C llvm-args=-inline-threshold=75");
 // In a script it is base64, which a server's gzip cannot shrink well.
 writeFileSync("generated/rules.deflated", deflateRawSync(readFileSync("generated/rules_bg.wasm"), { level: 9 }));
 

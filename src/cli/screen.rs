@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal, Write};
 use anstyle::{AnsiColor, Style};
 use fourline_core::text::Numbering;
 
-use crate::{Cell, Explanation, Game, Passage, Player, Rules};
+use crate::{Cell, Explanation, Game, Mark, MarkKind, Passage, Picture, Player, Rules};
 
 const WIDTH: usize = 79;
 
@@ -73,11 +73,26 @@ impl Screen {
         format!("\n{}", state.diagram(Numbering::FromOne, draw))
     }
 
+    /// The same with the letters and the rows by which the coach names cells. The last move is in square brackets.
+    pub fn labelled_board(self, game: &Game) -> String {
+        let last = game.played().next_back().map(|(before, choice)| Mark {
+            cell: before.cell_of(choice),
+            player: before.side_to_move(),
+            kind: MarkKind::Line,
+        });
+        let picture = Picture { state: *game.state(), marks: Vec::from_iter(last) };
+        format!("\n{}\n", self.diagram(&Passage { sentences: Vec::new(), pictures: vec![picture] }))
+    }
+
     /// The marked boards, and the words.
     pub fn passage(self, passage: &Passage) -> String {
+        format!("{}\n\n{}", self.diagram(passage), self.wrap(&passage.text()))
+    }
+
+    fn diagram(self, passage: &Passage) -> String {
         let rules = passage.pictures.first().map_or(Rules::STANDARD, |picture| picture.state.rules());
         let [first, second] = [Player::First, Player::Second].map(|owner| self.disc(rules, owner));
-        format!("{}\n\n{}", passage.diagram([&first, &second], self.empty_cell()), self.wrap(&passage.text()))
+        passage.diagram([&first, &second], self.empty_cell())
     }
 
     pub fn explanation(self, explanation: &Explanation) -> String {

@@ -92,7 +92,7 @@ test("the browser is asked to keep the storage once there is something in it", a
   const { context, newTab } = await visitor(t);
   await context.addInitScript(() => {
     window.asked = 0;
-    navigator.storage.persist = async () => ++window.asked > 0;
+    if (navigator.storage) navigator.storage.persist = async () => ++window.asked > 0;
   });
   const page = await newTab("?mode=games");
   await page.says("This browser may clear your games");

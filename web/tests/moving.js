@@ -83,7 +83,9 @@ async function leave() {
   let saved;
   const { URL, HTMLAnchorElement } = tab.frame.contentWindow;
   await tab.press("My games");
-  URL.createObjectURL = (blob) => void (saved = blob);
+  URL.createObjectURL = (blob) => {
+    saved = blob;
+  };
   HTMLAnchorElement.prototype.click = () => {};
   await tab.press("Save all");
   return { entered, backup: await saved.text(), stored: await everything() };

@@ -124,9 +124,9 @@ test("a review sets a side's plain mistakes, the plainest first, and the game st
   const own = (await coach.faults(moves, { plain: true })).filter(({ game }) => game.length % 2 === 0);
   const page = await open(t, `?pos=${moves}&mode=review`);
   await page.press("Learn from Red’s mistakes");
-  await page.says("In the game, b5 was played.");
+  await page.says("In the game, b4 was played.");
   await page.column(2).click();
-  await page.says(/b5 leaves \w\d open/);
+  await page.says(/b4 leaves \w\d open/);
   for (const exercise of own) {
     await solve(page, exercise);
     await page.press("Next");

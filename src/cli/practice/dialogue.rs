@@ -86,7 +86,7 @@ impl Dialogue {
     pub fn set(&mut self, task: &mut dyn Task, tutor: Tutor) -> Result<Ending> {
         self.tutor = tutor;
         self.advice = StepwiseAdvice::default();
-        self.screen.say(self.screen.board(task.game()))?;
+        self.screen.say(self.screen.labelled_board(task.game()))?;
         loop {
             let state = *task.game().state();
             let symbol = self.screen.symbols(state.rules())[state.side_to_move().index()];
@@ -94,7 +94,7 @@ impl Dialogue {
             match line.trim().to_lowercase().as_str() {
                 "quit" | "exit" | "q" => return Ok(Ending::Quit),
                 "" | "help" | "?" => self.say(HELP)?,
-                "board" => self.screen.say(self.screen.board(task.game()))?,
+                "board" => self.screen.say(self.screen.labelled_board(task.game()))?,
                 "more" | "why" => self.screen.say(self.advice.next_step(self.screen))?,
                 "hint" => self.hint(task)?,
                 "skip" => {
@@ -141,7 +141,7 @@ impl Dialogue {
                 let symbol = self.screen.symbols(after.rules())[after.side_to_move().index()];
                 let purpose = self.feedback(&before, choice, response)?.summary.text();
                 self.say(&format!("Right. {purpose} {symbol} replies {}.", after.cell_of(reply)))?;
-                self.screen.say(self.screen.board(task.game()))?;
+                self.screen.say(self.screen.labelled_board(task.game()))?;
                 self.advice = StepwiseAdvice::default();
             }
             Response::Finished => self.explain(&before, choice, response)?,

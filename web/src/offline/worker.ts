@@ -55,10 +55,12 @@ async function store(): Promise<void> {
   await self.skipWaiting();
 }
 
-/** Keeps the files that could wait, and then tells the page whether it had them all before. */
+let completing: Promise<boolean[]> | undefined;
+
+/** Keeps the files that could wait, once for all who ask, and then tells the page whether it had them all before. */
 async function complete(page: MessagePort | undefined): Promise<void> {
-  const wereKept = await Promise.all(FILES.filter(canWait).map(keep));
-  page?.postMessage(wereKept.every(Boolean));
+  completing ??= Promise.all(FILES.filter(canWait).map(keep)).finally(() => (completing = undefined));
+  page?.postMessage((await completing).every(Boolean));
 }
 
 async function takeOver(): Promise<void> {

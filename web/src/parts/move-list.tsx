@@ -33,16 +33,16 @@ export function MoveList({ game, title = "Moves", from = 0, ply, faults = [], on
     const player = moverOf(game, index);
     const fault = faults[index];
     return (
-      <li key={index}>
+      <li key={index} data-player={player}>
+        <small aria-hidden="true">{game.start.plies + index + 1}</small>
         <button
           type="button"
-          data-player={player}
           tabIndex={index + 1 === Math.max(ply, from + 1) ? 0 : -1}
           aria-current={index + 1 === ply ? "step" : undefined}
           aria-label={`Move ${game.start.plies + index + 1}: ${sideName(game.start, player)} ${name}${fault ? `, a ${fault}` : ""}`}
           onClick={() => onStep(index + 1)}
         >
-          <small>{game.start.plies + index + 1}</small> {name}
+          {name}
           {fault && <sup data-tone={fault}>{SIGNS[fault]}</sup>}
         </button>
       </li>

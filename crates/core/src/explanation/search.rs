@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::guess::Rival;
 use super::patterns::{ending, following_up, forced, open_threats, trap};
 use super::remarks::Move;
-use super::{Basis, Explanation, Reason, ReasonKind, SHORT_WIN};
+use super::{Basis, Explanation, Reason, ReasonKind, SHORT_WIN, short_win};
 use crate::analysis::Analysis;
 use crate::rules::{MoveError, Outcome, Player, State};
 use crate::score::{Bounds, Question, Score, Wdl};
@@ -122,8 +122,12 @@ impl Analysis<'_> {
                 return Ok(Explanation::new(state, Some(choice), bounds, reasons));
             }
             if reasons.is_empty() {
-                reasons
-                    .extend(played.defence().or_else(|| self.only_defence(&played)).or_else(|| played.threat_made()));
+                reasons.extend(
+                    played
+                        .defence()
+                        .or_else(|| self.only_defence(&played))
+                        .or_else(|| played.threat_made().filter(|_| short_win(bounds, &state).is_none())),
+                );
             }
         }
         let better = Score(bounds.upper + 1);

@@ -70,7 +70,8 @@ impl Explanation {
     }
 
     pub(super) fn shows_its_moves(&self) -> bool {
-        self.basis() == Basis::Proof || self.short_win().is_some()
+        let is_brief = self.way().len() + usize::from(self.choice.is_some()) <= LONGEST_LINE;
+        self.short_win().is_some() || (is_brief && self.basis() == Basis::Proof)
     }
 
     /// What decides the game, if that can be put briefly. `writer` has named the move that is explained.
@@ -92,9 +93,6 @@ impl Explanation {
         let is_forced = |state: &State| state.side_to_move() != winner && state.safe_moves().count() == 1;
         match way.len() {
             0 => String::new(),
-            length if length + usize::from(self.choice.is_some()) > LONGEST_LINE => {
-                format!("from {} on every reply is forced, until ", writer.play(way[0]))
-            }
             1 if writer.state.side_to_move() == winner => format!("after {}, ", writer.play(way[0])),
             1..=MOST_SPELLED_OUT => {
                 let spelled = |&choice: &usize| {
