@@ -92,8 +92,8 @@ fn train_sets_your_own_blunder_explains_a_wrong_try_and_remembers() {
         "e1 throws away the win. O can force a win by playing",
         "There is no detail to show.",
         "Look at columns",
-        "Try 4: you can win in 20.",
-        "This one will come back.",
+        "Try 4, which fills d3.",
+        "This one will come back later.",
         "So far: 0 of 1 solved, 1 to come back",
     ] {
         assert!(out.contains(part), "{part}: {out}");
@@ -283,4 +283,20 @@ fn progress_from_two_devices_merges_in_either_order_and_only_once() {
         [(); 3].map(|()| both.clone())
     );
     assert_eq!(merged(Training::default(), &phone), phone);
+}
+
+#[test]
+fn the_last_move_of_a_puzzle_is_followed_by_how_it_wins() {
+    let mut analyzer = Analyzer::new(16).unwrap();
+    let mut analysis = analyzer.within(&Budget::default());
+    let mut supply = Puzzles::new(Rules::STANDARD, 1, None).unwrap();
+    let puzzles = std::iter::repeat_with(|| supply.next(&mut analysis).unwrap());
+    for puzzle in Vec::from_iter(puzzles.filter(|puzzle| puzzle.exercise.goal.name() == "win").take(100)) {
+        let Exercise { game, solution, .. } = &puzzle.exercise;
+        let mut before = Game::from_moves(game.start(), [game.moves(), solution].concat()).unwrap();
+        let last = before.undo().unwrap();
+        let tutor = Tutor { theme: Some(puzzle.theme) };
+        let text = tutor.feedback(&before, last, Response::Finished, ["X", "O"], &mut analysis).unwrap().summary.text();
+        assert!([" wins", "on top of"].iter().any(|words| text.contains(words)), "{before}: {text}");
+    }
 }

@@ -36,6 +36,10 @@ impl StepwiseAdvice {
         format!("\n{}\n(Step {} of {}.)\n", screen.passage(step), self.steps_shown, self.steps.len())
     }
 
+    pub fn forget_hint(&mut self) {
+        self.hint = None;
+    }
+
     /// The idea, then the area, and then the move. `find` is called once for a position.
     pub fn next_hint(&mut self, state: &State, find: impl FnOnce() -> Result<Hint>) -> Result<String> {
         let (hint, step) = match self.hint.take() {

@@ -82,7 +82,7 @@ test("with a slow book it waits, says so, and then answers", async (t) => {
   await page.press("Why?");
   await page.says("is downloading");
   await site.setBook("serve");
-  await page.says("c1 stops Red from playing");
+  await page.says("c1 stops a double threat");
   await page.press("Close");
   await page.says("Move 3: e1 is a blunder");
 });

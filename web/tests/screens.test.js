@@ -26,7 +26,7 @@ const SCREENS = [
   [(page) => page.visit("?mode=puzzles"), "You play"],
   [(page) => page.visit("?mode=learn&lesson=odd_threats"), "a threat on an odd row."],
   [(page) => page.press("Try it").then(() => page.column(2).click()), "must take the cell above it"],
-  [(page) => page.visit("?mode=learn&lesson=defence").then(() => page.press("Try it")), "Take a cell that they need"],
+  [(page) => page.visit("?mode=learn&lesson=defence").then(() => page.press("Try it")), "Stop that while you can"],
   [(page) => page.column(1).click(), "lets Red win in 2 moves"],
   [(page) => page.visit("?mode=editor").then(() => page.press("d2, empty")), "has nothing under it"],
   [(page) => page.press("Size"), "Columns: 7"],

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use fourline_core::DEFAULT_MEGABYTES;
-use fourline_core::text::quoted;
 
 use crate::cli::common::showing;
 use crate::cli::console::Console;
@@ -14,7 +13,8 @@ use crate::{Analysis, Analyzer, Attempt, Budget, Drill, Feedback, Game, Response
 
 /// For one explanation. It matters only on large boards.
 const TIME: Duration = Duration::from_secs(2);
-const HELP: &str = "Type a move. Or hint, for help in three steps; more, for the detail of an answer; skip; or quit.";
+const HELP: &str = "Type a move. Or hint, for help in three steps; more, for the detail of an answer; skip; or quit. \
+    The last move is in brackets.";
 
 /// What moves are looked for in.
 pub(super) trait Task {
@@ -85,7 +85,7 @@ impl Dialogue {
     /// Asks for moves until the task ends.
     pub fn set(&mut self, task: &mut dyn Task, tutor: Tutor) -> Result<Ending> {
         self.tutor = tutor;
-        self.advice = StepwiseAdvice::default();
+        self.advice.forget_hint();
         self.screen.say(self.screen.labelled_board(task.game()))?;
         loop {
             let state = *task.game().state();
@@ -105,7 +105,7 @@ impl Dialogue {
                 word => match state.parse_move(word) {
                     Ok(choice) if self.try_move(task, choice)? == Response::Finished => return Ok(Ending::Finished),
                     Ok(_) => {}
-                    Err(cause) => self.say(&format!("Sorry, you cannot play {}: {cause}. {HELP}", quoted(word)))?,
+                    Err(cause) => self.say(&format!("Sorry, you cannot play {cause}. {HELP}"))?,
                 },
             }
         }

@@ -99,6 +99,7 @@ fn drill(mut seed: u64, file: &mut ProgressFile, dialogue: &mut Dialogue) -> Res
     if defences.is_empty() {
         defences = Drill::DEFENCES.to_vec();
     }
+    dialogue.say("The other side tries each of its first moves in turn. Those are the defences.")?;
     while let Some(&defence) = defences.first() {
         let left = defences.len();
         dialogue.say(&format!("\nYou begin. Keep the win for {} moves. Defences to go: {left}.", Drill::MOVES))?;

@@ -99,7 +99,7 @@ fn set_puzzle(supply: &mut Puzzles, file: &mut ProgressFile, dialogue: &mut Dial
     if ending != Ending::Quit {
         dialogue.say(&format!(
             "{} {} Theme: {}, rated about {}. Your rating is about {}.",
-            if attempt.is_clean() { "Solved!" } else { "This one will come back." },
+            if attempt.is_clean() { "Solved!" } else { "This one will come back later." },
             puzzle.theme.moral(),
             puzzle.theme,
             puzzle.rating,

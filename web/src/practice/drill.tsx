@@ -28,7 +28,7 @@ export function DrillScreen(): VNode {
   const task: Task = {
     id: String(seed),
     start: new Game(),
-    aim: `The first player can always win. Make ${drillMoves} moves without giving the win away.`,
+    aim: `The first player can always win. Make ${drillMoves} moves without giving the win away. The first few must be learnt by heart.`,
     judge: async (tries, call) => (await coach()).drill(defence, tries, { ...call, seed }),
   };
   return (

@@ -101,8 +101,8 @@ pub(super) static LESSONS: [Lesson; 11] = [
                 ("So {O} must take an end now, c1 or f1: any other move loses.", RightMoves { after: "", cells: "c1 f1" }),
             ],
         },
-        aim: "Your opponent is about to make two threats at once. Take a cell that they need.",
-        exercises: &[task("334", Save, "2", "5"), task("444555552", Save, "1", ""), task("533334554", Save, "4", "")],
+        aim: "Your opponent is about to make two threats at once. Stop that while you can.",
+        exercises: &[task("334", Save, "2", "5"), task("724544635", Save, "3", "6"), task("344533246", Save, "5", "26")],
     },
     Lesson {
         name: "stacked_threats",
@@ -163,9 +163,9 @@ pub(super) static LESSONS: [Lesson; 11] = [
             marks: &[("c3", X, Key), ("a3 b3 d3", X, Line), ("c1 c5", X, Answer)],
             text: &[
                 ("Only one column is left, so the players must take turns in it.", ColumnsLeft(1)),
-                ("Each has played 18 discs, so it is {X}'s turn, as at the start.", ColumnsLeft(1)),
-                ("So {X} gets c1, c3 and c5: the odd rows.", Gets { player: X, cells: "c1 c3 c5" }),
-                ("It is so in any last column, so the first player wants a threat on an odd row.", Nothing),
+                ("The other six hold 36 discs, 18 each, so it is {X}'s turn.", ColumnsLeft(1)),
+                ("{X} gets c1, c3 and c5: the odd rows.", Gets { player: X, cells: "c1 c3 c5" }),
+                ("The count is the same whichever column is last, so the first player wants a threat on an odd row.", Nothing),
             ],
         },
         aim: "",
@@ -198,11 +198,11 @@ pub(super) static LESSONS: [Lesson; 11] = [
             }),
             play_out(Win, "777111144", Page {
                 board: "74556526334211667453233356522627",
-                marks: &[("d5", X, Key), ("b5 c5 e5", X, Line)],
+                marks: &[("d5", X, Key), ("d4", X, Avoid), ("b5 c5 e5", X, Line)],
                 text: &[
                     ("Three columns are left.", ColumnsLeft(3)),
-                    ("{X}'s threat on d5 is on an odd row.", Threats { after: "", player: X, cells: "d5" }),
-                    ("Always play on top of {O}'s last disc: then you never run out of safe moves, and {O} does.", Nothing),
+                    ("{X} has a threat on d5, and needs {O} to play d4.", Threats { after: "", player: X, cells: "d5" }),
+                    ("Use up the other columns by playing on top of each new disc: you get the top cell of each, so {O} runs out first.", Nothing),
                 ],
             }),
             play_out(Win, "6773355", Page {
@@ -258,11 +258,11 @@ pub(super) static LESSONS: [Lesson; 11] = [
             }),
             play_out(Win, "1112255", Page {
                 board: "327377727145762345123634444366661",
-                marks: &[("e4", O, Key), ("b1 c2 d3", O, Line)],
+                marks: &[("e4", O, Key), ("e3", O, Avoid), ("b1 c2 d3", O, Line)],
                 text: &[
                     ("Three columns are left.", ColumnsLeft(3)),
-                    ("{O}'s threat on e4 is on an even row.", Threats { after: "", player: O, cells: "e4" }),
-                    ("Always play on top of {X}'s last disc: then the even rows are yours in every column.", Nothing),
+                    ("{O} has a threat on e4, and needs {X} to play e3.", Threats { after: "", player: O, cells: "e4" }),
+                    ("Play on top of each new disc: then the even rows are yours in every column.", Nothing),
                 ],
             }),
             play_out(Win, "7113344", Page {
@@ -290,7 +290,7 @@ pub(super) static LESSONS: [Lesson; 11] = [
                 ("If {O} plays beside the first disc, as on c1, go to the far side: f1 or g1.", RightMoves { after: "d1 c1", cells: "f1 g1" }),
             ],
         },
-        aim: "Find a move that keeps the win.",
+        aim: "Find a move that keeps the win. The win is too far off to see, so players learn these moves by heart.",
         exercises: &[task("", Win, "4", ""), task("44", Win, "4", ""), task("4444", Win, "4", ""), task("45", Win, "1", "2")],
     },
 ];

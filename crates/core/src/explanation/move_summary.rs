@@ -82,9 +82,13 @@ impl Explanation {
         let said = self.choice.map(|choice| {
             let played = writer.play(choice);
             let purpose = Purpose::of(&self.state, choice);
-            // A threat that must be blocked is nearer than one that can wait.
-            let is_nearer =
-                |it: &&Reason| it.kind != ReasonKind::ThreatMade || !matches!(purpose, Purpose::Threatens(_));
+            // A threat that must be blocked is plainer than these.
+            let is_nearer = |it: &&Reason| {
+                !matches!(
+                    (it.kind, &purpose),
+                    (ReasonKind::ThreatMade | ReasonKind::OnlyDefence, Purpose::Threatens(_))
+                )
+            };
             match self.nearest_remark().filter(is_nearer) {
                 Some(remark) => format!("{played} {}.", writer.deed(remark)),
                 None => format!("{played} {}.", purpose.words(self.state.side_to_move(), &mut writer)),
@@ -171,7 +175,7 @@ impl Explanation {
             }
             None => {
                 let purpose = self.choice.map(|choice| Purpose::of(&self.state, choice));
-                let cause = clauses.is_empty().then(|| self.cause(writer)).flatten();
+                let cause = self.cause(writer);
                 if let Some(purpose) = purpose.filter(|_| clauses.is_empty() && cause.is_none()) {
                     clauses.push(format!("{played} {}", purpose.words(mover, writer)));
                 }

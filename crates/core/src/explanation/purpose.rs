@@ -48,10 +48,15 @@ impl Purpose {
         match self {
             Purpose::Threatens(cell) => format!("threatens to win on {}", writer.key(*cell, mover)),
             Purpose::Spoils(line) => {
-                format!("spoils {opponent}'s line {}", writer.line(line, mover.opponent(), MarkKind::Line))
+                format!(
+                    "spoils a line that {opponent} had begun, {}",
+                    writer.line(line, mover.opponent(), MarkKind::Line)
+                )
             }
             Purpose::Centre => "takes a cell in the centre, where most lines pass".to_owned(),
-            Purpose::Builds(line) => format!("adds to {player}'s line {}", writer.line(line, mover, MarkKind::Line)),
+            Purpose::Builds(line) => {
+                format!("adds to a line that {player} has begun, {}", writer.line(line, mover, MarkKind::Line))
+            }
             Purpose::Starts(line) => format!("starts a line {}", writer.line(line, mover, MarkKind::Line)),
             Purpose::Waits => "only waits".to_owned(),
         }

@@ -16,6 +16,17 @@ const COMPARED_LINES: usize = 40;
 const COMPARING_NODES: u64 = 60_000;
 /// The most moves that may prepare a way of answering.
 const PREPARING_MOVES: u32 = 3;
+/// The last few moves of any win are simpler to show than a way of answering.
+const NEAR_THE_END: u32 = 3;
+
+/// Which reasons may decide an explanation.
+#[derive(Clone, Copy)]
+struct Wanted {
+    /// In a draw, only this side may be shown not to lose.
+    holder: Option<Player>,
+    /// It is of a short win, which is shown move by move.
+    is_short: bool,
+}
 
 impl Analysis<'_> {
     /// Why a position has its value. If the budget ends before a result is proved, a short search gives a guess.
@@ -23,7 +34,11 @@ impl Analysis<'_> {
         let state = state.into();
         let bounds = self.result_then_score(&state);
         let mover = state.side_to_move();
-        let deciding = self.deciding_reason(&state, bounds, None);
+        let deciding = self.deciding_reason(
+            &state,
+            bounds,
+            Wanted { holder: None, is_short: short_win(bounds, &state).is_some() },
+        );
         let mut reasons = Vec::new();
         if let [cell] = open_threats(&state, mover.opponent())[..]
             && ending(&state).or_else(|| trap(&state)).is_none()
@@ -114,6 +129,7 @@ impl Analysis<'_> {
         let most = Bounds { upper: self.known(&state).upper, ..Bounds::ANY };
         let bounds = (-self.result_then_score(&after)).intersect(most);
         let played = Move { before: state, choice, after };
+        let is_short = short_win(bounds, &state).is_some();
         let mut reasons = Vec::new();
         if after.outcome().is_none() {
             reasons.extend(played.missed_win());
@@ -122,19 +138,17 @@ impl Analysis<'_> {
                 return Ok(Explanation::new(state, Some(choice), bounds, reasons));
             }
             if reasons.is_empty() {
-                reasons.extend(
-                    played
-                        .defence()
-                        .or_else(|| self.only_defence(&played))
-                        .or_else(|| played.threat_made().filter(|_| short_win(bounds, &state).is_none())),
-                );
+                // A short win says more than these would.
+                let farther = || self.only_defence(&played).or_else(|| played.threat_made());
+                reasons.extend(played.defence().or_else(|| (!is_short).then(farther).flatten()));
             }
         }
         let better = Score(bounds.upper + 1);
         let is_worse = bounds.wdl().is_some() && self.bounds(state, Question::at_least(better)).lower() >= better;
         reasons.extend(played.threat_given_up().filter(|_| is_worse));
         // Of a move that throws away a win, the question is how the other side now holds.
-        let mut deciding = self.deciding_reason(&after, -bounds, is_worse.then_some(mover.opponent()));
+        let wanted = Wanted { holder: is_worse.then_some(mover.opponent()), is_short };
+        let mut deciding = self.deciding_reason(&after, -bounds, wanted);
         deciding.line.insert(0, choice);
         reasons.push(deciding);
         Ok(Explanation::new(state, Some(choice), bounds, reasons))
@@ -145,15 +159,14 @@ impl Analysis<'_> {
         self.bounds(state, Question::WDL).intersect(self.bounds(state, Question::SCORE))
     }
 
-    /// In a draw, only `holder` may be shown not to lose, if one is given.
-    fn deciding_reason(&mut self, start: &State, bounds: Bounds, holder: Option<Player>) -> Reason {
+    fn deciding_reason(&mut self, start: &State, bounds: Bounds, wanted: Wanted) -> Reason {
         let mover = start.side_to_move();
         let Some(result) = bounds.wdl() else { return Reason::new(ReasonKind::Unproven, mover, []) };
         let favoured = if result == Wdl::Loss { mover.opponent() } else { mover };
         let only_search = Reason::new(ReasonKind::OnlySearch, favoured, []);
         let Some(mut score) = bounds.exact() else {
             // The slowest score that is possible allows every reason.
-            return own_reason(start, Score(result.value()), holder).unwrap_or_else(|| Reason {
+            return own_reason(start, Score(result.value()), wanted).unwrap_or_else(|| Reason {
                 line: Vec::from_iter(self.move_that_keeps(start, result)),
                 ..only_search
             });
@@ -162,7 +175,7 @@ impl Analysis<'_> {
         let mut seen = HashSet::new();
         let nodes_before = self.nodes();
         loop {
-            let reasons = lines.iter().filter_map(|(state, line)| Some((own_reason(state, score, holder)?, line)));
+            let reasons = lines.iter().filter_map(|(state, line)| Some((own_reason(state, score, wanted)?, line)));
             if let Some((reason, line)) = reasons.min_by_key(|(reason, _)| reason.moves.len()) {
                 return Reason { line: line.clone(), ..reason };
             }
@@ -189,18 +202,18 @@ impl Analysis<'_> {
 }
 
 /// The reason for `score` that takes over in `state` itself, if one does.
-fn own_reason(state: &State, score: Score, holder: Option<Player>) -> Option<Reason> {
+fn own_reason(state: &State, score: Score, wanted: Wanted) -> Option<Reason> {
     if let Some(reason) = ending(state) {
         return Some(reason);
     }
     let Some(distance) = score.moves_to_end(state) else {
         let holds =
-            |state: &State| following_up(state).filter(|reason| holder.is_none_or(|side| side == reason.player));
+            |state: &State| following_up(state).filter(|reason| wanted.holder.is_none_or(|side| side == reason.player));
         return holds(state).or_else(|| forced(state, 1, &holds));
     };
-    // A short win is simpler to show than a way of answering.
     let wins = |state: &State| {
-        following_up(state).filter(|reason| distance > SHORT_WIN && reason.kind != ReasonKind::HeldDraw)
+        following_up(state)
+            .filter(|reason| !wanted.is_short && distance > NEAR_THE_END && reason.kind != ReasonKind::HeldDraw)
     };
     if score.0 < 0 {
         return trap(state).or_else(|| wins(state));

@@ -94,11 +94,8 @@ impl Writer<'_> {
             }
             ReasonKind::StoppedDoubleThreat => {
                 let [attack, one, another] = [0, 1, 2].map(|index| self.cell(cells[index], other, MarkKind::Line));
-                let threats = format!("both {one} and {another}");
-                match cells[0] == self.start().cell_of(reason.line[0]) {
-                    true => format!("stops {opponent} from playing there and threatening {threats}"),
-                    false => format!("stops {opponent} from playing {attack} and threatening {threats}"),
-                }
+                let how = if cells[0] == self.start().cell_of(reason.line[0]) { "that cell" } else { &attack };
+                format!("stops a double threat (with {how}, {opponent} would have threatened both {one} and {another})")
             }
             ReasonKind::OnlyDefence => {
                 format!("is the only defence, as any other move lets {opponent} win within {SHORT_WIN} moves")

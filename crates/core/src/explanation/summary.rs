@@ -11,7 +11,7 @@ const MOST_SENTENCES: usize = 3;
 const MOST_WORDS: usize = 50;
 /// The most moves that are named in a row, with the one that is explained. A short win never takes more.
 const LONGEST_LINE: usize = 8;
-/// Up to so many moves are each given with their player.
+/// Up to so many moves get a clause each. More are listed.
 const MOST_SPELLED_OUT: usize = 3;
 
 pub(super) fn fits(sentences: &[String]) -> bool {
@@ -93,7 +93,11 @@ impl Explanation {
         let is_forced = |state: &State| state.side_to_move() != winner && state.safe_moves().count() == 1;
         match way.len() {
             0 => String::new(),
-            1 if writer.state.side_to_move() == winner => format!("after {}, ", writer.play(way[0])),
+            1 if writer.state.side_to_move() == winner => {
+                // After a move that is explained, it would not be plain whose this one is.
+                let player = listed(self.choice.map(|_| format!("{} plays ", writer.name(winner))));
+                format!("after {player}{}, ", writer.play(way[0]))
+            }
             1..=MOST_SPELLED_OUT => {
                 let spelled = |&choice: &usize| {
                     let verb = if is_forced(&writer.state) { "must play" } else { "plays" };
@@ -102,10 +106,8 @@ impl Explanation {
                 way.iter().map(spelled).collect::<String>() + "and then "
             }
             _ => {
-                let name = |&choice: &usize| {
-                    let note = if is_forced(&writer.state) { " (forced)" } else { "" };
-                    writer.play(choice) + note
-                };
+                let name =
+                    |&choice: &usize| format!("{} {}", writer.name(writer.state.side_to_move()), writer.play(choice));
                 format!("after {}, ", listed(way.iter().map(name)))
             }
         }

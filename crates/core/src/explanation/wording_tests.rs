@@ -160,8 +160,12 @@ fn the_words_are_about_the_move_and_not_about_the_end_of_the_game() {
     for (moves, choice, start) in [
         ("442431", 0, "a2 misses a win: X could complete a line on e1."),
         ("43745", 5, "f1 blocks X, who would have completed a line there."),
-        ("334", 1, "b1 stops X from playing e1 and threatening both b1 and f1."),
-        ("452333344534412437775575522", 0, "a2 lets X win in 4 moves: for example, after b5, f1, a3, f2 and a4, X"),
+        ("334", 1, "b1 stops a double threat (with e1, X would have threatened both b1 and f1)."),
+        (
+            "452333344534412437775575522",
+            0,
+            "a2 lets X win in 4 moves: for example, after X b5, O f1, X a3, O f2 and X a4, X",
+        ),
         ("142744445", 3, "d6 lets X win in 5 moves: "),
         ("444441", 1, "b1 lets O play b2, and then need only c3 for a line."),
         ("44", 4, "e1 throws away the win. One plan for O is a line from a3 to d3."),
