@@ -5,6 +5,7 @@ import { render } from "preact";
 import { coach } from "./engine/workers";
 import { App } from "./shell/app";
 import { ignoreStrayClicks } from "./shell/clicks";
+import { keepFocusUseful } from "./shell/focus";
 import { prepareForOffline } from "./shell/offline-status";
 import { followAddress, watchNavigation } from "./shell/route";
 import { games } from "./storage/games";
@@ -22,6 +23,7 @@ async function start(): Promise<void> {
   const root = document.getElementById("app") as HTMLElement;
   root.replaceChildren();
   render(<App />, root);
+  keepFocusUseful(root);
 
   // The book comes last, so that it cannot slow down what the first move needs. Whatever needs one of these tries
   // again, and says what went wrong.

@@ -102,3 +102,18 @@ test("the browser is asked to keep the storage once there is something in it", a
   await page.says("This browser has agreed to keep");
   await becomes(() => page.evaluate(() => window.asked), 1);
 });
+
+test("a finished game stays finished, though a later copy has its end only as a line that was tried", async (t) => {
+  const backup = JSON.parse(SAMPLE);
+  const end = [0, 1, 0, 1, 0, 1, 0];
+  const finished = { ...backup.games[0], moves: end, variations: [] };
+  const analysed = { ...finished, moves: end.slice(0, 6), variations: [end], changed: finished.changed + 1 };
+  for (const order of [
+    [finished, analysed],
+    [analysed, finished],
+  ]) {
+    const page = await open(t, "?mode=games");
+    for (const game of order) await take(page, JSON.stringify({ ...backup, games: [game] }), "Done");
+    assert.deepEqual(await page.storedLines(), ["1212121"]);
+  }
+});

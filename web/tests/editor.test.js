@@ -75,7 +75,31 @@ test("a board can be edited from Analyse, resized, and entered by keyboard", asy
   await page.press("Close");
   await page.getByRole("button", { name: "a1, empty" }).focus();
   for (const key of ["ArrowRight", "Space", "ArrowUp", "Space", "Space"]) await page.keyboard.press(key);
+  await page.press("Red’s turn");
   await page.locator(".tools").getByText("Analyse").click();
-  await page.says("8 × 7 board");
+  await page.says("Ask about a move");
   assert.equal(page.field("pos"), "8/8/8/8/8/1y1y4/1r1r4 r");
+});
+
+test("the turn follows the discs unless it is chosen, and the menu's Analyse takes the board that is entered", async (t) => {
+  const page = await open(t, "?pos=4453&mode=editor");
+  await tap(page, "c2");
+  await page.says("That board is possible");
+  await page.menu("Analyse");
+  await page.says("Yellow to move");
+  assert.equal(await page.discs(), 5);
+});
+
+test("a pasted link or grid that yellow began keeps its colours", async (t) => {
+  const page = await open(t, "?pos=");
+  const top = ".......\n".repeat(4);
+  for (const [text, words] of [
+    ["https://example.org/?pos=4545454&first=yellow&mode=review", "Yellow has 4 in a line"],
+    [`${top}...R...\n..YY...\nR\n`, "Red to move"],
+    [`${top}...Y...\n..RR...\n`, "Yellow to move"],
+    ["7/7/7/7/3y3/3r3 r", "Red to move"],
+  ]) {
+    await page.paste(text);
+    await page.says(words);
+  }
 });

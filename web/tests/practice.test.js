@@ -100,13 +100,15 @@ test("lessons in two tabs are both counted, and a skipped exercise leaves its le
   await page.skip();
   await solve(page, course().lessons[1].exercises[2]);
   await page.press("Next");
+  await page.says("1 of 3");
+  await page.press("All lessons");
   await page.says("2 of 11 lessons done");
 });
 
 test("the drill refuses a move that gives the win away, and counts a clean game", async (t) => {
   const page = await open(t, "?mode=learn&lesson=drill");
   await page.column(1).click();
-  await page.says("Yellow can force a win by playing d1");
+  await page.says("a1 lets Yellow play d1, which takes a cell in the centre");
   await page.press("Hint");
   await page.says("Most lines pass through the centre.");
   await page.skip();
@@ -137,6 +139,8 @@ test("a review sets a side's plain mistakes, the plainest first, and the game st
   await page.visit("?pos=4453&mode=review");
   await page.press("Learn from Red’s mistakes");
   await page.says("Nothing that you could have seen");
+  await page.goBack();
+  await page.says("What went wrong");
 });
 
 test("a lesson's words are about its idea, and Back from Analyse finds the same place", async (t) => {

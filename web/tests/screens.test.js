@@ -145,7 +145,7 @@ test("the focus stays useful after Start and Delete, and tic-tac-toe's keys are 
   const page = await open(t, "?board=3x3");
   await page.press("A friend");
   await page.getByRole("button", { name: "Start" }).press("Enter");
-  await page.locator(".stage :focus").waitFor();
+  await page.locator(".panel:focus").waitFor();
   await page.keyboard.press("5");
   await page.says("Type a letter and then a number");
   await page.keyboard.type("a1");
@@ -155,4 +155,8 @@ test("the focus stays useful after Start and Delete, and tic-tac-toe's keys are 
   await page.getByRole("button", { name: "Delete" }).press("Enter");
   await page.locator(":focus", { hasText: "Undo" }).press("Enter");
   await page.locator("main:focus .game").waitFor();
+
+  await page.visit("?mode=learn&lesson=rules");
+  await page.getByRole("button", { name: "Try it" }).press("Enter");
+  await page.locator(".panel:focus", { hasText: "You play Red" }).waitFor();
 });

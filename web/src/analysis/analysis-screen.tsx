@@ -87,7 +87,7 @@ export function AnalysisScreen({ start }: { start: AnalysisStart }): VNode {
 
   useBookkeeping(analysis, evaluation.value !== undefined);
 
-  if (learner) return <Mistakes record={record} player={learner} onClose={() => setLearner(null)} />;
+  if (learner) return <Mistakes record={record} player={learner} onClose={() => history.back()} />;
 
   const isAboutLastMove = isReviewing && ply > 0 && !analysis.isExploring;
   const why = (): void =>
@@ -96,12 +96,14 @@ export function AnalysisScreen({ start }: { start: AnalysisStart }): VNode {
   // A star is a better move than the one that was played, so tapping it tries that instead.
   const isStarred = (move: number): boolean =>
     badges.slice(1).some(({ cell }) => isSameCell(cell, shown.undo().position.landingCell(move)));
+  const values = evaluation.value ? moveValuesOf(evaluation.value) : [];
   const board = (
     <MarkedBoard
       passage={stepper.passage}
       position={position}
       last={shown.cells().at(-1)}
-      values={evaluation.value ? moveValuesOf(evaluation.value) : []}
+      // A star on the board is for the move before, so the replies get none.
+      values={values.map((value) => value && { ...value, isBest: value.isBest && badges.length < 2 })}
       badges={badges}
       takesDoubleClicks
       onPlay={(move) => (isStarred(move) ? analysis.visit([...shown.moves.slice(0, -1), move]) : analysis.play(move))}
@@ -122,7 +124,11 @@ export function AnalysisScreen({ start }: { start: AnalysisStart }): VNode {
         analysis={analysis}
         review={review}
         evaluation={evaluation}
-        onLearn={setLearner}
+        onLearn={(player) => {
+          // The browser's Back then leads to the review.
+          history.pushState(null, "");
+          setLearner(player);
+        }}
         onOpen={() => setDialog("open")}
       />
     ) : (

@@ -3,14 +3,14 @@
 import { type Cell, type Colour, Game, Position, type RealBoard, readRealBoard } from "fourline";
 import { Eraser, Gamepad2, Ruler, Search, Undo2 } from "lucide-preact";
 import type { VNode } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { BoardSteppers } from "../parts/board-chooser";
 import { Dialog } from "../parts/dialog";
 import { Choice } from "../parts/fields";
 import { Table } from "../parts/layout";
 import { Tool } from "../parts/tools";
 import { type GameMode, linkTo } from "../shell/address";
-import { go } from "../shell/route";
+import { enteredBoard, go } from "../shell/route";
 import { useVisitState } from "../shell/visit-state";
 import { causeOf, DISC_COLOURS, ofPlayer, opponentOf, rulesOf } from "../words";
 import { CellBoard } from "./cell-board";
@@ -19,8 +19,9 @@ interface Draft {
   /** From the top, with 1 for red and 2 for yellow, whoever began. */
   rows: (Colour | 0)[][];
   connect: number;
-  /** Only what the visitor has said. */
+  /** What the visitor has said; or, until a disc changes, that of the board that they began with. */
   toMove?: Colour;
+  isTurnChosen?: boolean;
 }
 
 function draftOf(position: Position, yellowBegan: boolean): Draft {
@@ -37,9 +38,9 @@ function resized(draft: Draft, board: Position): Draft {
   return { ...draft, rows, connect: board.connect };
 }
 
-function verdictOf({ rows, ...options }: Draft): Partial<RealBoard> & { trouble?: string } {
+function verdictOf({ rows, connect, toMove }: Draft): Partial<RealBoard> & { trouble?: string } {
   try {
-    return readRealBoard(rows, options);
+    return readRealBoard(rows, { connect, toMove });
   } catch (error) {
     return { trouble: causeOf(error).replace(/^./, (letter) => letter.toUpperCase()) };
   }
@@ -48,7 +49,8 @@ function verdictOf({ rows, ...options }: Draft): Partial<RealBoard> & { trouble?
 export function EditorScreen({ start, yellowBegan }: { start: Position; yellowBegan: boolean }): VNode {
   // The latest is the last, and Undo goes back through the others.
   const [drafts, setDrafts] = useVisitState("drafts", () => [draftOf(start, yellowBegan)]);
-  const [isSizing, setIsSizing] = useState(false);
+  // The draft from before its size was changed, so that a step down and up again drops no disc.
+  const [sizing, setSizing] = useState<Draft>();
   // A board that is being entered is wrong most of the time, so that is stressed only once it is asked for.
   const [refused, setRefused] = useState<Draft>();
   const draft = drafts.at(-1) as Draft;
@@ -63,10 +65,19 @@ export function EditorScreen({ start, yellowBegan }: { start: Position; yellowBe
   const tap = ({ column, row }: Cell): void => {
     const index = rows.length - 1 - row;
     const cells = rows[index] ?? [];
-    change({ ...draft, rows: rows.with(index, cells.with(column, (((cells[column] ?? 0) + 1) % 3) as Colour | 0)) });
+    const changed = rows.with(index, cells.with(column, (((cells[column] ?? 0) + 1) % 3) as Colour | 0));
+    change({ ...draft, rows: changed, toMove: draft.isTurnChosen ? draft.toMove : undefined });
   };
-  const open = (mode: GameMode) => (): void =>
-    position ? go(linkTo(new Game(position.fen), mode, { yellowBegan: firstColour === 2 })) : setRefused(draft);
+  const addressFor = (mode: GameMode): string | undefined =>
+    position && linkTo(new Game(position.fen), mode, { yellowBegan: firstColour === 2 });
+  const open = (mode: GameMode) => (): void => {
+    const address = addressFor(mode);
+    if (address) go(address);
+    else setRefused(draft);
+  };
+  useLayoutEffect(() => {
+    enteredBoard.value = addressFor("analyse");
+  }, [draft]);
   const isEmpty = rows.flat().every((cell) => cell === 0);
   const status = (): string => {
     if (isEmpty)
@@ -86,7 +97,7 @@ export function EditorScreen({ start, yellowBegan }: { start: Position; yellowBe
           isLabelShown={false}
           value={String(toMove)}
           options={{ 1: "Red’s turn", 2: "Yellow’s turn" }}
-          onChange={(colour) => change({ ...draft, toMove: Number(colour) as Colour })}
+          onChange={(colour) => change({ ...draft, toMove: Number(colour) as Colour, isTurnChosen: true })}
         />
       }
       board={
@@ -107,7 +118,7 @@ export function EditorScreen({ start, yellowBegan }: { start: Position; yellowBe
             onPress={() => setDrafts(drafts.slice(0, -1))}
           />
           <Tool icon={Eraser} label="Clear" isOff={isEmpty} onPress={() => change(draftOf(board, false))} />
-          <Tool icon={Ruler} label="Size" onPress={() => setIsSizing(true)} />
+          <Tool icon={Ruler} label="Size" onPress={() => setSizing(draft)} />
           <Tool icon={Gamepad2} label="Play" onPress={open("play")} />
           <Tool icon={Search} label="Analyse" isMain onPress={open("analyse")} />
         </>
@@ -119,9 +130,9 @@ export function EditorScreen({ start, yellowBegan }: { start: Position; yellowBe
       <p class="quiet">
         {!isEmpty && "Each tap changes a cell: red, yellow, empty. "}Either colour may have begun. {rulesOf(board)}.
       </p>
-      {isSizing && (
-        <Dialog title="Size of the board" onClose={() => setIsSizing(false)}>
-          <BoardSteppers board={board} onChange={(chosen) => change(resized(draft, chosen))} />
+      {sizing && (
+        <Dialog title="Size of the board" onClose={() => setSizing(undefined)}>
+          <BoardSteppers board={board} onChange={(chosen) => change(resized(sizing, chosen))} />
         </Dialog>
       )}
     </Table>

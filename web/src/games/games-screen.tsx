@@ -105,11 +105,9 @@ export function GamesScreen(): VNode {
     setDeleted([]);
     games.changeAll(deleted.map((record) => [record.id, (stored = record) => stored]));
   };
-  // The button that was pressed goes with its game, and Undo with its message.
+  // The button that was pressed goes with its game.
   const toast = useRef<HTMLDivElement>(null);
-  useChange(deleted, () =>
-    (toast.current?.querySelector("button") ?? toast.current?.closest("main"))?.focus({ preventScroll: true }),
-  );
+  useChange(deleted, () => toast.current?.querySelector("button")?.focus({ preventScroll: true }));
   const today = dayOf(new Date());
   return (
     <Page title="My games">

@@ -6,7 +6,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Dialog } from "../parts/dialog";
 import { Headline } from "../parts/headline";
-import { addressOf } from "../shell/address";
+import { addressOf, YELLOW_FIRST } from "../shell/address";
 import { go } from "../shell/route";
 import { backupIn, restore } from "../storage/backup";
 import { bare, type GameRecord, games, newOpened } from "../storage/games";
@@ -38,8 +38,17 @@ async function readPasted(text: string, options: ReadOptions): Promise<GameInFil
   return [bare(new Game(words, { board, connect }))];
 }
 
-async function open(found: GameInFile): Promise<void> {
-  const [record] = (await addOpened([found])) as [GameRecord];
+type Reader = (options: ReadOptions) => Promise<GameInFile[]>;
+
+/** Whether a board was begun by its second colour: then it cannot be read as one that the first began. */
+async function didSecondColourBegin({ game }: GameInFile, read: Reader, options: ReadOptions): Promise<boolean> {
+  if (game.start.plies === 0 || !game.start.hasGravity) return false;
+  const [asIfFirst] = await read({ ...options, first: 1 }).catch(() => []);
+  return asIfFirst?.game.start.fen !== game.start.fen;
+}
+
+async function open(found: GameInFile, yellowBegan = false): Promise<void> {
+  const [record] = (await addOpened([found], yellowBegan || undefined)) as [GameRecord];
   go(addressOf(record, record.moves.length > 0 ? "review" : "analyse"));
 }
 
@@ -54,17 +63,19 @@ async function addAll(found: GameInFile[]): Promise<Outcome> {
   return { done: tally(found.length, games.values.peek().size - before) };
 }
 
-/** `readOthers` reads it, unless it is a backup. */
-async function outcomeOf(contents: Blob, readOthers: () => Promise<GameInFile[]>): Promise<Outcome> {
+/** `read` reads it, unless it is a backup. */
+async function outcomeOf(contents: Blob, read: Reader, options: ReadOptions): Promise<Outcome> {
   const backup = await backupIn(contents);
   if (backup) {
     const restored = await restore(backup);
     return { done: `${tally(restored.games, restored.newGames)} Your progress and your settings are here too.` };
   }
-  const found = await readOthers();
+  const found = await read(options);
   if (found.length === 0) return { error: "There is no game in that." };
   if (found.length > 1) return { found };
-  await open(found[0] as GameInFile);
+  const only = found[0] as GameInFile;
+  const isYellowLink = (await contents.text()).includes(YELLOW_FIRST);
+  await open(only, isYellowLink || (await didSecondColourBegin(only, read, options)));
   return {};
 }
 
@@ -115,7 +126,7 @@ export function OpenDialog({ onClose }: { onClose: () => void }): VNode {
   const readFile = (input: HTMLInputElement): void => {
     const file = input.files?.[0];
     // The same file may be chosen again, with other options.
-    if (file) read(outcomeOf(file, () => readGames(file, options))).finally(() => (input.value = ""));
+    if (file) read(outcomeOf(file, (flags) => readGames(file, flags), options)).finally(() => (input.value = ""));
   };
 
   return (
@@ -137,7 +148,7 @@ export function OpenDialog({ onClose }: { onClose: () => void }): VNode {
         <button
           type="button"
           class="button primary"
-          onClick={() => read(outcomeOf(new Blob([text]), () => readPasted(text, options)))}
+          onClick={() => read(outcomeOf(new Blob([text]), (flags) => readPasted(text, flags), options))}
         >
           Open it
         </button>

@@ -57,6 +57,9 @@ export function ShareDialog({ record, mode, line, ply, onClose }: ShareDialogPro
         text={new URL(linkTo(game, mode, { ply, yellowBegan: record.yellowBegan }), location.href).href}
         rows={2}
       />
+      {record.yellowBegan && (
+        <p class="hint">Only the link says that Yellow began. Elsewhere, whoever began may be shown in red.</p>
+      )}
       <Copyable label="Moves" text={String(game)} rows={1} />
       <Copyable label="PGN, with names and every line" text={pgn} rows={3} />
       <button

@@ -4,7 +4,6 @@ import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { storageTrouble } from "../storage/store";
 import { useChange } from "./changes";
-import { useFocusRescue } from "./focus";
 
 const STORAGE_TROUBLES = {
   full: "This device has no room left, so your latest moves are not saved. Delete some games, or keep a copy with “Save all” in My games.",
@@ -41,10 +40,8 @@ export function Table({ title, heading, board, tools, topic, children }: TablePr
     panel.current?.scrollTo(0, 0);
     panel.current?.closest("main")?.scrollTo(0, 0);
   });
-  const table = useRef<HTMLDivElement>(null);
-  useFocusRescue(table, ".stage button:not([tabindex='-1']), .panel");
   return (
-    <div class="table" ref={table}>
+    <div class="table">
       <h1 class="unseen">{title}</h1>
       <div class="heading">{heading}</div>
       <div class="stage">{board}</div>

@@ -1,4 +1,4 @@
-import { History, Lightbulb, Pencil, Play as PlayIcon, Plus, RefreshCw, Search, Share2, Undo2 } from "lucide-preact";
+import { History, Lightbulb, Play as PlayIcon, Plus, RefreshCw, Search, Share2, Undo2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { Board } from "../board/board";
@@ -13,7 +13,7 @@ import { Table } from "../parts/layout";
 import { MoveList } from "../parts/move-list";
 import { playSound } from "../parts/sound";
 import { StepTools, Tool } from "../parts/tools";
-import { addressOf } from "../shell/address";
+import { addressOf, linkTo } from "../shell/address";
 import { go } from "../shell/route";
 import { gameOf, games, keepRecord, type PlayedRecord, seatOf } from "../storage/games";
 import { counted, rulesOf } from "../words";
@@ -75,13 +75,14 @@ function SetupPanel({ record, game, setup, changeSetup }: Play): VNode {
   );
 }
 
-function SetupTools({ begin }: Play): VNode {
+function SetupTools({ begin, game, record }: Play): VNode {
   return (
     <>
-      <a class="button" href="?mode=editor">
-        <Pencil aria-hidden="true" />
-        Enter a board
-      </a>
+      {game.start.hasGravity && (
+        <a class="button" href={linkTo(game, "editor", { yellowBegan: record.yellowBegan })}>
+          Enter a board
+        </a>
+      )}
       <Tool icon={PlayIcon} label="Start" isMain onPress={begin} />
     </>
   );

@@ -15,7 +15,9 @@ import { taskOf } from "./use-attempt";
 /** Its words and their board, and then each exercise. `next` is the address of what comes after it. */
 export function LessonScreen({ lesson, next }: { lesson: Lesson; next: string }): VNode {
   const { name, title, passage, exercises, prompts, theme } = lesson;
-  const [index, setIndex] = useVisitState("exercise", () => -1);
+  // `turn` counts the exercises that have been set, since one that is skipped comes round again.
+  const [{ index, turn }, setPlace] = useVisitState("exercise", () => ({ index: -1, turn: 0 }));
+  const setIndex = (next: number): void => setPlace({ index: next, turn: turn + 1 });
   const [solved, setSolved] = useVisitState<number[]>("solved", () => []);
   const exercise = exercises[index];
   const place = exercise && `${index + 1} of ${exercises.length}`;
@@ -42,7 +44,12 @@ export function LessonScreen({ lesson, next }: { lesson: Lesson; next: string })
     );
   }
 
-  const isLast = index + 1 === exercises.length;
+  const unsolved = [...exercises.keys()].filter((one) => !solved.includes(one));
+  const following = unsolved.find((one) => one > index) ?? unsolved[0];
+  const remark =
+    following === undefined
+      ? "That was this lesson’s last exercise."
+      : following <= index && "The lesson is done once all are solved, so Next sets one that you skipped.";
   const finish = (): void => {
     const all = [...new Set([...solved, index])];
     setSolved(all);
@@ -50,13 +57,13 @@ export function LessonScreen({ lesson, next }: { lesson: Lesson; next: string })
   };
   return (
     <TaskTable
-      key={index}
+      key={turn}
       title={title}
       heading={heading}
-      task={{ ...taskOf(exercise, index), aim: prompts[index] as Passage, theme: theme ?? undefined }}
-      afterwards={isLast && <p>That was this lesson’s last exercise.</p>}
+      task={{ ...taskOf(exercise, turn), aim: prompts[index] as Passage, theme: theme ?? undefined }}
+      afterwards={remark && <p>{remark}</p>}
       onFinish={finish}
-      onNext={() => (isLast ? go(solved.length === exercises.length ? next : "?mode=learn") : setIndex(index + 1))}
+      onNext={() => (following === undefined ? go(next) : setIndex(following))}
     />
   );
 }

@@ -7,7 +7,6 @@ import { REVIEW_TIME } from "../analysis/grades";
 import { useAnswer } from "../engine/answer";
 import { coach } from "../engine/workers";
 import { Headline } from "../parts/headline";
-import { replaceEntry } from "../shell/route";
 import { useVisitState } from "../shell/visit-state";
 import { type GameRecord, gameOf } from "../storage/games";
 import { moveName } from "../words";
@@ -24,7 +23,7 @@ interface MistakesProps {
 }
 
 export function Mistakes({ record, player, onClose }: MistakesProps): VNode {
-  const [index, setIndex] = useVisitState("mistake", () => 0, String(player));
+  const [index, setIndex] = useVisitState("mistake", () => 0);
   const [game] = useState(() => gameOf(record));
   const found = useAnswer(record.id, async (call) => {
     const all = await (await coach()).faults(game, {
@@ -38,12 +37,7 @@ export function Mistakes({ record, player, onClose }: MistakesProps): VNode {
   const exercises = found.value ?? [];
   const exercise = exercises[index];
   const place = exercise && `${index + 1} of ${exercises.length}`;
-  const close = (): void => {
-    // The next time begins afresh.
-    replaceEntry(null);
-    onClose();
-  };
-  const heading = <Trail title={TITLE} place={place} backLabel="Back to the review" onBack={close} />;
+  const heading = <Trail title={TITLE} place={place} backLabel="Back to the review" onBack={onClose} />;
   if (!exercise) {
     return (
       <WaitingTable
@@ -72,7 +66,7 @@ export function Mistakes({ record, player, onClose }: MistakesProps): VNode {
       heading={heading}
       task={{ ...task, aim: `In the game, ${played} was played. ${task.aim}` }}
       afterwards={isLast && <p>That was the last one. Next takes you back to the review.</p>}
-      onNext={() => (isLast ? close() : setIndex(index + 1))}
+      onNext={() => (isLast ? onClose() : setIndex(index + 1))}
     />
   );
 }

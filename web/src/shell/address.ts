@@ -7,6 +7,8 @@ export type GameMode = "play" | "analyse" | "review";
 
 export const GAME_FIELDS = ["pos", "board", "connect"];
 
+export const YELLOW_FIRST = "&first=yellow";
+
 /** Throws an error that names the cause. */
 export function gameInQuery(query: URLSearchParams): Game {
   const fields = new URLSearchParams({ pos: "" });
@@ -27,7 +29,7 @@ export interface LinkOptions {
 export function linkTo(game: Game, mode: GameMode | "editor", { ply, yellowBegan }: LinkOptions = {}): string {
   const modeField = mode === "analyse" ? "" : `&mode=${mode}`;
   const plyField = ply === undefined || ply === game.moves.length ? "" : `&ply=${ply}`;
-  return `?${game.linkQuery()}${yellowBegan ? "&first=yellow" : ""}${modeField}${plyField}`;
+  return `?${game.linkQuery()}${yellowBegan ? YELLOW_FIRST : ""}${modeField}${plyField}`;
 }
 
 /** On this device it opens the record, and on any other it is a link to the line. */

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { games } from "../storage/games";
 import { addressOf } from "./address";
-import { lastAnalysed, lastPlayed, type Route, route } from "./route";
+import { enteredBoard, lastAnalysed, lastPlayed, type Route, route } from "./route";
 import { SettingsDialog } from "./settings-dialog";
 
 interface ItemProps {
@@ -29,6 +29,8 @@ export function Menu(): VNode {
   const [showsSettings, setShowsSettings] = useState(false);
   const played = games.get(lastPlayed.value);
   const analysed = games.get(lastAnalysed.value);
+  // From the editor, Analyse is about the board that is being entered, and does not leave an unfinished one.
+  const entered = route.value.screen === "editor" ? (enteredBoard.value ?? location.search) : undefined;
   return (
     <header class="menu">
       <p class="brand">
@@ -39,7 +41,7 @@ export function Menu(): VNode {
         <Item screen="play" href={played ? addressOf(played, "play") : "?mode=play"} icon={Gamepad2} label="Play" />
         <Item
           screen="analysis"
-          href={analysed ? addressOf(analysed, "analyse") : "?pos="}
+          href={entered ?? (analysed ? addressOf(analysed, "analyse") : "?pos=")}
           icon={Search}
           label="Analyse"
         />

@@ -31,6 +31,8 @@ export const route = signal<Route & { visit: number }>({ screen: "games", visit:
 /** The ids of the records that this tab last had on those screens, to which their links in the menu lead back. */
 export const lastPlayed = signal("");
 export const lastAnalysed = signal("");
+/** The address that analyses the board in the editor, if that is a possible one. */
+export const enteredBoard = signal<string | undefined>(undefined);
 
 /** An id counts only with moves of its own record, since people edit the moves in an address. */
 function recordAt(query: URLSearchParams, game: Game): GameRecord | undefined {

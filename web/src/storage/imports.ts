@@ -1,7 +1,18 @@
 // Taking in games from elsewhere, so that doing it twice lists nothing twice.
 
 import type { GameInFile } from "fourline";
-import { contentOf, type GameRecord, games, idFrom, lineThrough, newOpened, withMoves, withVariation } from "./games";
+import {
+  contentOf,
+  type GameRecord,
+  gameOf,
+  games,
+  idFrom,
+  isSameLine,
+  lineThrough,
+  newOpened,
+  withMoves,
+  withVariation,
+} from "./games";
 import type { Edit } from "./store";
 
 function grouped(keyOf: (record: GameRecord) => string): Map<string, GameRecord[]> {
@@ -17,12 +28,12 @@ function grouped(keyOf: (record: GameRecord) => string): Map<string, GameRecord[
 }
 
 /** Stores the games of one file, and gives their records. Equal games in it stay as many as they are. */
-export async function addOpened(found: GameInFile[]): Promise<GameRecord[]> {
+export async function addOpened(found: GameInFile[], yellowBegan?: true): Promise<GameRecord[]> {
   const twins = grouped(contentOf);
   const counts = new Map<string, number>();
   const now = Date.now();
   const records = found.map((one, index) => {
-    const fresh = newOpened(one);
+    const fresh = newOpened(one, yellowBegan);
     const content = contentOf(fresh);
     const count = counts.get(content) ?? 0;
     counts.set(content, count + 1);
@@ -44,16 +55,17 @@ function originOf({ id }: GameRecord): string {
   return id.split(FORK)[0] as string;
 }
 
-/** Whether one of two copies of a record has the whole game of the other among its lines. */
-function agree(one: GameRecord, other: GameRecord): boolean {
-  const isAlike = one.kind === other.kind && one.start === other.start;
-  return isAlike && Boolean(lineThrough(one, other.moves) ?? lineThrough(other, one.moves));
+/** Whether one copy of a record loses nothing of another's game. A result is lost if it is only among the other lines. */
+function covers(one: GameRecord, other: GameRecord): boolean {
+  if (one.kind !== other.kind || one.start !== other.start) return false;
+  if (isSameLine(one.moves, other.moves)) return true;
+  return lineThrough(one, other.moves) !== undefined && !gameOf(other).position.isOver;
 }
 
 /** Has every line of both. Its game is that of the later one, unless only the earlier knows how the game went on. */
 function united(own: GameRecord, other: GameRecord): GameRecord {
   const [later, earlier] = other.changed > own.changed ? [other, own] : [own, other];
-  const base = lineThrough(later, earlier.moves) ? later : withMoves(later, earlier.moves);
+  const base = covers(later, earlier) ? later : withMoves(later, earlier.moves);
   return earlier.variations.reduce(withVariation, { ...base, id: own.id });
 }
 
@@ -61,7 +73,7 @@ function united(own: GameRecord, other: GameRecord): GameRecord {
 export function mergeRecords(records: GameRecord[]): Promise<boolean> {
   const copies = grouped(originOf);
   const edit = (record: GameRecord): [string, Edit<GameRecord>] => {
-    const own = copies.get(originOf(record))?.filter((copy) => agree(copy, record)) ?? [];
+    const own = copies.get(originOf(record))?.filter((copy) => covers(copy, record) || covers(record, copy)) ?? [];
     const freeId = games.get(record.id) ? originOf(record) + FORK + idFrom(contentOf(record)) : record.id;
     const id = (own.find((copy) => copy.id === record.id) ?? own[0])?.id ?? freeId;
     return [id, (old) => (old ? united(old, record) : { ...record, id })];

@@ -188,7 +188,7 @@ fn every_move_and_every_hint_is_put_in_the_words_of_its_lesson() {
         [&["below", "safe move", "just above it"], &["any move by"], &["runs out"]],
         [&["below", "on top", "just above it"], &["is odd", "on top", "above it"], &["an odd row"]],
         [&["below", "on top", "just above it"], &["is even", "on top", "above it"], &["an even row"]],
-        [&["by playing"], &["centre", "line"], &["centre", "line"]],
+        [&["by playing", " play "], &["centre", "line"], &["centre", "line"]],
     ];
     let mut analyzer = Analyzer::new(16).unwrap();
     let mut analysis = analyzer.within(&Budget::default());

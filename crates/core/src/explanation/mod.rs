@@ -58,6 +58,9 @@ pub enum ReasonKind {
     ThreatGivenUp,
     /// The player's move allows the reply that ends the [line](Reason::line), which makes a threat on the cell.
     ThreatAllowed,
+    /// A best reply, which ends the [line](Reason::line), takes the cell: that of the better move, or the one just above
+    /// the player's.
+    CellGivenAway,
     /// The player's move makes a threat on the cell, which cannot be played yet.
     ThreatMade,
     /// Each other move of the player lets the opponent win just above it, on one of the cells.
@@ -100,6 +103,7 @@ impl ReasonKind {
             ReasonKind::WinAbove => "win_above",
             ReasonKind::ThreatGivenUp => "threat_given_up",
             ReasonKind::ThreatAllowed => "threat_allowed",
+            ReasonKind::CellGivenAway => "cell_given_away",
             ReasonKind::ThreatMade => "threat_made",
             ReasonKind::OnlySafeMove => "only_safe_move",
             ReasonKind::StoppedDoubleThreat => "stopped_double_threat",

@@ -8,7 +8,7 @@ use crate::analysis::Grade;
 use crate::score::Wdl;
 
 /// What may be said against a move and for one, the nearest first.
-const AGAINST: [ReasonKind; 2] = [ReasonKind::ThreatGivenUp, ReasonKind::ThreatAllowed];
+const AGAINST: [ReasonKind; 3] = [ReasonKind::ThreatGivenUp, ReasonKind::ThreatAllowed, ReasonKind::CellGivenAway];
 const IN_FAVOUR: [ReasonKind; 5] = [
     ReasonKind::ForcedBlock,
     ReasonKind::OnlySafeMove,
@@ -104,7 +104,11 @@ impl Explanation {
             let miss = format!("{played} {}", self.missed_win(missed, writer));
             let instead = self.short_win().map(|moves| match loss {
                 Some(_) => format!("it also {}", self.short_loss(moves, writer)),
-                None => format!("it takes {}: {}", count_of_moves(moves), listed(self.cause(writer))),
+                None => format!(
+                    "{played} does win too, but only in {}: {}",
+                    count_of_moves(moves),
+                    listed(self.cause(writer))
+                ),
             });
             return std::iter::once(miss).chain(instead).collect();
         }

@@ -71,6 +71,7 @@ impl Analysis<'_> {
         {
             let played = Move { before: state, choice, after: state.play(choice)? };
             let allowed = own.deciding().line.get(1).and_then(|&reply| played.threat_allowed(reply, &instead));
+            let allowed = allowed.or_else(|| self.cell_given_away(&played, right, own.bounds));
             let last = own.reasons.len() - 1;
             own.reasons.splice(last..last, allowed);
             own.better = Some(Box::new(Explanation { best: own.best, ..self.move_reasons(state, right)? }));
@@ -113,6 +114,16 @@ impl Analysis<'_> {
         let needs_plan = explanation.basis() == Basis::Search && !explanation.has_near_reason();
         let winner = outcome.and_then(Outcome::winner).filter(|_| needs_plan);
         Explanation { plan: winner.and_then(|winner| self.plan(&start, winner)), ..explanation }
+    }
+
+    /// `right` is the better move, and `bounds` are what the played one scores.
+    fn cell_given_away(&mut self, played: &Move, right: usize, bounds: Bounds) -> Option<Reason> {
+        let score = bounds.exact().filter(|score| score.0 <= 0 && short_win(bounds, &played.before).is_none())?;
+        let is_best =
+            |&reply: &usize| played.after.play(reply).is_ok_and(|child| self.reaches(&played.after, &child, -score));
+        let reply = [right, played.choice].into_iter().find(is_best)?;
+        let reason = played.reason(ReasonKind::CellGivenAway, [played.after.cell_of(reply)]);
+        Some(Reason { line: vec![played.choice, reply], ..reason })
     }
 
     fn only_defence(&mut self, played: &Move) -> Option<Reason> {

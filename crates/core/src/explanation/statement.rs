@@ -2,6 +2,7 @@
 
 use super::lines::lines_completed_by;
 use super::passage::{MarkKind, Writer, listed};
+use super::purpose::Purpose;
 use super::{Reason, ReasonKind, SHORT_WIN};
 use crate::rules::{Cell, Player};
 
@@ -80,6 +81,13 @@ impl Writer<'_> {
             ReasonKind::ThreatAllowed => {
                 let reply = self.play(reason.line[1]);
                 format!("lets {opponent} play {reply}, and then need only {} for a line", self.threat(cells[0], other))
+            }
+            ReasonKind::CellGivenAway => {
+                let purpose = Purpose::of(&self.state, reason.line[1]);
+                let is_above = self.start().position().is_some() && reason.line[0] == reason.line[1];
+                let reply = self.play(reason.line[1]);
+                let place = if is_above { format!("just above it, on {reply}") } else { reply };
+                format!("lets {opponent} play {place}, which {}", purpose.words(other, self))
             }
             ReasonKind::ThreatMade => {
                 format!("leaves {player} needing only {} for a line", self.threat(cells[0], mover))

@@ -81,6 +81,11 @@ fn check(explanation: &Explanation, analyzer: &mut Analyzer) {
                 let has_it = |state: &State| state.threats(player.opponent()).contains(&cells[0]);
                 has_it(end) && !has_it(&start) && instead.children().all(|(_, child)| !has_it(&child))
             }
+            ReasonKind::CellGivenAway => {
+                let instead = start.play(explanation.better().unwrap().choice.unwrap()).unwrap();
+                end.disc(cells[0].column, cells[0].row) == Some(player.opponent())
+                    && filling(&instead, cells[0]).is_none()
+            }
             ReasonKind::ThreatMade => {
                 let has_it = |state: &State| state.threats(player).contains(&cells[0]);
                 has_it(end) && !has_it(&start) && filling(end, cells[0]).is_none()
@@ -150,7 +155,7 @@ fn every_stated_strategy_works_against_every_defence() {
                 .for_each(|position| check_all_moves(position.into(), &mut analyzer, &mut kinds));
         }
     }
-    assert!(kinds.len() == 20 && kinds.values().all(|&count| count >= 20), "{kinds:?}");
+    assert!(kinds.len() == 21 && kinds.values().all(|&count| count >= 20), "{kinds:?}");
 }
 
 #[test]

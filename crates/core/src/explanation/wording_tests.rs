@@ -168,6 +168,7 @@ fn the_words_are_about_the_move_and_not_about_the_end_of_the_game() {
         ),
         ("142744445", 3, "d6 lets X win in 5 moves: "),
         ("444441", 1, "b1 lets O play b2, and then need only c3 for a line."),
+        ("", 0, "a1 lets O play d1, which takes a cell in the centre"),
         ("44", 4, "e1 throws away the win. One plan for O is a line from a3 to d3."),
     ] {
         let explanation = explained(moves, Some(choice));
