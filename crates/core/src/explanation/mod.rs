@@ -264,7 +264,7 @@ impl Explanation {
         self.plan.as_ref()
     }
 
-    /// If the move is a [mistake or a blunder](crate::Grade), or misses a short win, the explanation of a best one.
+    /// If the move is a [mistake or a blunder](crate::Grade), or misses a short win or gives up a threat, the explanation of a best one.
     pub fn better(&self) -> Option<&Explanation> {
         self.better.as_deref()
     }

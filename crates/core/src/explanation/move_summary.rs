@@ -18,13 +18,13 @@ const IN_FAVOUR: [ReasonKind; 5] = [
 ];
 
 impl Explanation {
-    /// Whether the words are to say what is wrong with the move. For someone who is looking for a better one, being
-    /// worse is enough.
+    /// Whether the words are to say what is wrong with the move. Being a little worse is enough if that has a plain
+    /// cause, or for someone who is looking for a better move.
     pub(super) fn has_fault(&self) -> bool {
         let grade = Grade::of(self.bounds, self.best, self.state.empty_cells());
         matches!(grade, Grade::Mistake | Grade::Blunder)
             || self.missed_short_win().is_some()
-            || (self.hides_better && grade == Grade::Slower)
+            || (grade == Grade::Slower && (self.hides_better || self.remark(ReasonKind::ThreatGivenUp).is_some()))
     }
 
     /// The length of the short win that the mover had, if the move wins later or not at all.
@@ -117,14 +117,15 @@ impl Explanation {
         }
         let cost = match self.best.wdl() {
             Some(Wdl::Loss) => "loses sooner than need be".to_owned(),
-            _ if self.bounds.lower > 0 => return vec![format!("{played} still wins, but there is a faster win")],
+            _ if self.bounds.lower > 0 => "still wins, but there is a faster win".to_owned(),
             result => format!("throws away the {}", listed(result)),
         };
         if let Some(remark) = self.nearest_remark() {
             return vec![format!("{played} {}", writer.deed(remark)), format!("that {cost}")];
         }
-        if let Some(cause) = self.cause(writer) {
-            return vec![format!("{played} {cost}"), cause];
+        let cause = self.cause(writer);
+        if cause.is_some() || self.bounds.lower > 0 {
+            return std::iter::once(format!("{played} {cost}")).chain(cause).collect();
         }
         let opponent = self.state.side_to_move().opponent();
         let outlook = if self.bounds.upper < 0 { "force a win" } else { "hold a draw" };

@@ -88,6 +88,7 @@ pub(super) fn check_nearest_reason(explanation: &Explanation, analyzer: &mut Ana
         () if can_win(&after, opponent) => &["wins there", "win just above it"],
         () if missed.is_some() => &["misses a win in", "win in"],
         () if can_win(&state, opponent) => &["blocks"],
+        () if explanation.remark(ReasonKind::ThreatGivenUp).is_some() && length(own).is_none() => &[" block "],
         () => return,
     };
     assert!(expected.iter().any(|words| first.contains(words)) && !text.contains("plan"), "{state}: {text}");
