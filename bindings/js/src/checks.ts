@@ -64,3 +64,10 @@ export function checkOptions<Options extends object>(options: Options, checks: C
     if (value !== undefined) checks[name as keyof Options](name, value);
   }
 }
+
+/** The length of each of a board's rows, which must be the same. */
+export function widthOfRows(rows: readonly ArrayLike<unknown>[]): number {
+  const width = Array.isArray(rows) ? rows[0]?.length : undefined;
+  if (width === undefined || rows.some((row) => row?.length !== width)) refuse("the cells", "rows of one length", rows);
+  return width;
+}

@@ -1,5 +1,5 @@
 import type { Cell, Player, PositionData, RulesOptions } from "../generated/rules.js";
-import { type Checks, checkOptions, move, ofType, oneOf, refuse } from "./checks.js";
+import { type Checks, checkOptions, move, ofType, oneOf, widthOfRows } from "./checks.js";
 import { checkText, playMoves, RULES_CHECKS, withRules } from "./rules.js";
 
 export interface CellsOptions {
@@ -39,10 +39,7 @@ export class Position {
   /** Reads rows from the top, with 0 for empty, and 1 and 2, or 1 and -1, for the sides. */
   static fromCells(rows: readonly ArrayLike<number>[], options: CellsOptions = {}): Position {
     checkOptions(options, CELLS_CHECKS);
-    const width = Array.isArray(rows) ? rows[0]?.length : undefined;
-    if (width === undefined || rows.some((row) => row?.length !== width)) {
-      refuse("the cells", "rows of one length", rows);
-    }
+    const width = widthOfRows(rows);
     const cells = rows.flatMap((row) => Array.from(row));
     for (const cell of cells) ofType("number")("a cell", cell);
     const shape = Uint32Array.of(rows.length, width);

@@ -1,6 +1,6 @@
 // A board that stands on a table, on which either colour may have begun.
 
-import { type Checks, checkOptions, names, oneOf, refuse } from "./checks.js";
+import { type Checks, checkOptions, names, oneOf, widthOfRows } from "./checks.js";
 import { Position } from "./position.js";
 import { RULES_CHECKS, withRules } from "./rules.js";
 
@@ -27,8 +27,7 @@ const CHECKS: Checks<RealBoardOptions> = { toMove: oneOf(1, 2), names, connect: 
 /** Reads rows from the top, with 0 for an empty cell. An impossible board is an error that says what is wrong with it. */
 export function readRealBoard(rows: readonly (readonly (Colour | 0)[])[], options: RealBoardOptions = {}): RealBoard {
   checkOptions(options, CHECKS);
-  const width = Array.isArray(rows) ? rows[0]?.length : undefined;
-  if (width === undefined || rows.some((row) => row?.length !== width)) refuse("the cells", "rows of one length", rows);
+  const width = widthOfRows(rows);
   const { toMove = 0, names: colours = ["Red", "Yellow"], connect } = options;
   const empty = new Position("", { board: `${width}x${rows.length}`, connect });
   const cells = rows.flat();

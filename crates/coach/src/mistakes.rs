@@ -1,6 +1,8 @@
 //! Exercises from the moves of a game that went wrong.
 
-use fourline_core::{Analysis, Bounds, Game, Grade, MoveReview, Oversight, Question, Review, SHORT_WIN, State, Wdl};
+use fourline_core::{
+    Analysis, Bounds, Game, Grade, MoveReview, Oversight, Question, Review, SHORT_WIN, State, Wdl, short_win,
+};
 
 use crate::finder::reaches;
 use crate::{Exercise, Goal};
@@ -52,16 +54,11 @@ fn depth_of(row: &MoveReview) -> Option<(u32, bool)> {
     if let Some(oversight) = row.oversight() {
         return Some((1, oversight == Oversight::MissedWin));
     }
-    let length =
-        |bounds: Bounds, result| bounds.exact().filter(|_| bounds.wdl() == Some(result))?.moves_to_end(row.before());
+    let length = |bounds: Bounds, result| short_win(bounds, row.before()).filter(|_| bounds.wdl() == Some(result));
     let allowed = length(row.played(), Wdl::Loss).map(|moves| (moves, false));
     let missed = length(row.best(), Wdl::Win).map(|moves| (moves, true));
     let is_fault = matches!(row.grade(), Grade::Mistake | Grade::Blunder);
-    missed
-        .into_iter()
-        .chain(allowed)
-        .min_by_key(|&(moves, _)| moves)
-        .filter(|&(moves, _)| is_fault && moves <= SHORT_WIN)
+    missed.into_iter().chain(allowed).min_by_key(|&(moves, _)| moves).filter(|_| is_fault)
 }
 
 /// The moves that allow no short win.

@@ -59,7 +59,7 @@ pub use {
     book_builder::{BookFile, BookInProgress, writing_as_it_goes},
     dialect::Dialect,
     engine::{DEFAULT_MEGABYTES, DEFAULT_OVERHEAD},
-    explanation::{SHORT_WIN, Writer},
+    explanation::{SHORT_WIN, Writer, short_win, threat_above},
     rules::{LINE_LENGTHS, MAX_WIDTH, text},
     sys::MAX_MEGABYTES,
 };

@@ -1,6 +1,6 @@
 // Entering a board that has no list of moves.
 
-import { type Cell, type Colour, Game, Position, type RealBoard, readRealBoard } from "fourline";
+import { type Cell, type Colour, Game, type Player, Position, type RealBoard, readRealBoard } from "fourline";
 import { Eraser, Gamepad2, Ruler, Search, Undo2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
@@ -24,11 +24,14 @@ interface Draft {
   isTurnChosen?: boolean;
 }
 
+function colourOf(player: Player, yellowBegan: boolean): Colour {
+  return yellowBegan ? opponentOf(player) : player;
+}
+
 function draftOf(position: Position, yellowBegan: boolean): Draft {
-  const colourOf = (player: Colour | 0): Colour | 0 => (player && yellowBegan ? opponentOf(player) : player);
-  const rows = position.toCells().map((row) => row.map(colourOf));
+  const rows = position.toCells().map((row) => row.map((player) => player && colourOf(player, yellowBegan)));
   const isOpen = position.plies > 0 && position.plies % 2 === 0;
-  return { rows, connect: position.connect, toMove: isOpen ? (colourOf(position.player) as Colour) : undefined };
+  return { rows, connect: position.connect, toMove: isOpen ? colourOf(position.player, yellowBegan) : undefined };
 }
 
 /** The discs stay where they are, counted from the bottom left, as far as there is room. */
@@ -59,8 +62,8 @@ export function EditorScreen({ start, yellowBegan }: { start: Position; yellowBe
   const size = `${rows[0]?.length}x${rows.length}`;
   const board = useMemo(() => new Position("", { board: size, connect }), [size, connect]);
   const { position, firstColour, trouble } = useMemo(() => verdictOf(draft), [draft]);
-  const colourOf = (player: Colour): Colour => (firstColour === 2 ? opponentOf(player) : player);
-  const toMove = draft.toMove ?? (position && colourOf(position.player));
+  const isYellowFirst = firstColour === 2;
+  const toMove = draft.toMove ?? (position && colourOf(position.player, isYellowFirst));
 
   const tap = ({ column, row }: Cell): void => {
     const index = rows.length - 1 - row;
@@ -69,7 +72,7 @@ export function EditorScreen({ start, yellowBegan }: { start: Position; yellowBe
     change({ ...draft, rows: changed, toMove: draft.isTurnChosen ? draft.toMove : undefined });
   };
   const addressFor = (mode: GameMode): string | undefined =>
-    position && linkTo(new Game(position.fen), mode, { yellowBegan: firstColour === 2 });
+    position && linkTo(new Game(position.fen), mode, { yellowBegan: isYellowFirst });
   const open = (mode: GameMode) => (): void => {
     const address = addressFor(mode);
     if (address) go(address);
@@ -83,7 +86,7 @@ export function EditorScreen({ start, yellowBegan }: { start: Position; yellowBe
     if (isEmpty)
       return "Copy your board here. Tap a cell once for red, twice for yellow, and a third time to empty it.";
     if (!position) return `${trouble}.`;
-    if (position.winner) return `${ofPlayer(DISC_COLOURS, colourOf(position.winner))} has won.`;
+    if (position.winner) return `${ofPlayer(DISC_COLOURS, colourOf(position.winner, isYellowFirst))} has won.`;
     return position.isOver
       ? "The board is full: it is a draw."
       : "That board is possible. Press Analyse to see who wins.";

@@ -3,7 +3,7 @@
 import { Game, type GameInFile, type ReadOptions, readGames } from "fourline";
 import { addressOf, YELLOW_FIRST } from "../shell/address";
 import { go } from "../shell/route";
-import { backupIn, restore } from "../storage/backup";
+import { isBackup, restore, textOf } from "../storage/backup";
 import { bare, type GameRecord, games } from "../storage/games";
 import { addOpened } from "../storage/imports";
 import { counted } from "../words";
@@ -43,29 +43,29 @@ export async function open(found: GameInFile, yellowBegan = false): Promise<void
   go(addressOf(record, record.moves.length > 0 ? "review" : "analyse"));
 }
 
-function tally(count: number, newCount: number): string {
-  const known = count - newCount;
-  return `${counted(newCount, "game")} added${known > 0 ? `, and ${counted(known, "was", "were")} here already` : ""}.`;
+/** Says how many were new of the games that `takeIn` stores and counts. */
+async function tally(takeIn: () => Promise<number>): Promise<string> {
+  const before = games.values.peek().size;
+  const count = await takeIn();
+  const added = games.values.peek().size - before;
+  const known = count - added;
+  return `${counted(added, "game")} added${known > 0 ? `, and ${counted(known, "was", "were")} here already` : ""}.`;
 }
 
 export async function addAll(found: GameInFile[]): Promise<Outcome> {
-  const before = games.values.peek().size;
-  await addOpened(found);
-  return { done: tally(found.length, games.values.peek().size - before) };
+  return { done: await tally(async () => (await addOpened(found)).length) };
 }
 
 /** `read` reads it, unless it is a backup. */
 export async function outcomeOf(contents: Blob, read: Reader, options: ReadOptions): Promise<Outcome> {
-  const backup = await backupIn(contents);
-  if (backup) {
-    const restored = await restore(backup);
-    return { done: `${tally(restored.games, restored.newGames)} Your progress and your settings are here too.` };
-  }
+  const text = await textOf(contents);
+  if (isBackup(text))
+    return { done: `${await tally(() => restore(text))} Your progress and your settings are here too.` };
   const found = await read(options);
   if (found.length === 0) return { error: "There is no game in that." };
   if (found.length > 1) return { found };
   const only = found[0] as GameInFile;
-  const isYellowLink = (await contents.text()).includes(YELLOW_FIRST);
+  const isYellowLink = text.includes(YELLOW_FIRST);
   await open(only, isYellowLink || (await didSecondColourBegin(only, read, options)));
   return {};
 }

@@ -24,17 +24,21 @@ export function backupText(): string {
   return `${JSON.stringify({ [NAME]: VERSION, ...backup })}\n`;
 }
 
-/** Its text, if it is a backup, whether whole or damaged. */
-export async function backupIn(file: Blob): Promise<string | undefined> {
+/** Refuses a file that is too large to be a backup, and so to be anything that the page reads. */
+export async function textOf(file: Blob): Promise<string> {
   if (file.size > MOST_MEGABYTES << 20) throw new Error(`the file is larger than ${MOST_MEGABYTES} MB`);
-  const text = await new Promise<string>((resolve, reject) => {
+  return new Promise((resolve, reject) => {
     // Unlike `Blob.text`, this reads UTF-16 too.
     const reader = new FileReader();
     reader.onload = (): void => resolve(reader.result as string);
     reader.onerror = (): void => reject(reader.error);
     reader.readAsText(file);
   });
-  return text.trimStart().startsWith("{") && text.includes(`"${NAME}"`) ? text : undefined;
+}
+
+/** Whether whole or damaged. */
+export function isBackup(text: string): boolean {
+  return text.trimStart().startsWith("{") && text.includes(`"${NAME}"`);
 }
 
 function parsed(text: string): v.InferOutput<typeof BackupSchema> {
@@ -54,12 +58,11 @@ function parsed(text: string): v.InferOutput<typeof BackupSchema> {
   return output;
 }
 
-/** Merges a backup with what is here. One that is damaged anywhere changes nothing. */
-export async function restore(text: string): Promise<{ games: number; newGames: number }> {
+/** Merges a backup with what is here, and gives the count of its games. One that is damaged anywhere changes nothing. */
+export async function restore(text: string): Promise<number> {
   const backup = parsed(text);
-  const before = games.values.peek().size;
   await mergeRecords(backup.games);
   if (backup.progress) await mergeProgress(backup.progress);
   if (backup.preferences) await prefer(backup.preferences);
-  return { games: backup.games.length, newGames: games.values.peek().size - before };
+  return backup.games.length;
 }

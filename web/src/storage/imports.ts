@@ -19,10 +19,9 @@ function grouped(keyOf: (record: GameRecord) => string): Map<string, GameRecord[
   const groups = new Map<string, GameRecord[]>();
   for (const record of games.values.peek().values()) {
     const key = keyOf(record);
-    groups
-      .set(key, groups.get(key) ?? [])
-      .get(key)
-      ?.push(record);
+    const group = groups.get(key) ?? [];
+    group.push(record);
+    groups.set(key, group);
   }
   return groups;
 }

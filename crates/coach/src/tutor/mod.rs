@@ -75,7 +75,8 @@ impl Tutor {
     /// A hint at the `right` move at the end of `game`.
     pub fn hint(self, game: &Game, right: usize, analysis: &mut Analysis) -> Option<Hint> {
         let mut hint = analysis.explain_without_plans(*game.state(), right).ok()?.by_itself().hint()?;
-        let about_rows = Try::new(game, right, ["", ""]).ok()?.hint_about_rows().filter(|_| self.is_about_rows());
+        let about_rows =
+            self.is_about_rows().then(|| Try::new(game, right, ["", ""]).ok()?.hint_about_rows()).flatten();
         // What such a move does on the board does not show the idea behind it.
         let is_far_off =
             self.is_about_rows() || matches!(self.theme, Some(PuzzleTheme::QuietMove | PuzzleTheme::Zugzwang));

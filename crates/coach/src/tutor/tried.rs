@@ -1,6 +1,8 @@
 //! The sentences that each theme has about a move. Each is given only where it is true.
 
-use fourline_core::{Analysis, Cell, Explanation, Game, MoveError, Player, Reason, ReasonKind, State, Wdl, Writer};
+use fourline_core::{
+    Analysis, Cell, Explanation, Game, MoveError, Player, Reason, ReasonKind, State, Wdl, Writer, threat_above,
+};
 
 use crate::finder::reaches;
 
@@ -54,8 +56,7 @@ impl<'a> Try<'a> {
 
     pub fn below_own_threat(&mut self) -> Option<Vec<String>> {
         let Try { cell, player, opponent, .. } = *self;
-        let above = Cell { row: cell.row + 1, ..cell };
-        self.before.threats(self.mover).contains(&above).then(|| {
+        threat_above(&self.before, cell, self.mover).map(|above| {
             let threat = self.writer.threat(above, self.mover);
             vec![
                 format!("{cell} is just below {player}'s own threat, so {opponent} can block it on {threat}."),
@@ -89,9 +90,10 @@ impl<'a> Try<'a> {
         let threat = punished.threats(mover.opponent()).into_iter().find(|threat| !old.contains(threat));
         let outcome = match threat {
             Some(threat) => {
-                let above = Cell { row: threat.row + 1, ..threat };
                 let name = self.writer.threat(threat, mover.opponent());
-                if punished.landing_cell(threat.column) == Some(threat) && punished.threats(mover).contains(&above) {
+                if punished.landing_cell(threat.column) == Some(threat)
+                    && let Some(above) = threat_above(&punished, threat, mover)
+                {
                     let own = self.writer.key(above, mover);
                     format!("That threatens {name}: {player} must block there, and {opponent} takes {own}.")
                 } else {

@@ -21,6 +21,7 @@ mod wording_tests;
 
 pub use hint::Hint;
 pub use passage::{Mark, MarkKind, Passage, Picture, Writer};
+pub use patterns::threat_above;
 pub use plan::Plan;
 
 use crate::analysis::Estimate;
@@ -32,7 +33,7 @@ use guess::Rival;
 pub const SHORT_WIN: u32 = 5;
 
 /// How many moves the winner needs, whichever side that is, if `bounds` prove that it is a short win.
-fn short_win(bounds: Bounds, state: &State) -> Option<u32> {
+pub fn short_win(bounds: Bounds, state: &State) -> Option<u32> {
     bounds.exact()?.moves_to_end(state).filter(|moves| (1..=SHORT_WIN).contains(moves))
 }
 

@@ -20,7 +20,7 @@ pub(super) fn move_on(state: &State, cell: Cell) -> usize {
 }
 
 /// The cell that becomes playable when `cell` is filled, if `player` would win there.
-pub(super) fn threat_above(state: &State, cell: Cell, player: Player) -> Option<Cell> {
+pub fn threat_above(state: &State, cell: Cell, player: Player) -> Option<Cell> {
     let above = Cell { row: cell.row + 1, ..cell };
     state.position()?.threats(player).contains(&above).then_some(above)
 }
