@@ -29,6 +29,7 @@
 //! | Find out how good a player is, and what to fix | [`Exam`], [`ReportCard`] |
 //! | Make labelled positions for training | [`Dataset`] |
 //! | Choose moves at any strength | [`Engine`] |
+//! | Send an answer to another program | [`view`] |
 //! | Make and use opening books | [`Book`], [`BookBuilder`] |
 //! | Speak UGI, UCI or CFP | [`protocol::Session`] |
 //!
@@ -60,7 +61,7 @@ pub use fourline_core::{
     MoveReview, Notation, OpeningChoice, Openings, OpeningsError, Outcome, Oversight, ParseError, ParseErrorKind,
     Passage, Picture, Plan, Player, Position, Progress, Question, RealBoard, Reason, ReasonKind, Review, Rules, Score,
     SearchReport, Share, SizeError, Solver, Split, SplitError, State, StopToken, Strategy, Value, VerifyError, Wdl,
-    classic,
+    classic, view,
 };
 pub use fourline_study::{
     Answer, Choice, DataRow, DataRows, DataSplit, Dataset, Defeat, Exam, ExamStage, Examinee, Example, Failure, Fault,

@@ -33,16 +33,24 @@ fn what_cannot_be_is_refused_with_the_cause() {
 }
 
 #[test]
-fn a_review_is_written_as_the_list_of_its_moves() {
-    let game = Game::parse(Rules::TIC_TAC_TOE, "b2 b1").unwrap();
-    let review = Analyzer::new(1).unwrap().within(&Budget::default()).review(&game, Question::SCORE).with_opening(1);
-    assert_eq!(serde_json::to_value(&review).unwrap(), json!([review[0], review[1]]));
-}
+fn an_answer_is_written_as_its_view() {
+    let game: Game = "121212".parse().unwrap();
+    let mut engine = Engine::new(1).unwrap();
+    let report = engine.search(&game, &Limits::default(), &StopToken::default(), |_| {}).unwrap();
+    let value = json!({
+        "kind": "proven", "score": 18, "result": "win", "moves_to_end": 1, "lower": 18, "upper": 18, "text": "wins in 1 move"
+    });
+    let lines = json!([{"moves": [0], "value": value}]);
+    assert_eq!(
+        json!(report),
+        json!({"move": 0, "proven": true, "value": value, "lines": lines, "depth": 36, "nodes": 0})
+    );
 
-#[test]
-fn a_search_report_is_written_with_its_value_and_line() {
-    let position: Position = "121212".parse().unwrap();
-    let report = Engine::new(1).unwrap().search(position, &Limits::default(), &StopToken::default(), |_| {});
-    let line = json!({"value": {"proven": {"lower": 18, "upper": 18}}, "moves": [0]});
-    assert_eq!(serde_json::to_value(report).unwrap(), json!({"depth": 36, "nodes": 0, "lines": [line]}));
+    let game = Game::parse(Rules::TIC_TAC_TOE, "b2 b1").unwrap();
+    let mut analysis = engine.analyzer().within(&Budget::default());
+    let review = analysis.review(&game, Question::SCORE);
+    assert_eq!(json!(review), json!([review[0], review[1]]));
+    assert_eq!(json!(review), json!(view::Review::new(&review, view::NAMES))["moves"]);
+    let explanation = analysis.explain(&game);
+    assert_eq!(json!(explanation), json!(view::Explanation::new(&explanation, view::NAMES)));
 }

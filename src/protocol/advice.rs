@@ -3,9 +3,8 @@
 use std::time::Duration;
 
 use super::Output;
-use crate::{
-    Analyzer, Bounds, Budget, Cell, Explanation, Game, MoveReview, Notation, Player, Question, Reason, State, StopToken,
-};
+use crate::view::{self, NAMES};
+use crate::{Analyzer, Bounds, Budget, Cell, Game, Grade, Notation, Question, Reason, State, StopToken};
 
 /// For one explanation, and for each position of a review.
 const TIME: Duration = Duration::from_secs(2);
@@ -56,6 +55,7 @@ pub(super) fn why(analyzer: &mut Analyzer, state: &State, choice: Option<usize>,
         Some(choice) => analysis.explain_move(state, choice).ok()?,
         None => analysis.explain(state),
     };
+    let explanation = view::Explanation::new(&explanation, NAMES);
     let data = |reason: &Reason| {
         let played = state.write_moves(&[reason.line(), reason.moves()].concat(), Notation::Square);
         let (line, moves) = played.split_at(reason.line().len());
@@ -64,48 +64,39 @@ pub(super) fn why(analyzer: &mut Analyzer, state: &State, choice: Option<usize>,
             [field("line", line), field("moves", moves), field("cells", reason.cells()), field("answers", answers)];
         format!("reason {} player {}{}", reason.kind().name(), reason.player().number(), fields.concat())
     };
-    let plan = explanation.plan().map(|plan| {
+    let plan = explanation.plan.map(|plan| {
         let cells =
             field("cells", std::iter::once(&plan.cell).chain(plan.line.iter().filter(|&&cell| cell != plan.cell)));
         format!("reason plan player {}{cells} decided {} games {}", plan.player.number(), plan.decided, plan.games)
     });
-    let better = explanation.better().and_then(Explanation::choice).map(|right| {
+    let better = explanation.better.and_then(|better| better.r#move).map(|right| {
         format!("reason better_move player {} moves {}", state.side_to_move().number(), state.cell_of(right))
     });
-    let guess = explanation.guess().map(|guess| {
+    let guess = explanation.guess.map(|guess| {
         let player = state.side_to_move().number();
         format!("reason guess player {player} moves {} chance {}", state.cell_of(guess.choice), guess.chance)
     });
-    let reasons = better.into_iter().chain(plan).chain(guess).chain(explanation.reasons().iter().map(data));
-    reply(explanation.sentences(["X", "O"]).into_iter().chain(reasons), stop)
+    let reasons = better.into_iter().chain(plan).chain(guess).chain(explanation.reasons.iter().map(data));
+    reply(explanation.sentences.into_iter().chain(reasons), stop)
 }
 
 pub(super) fn review(analyzer: &mut Analyzer, game: &Game, notation: Notation, stop: &StopToken) -> Option<String> {
     let mut analysis = analyzer.within(&Budget::default().time_per_position(TIME).stop_token(stop));
-    let review = analysis.review(game, Question::SCORE).with_guesses(&mut analysis);
-    let write = |row: &MoveReview| {
-        let before = row.before();
-        let score = |name, bounds: Bounds| field(name, bounds.exact());
-        let best_moves = field("bestmoves", row.best_moves().iter().map(|&choice| before.write_move(choice, notation)));
-        let ply = before.plies() + 1;
-        let played = before.write_move(row.choice(), notation);
-        let grade = row.grade().name();
-        let guesses = [
-            field("guess", row.guess().map(|guess| guess.chance)),
-            field("bestguess", row.best_guess().map(|guess| guess.chance)),
-            field("guessmove", row.best_guess().map(|guess| before.write_move(guess.choice, notation))),
+    let review = view::Review::new(&analysis.review(game, Question::SCORE).with_guesses(&mut analysis), NAMES);
+    let write = |row: &view::MoveReview| {
+        let name = |choice: usize| row.position.write_move(choice, notation);
+        let fields = [
+            field("score", row.played.score),
+            field("best", row.best.score),
+            field("guess", row.guess.map(|guess| guess.chance)),
+            field("bestguess", row.best_guess.map(|guess| guess.chance)),
+            field("guessmove", row.best_guess.map(|guess| name(guess.choice))),
+            field("bestmoves", row.best_moves.iter().copied().map(name)),
         ];
-        format!(
-            "ply {ply} move {played} grade {grade}{}{}{}{best_moves}",
-            score("score", row.played()),
-            score("best", row.best()),
-            guesses.concat()
-        )
+        let grade = field("grade", row.grade.map(Grade::name));
+        format!("ply {} move {}{grade}{}", row.ply, name(row.r#move), fields.concat())
     };
-    let accuracy =
-        |side: Player| review.grades(side).accuracy().map_or("-".to_owned(), |share| format!("{:.0}", 100.0 * share));
-    reply(
-        review.iter().map(write).chain([format!("accuracy {} {}", accuracy(Player::First), accuracy(Player::Second))]),
-        stop,
-    )
+    let [first, second] = [&review.first, &review.second]
+        .map(|totals| totals.accuracy.map_or("-".to_owned(), |share| format!("{:.0}", 100.0 * share)));
+    reply(review.moves.iter().map(write).chain([format!("accuracy {first} {second}")]), stop)
 }

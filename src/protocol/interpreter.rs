@@ -14,7 +14,7 @@ use super::{Dialect, Setup, advice, options};
 use crate::classic::{ForbiddenTable, pattern_score};
 use crate::{
     Bounds, Budget, Game, Limits, Notation, Outcome, ParseError, Player, Position, Question, SearchReport, State,
-    StopToken,
+    StopToken, view,
 };
 
 /// Why a command gave no reply.
@@ -272,7 +272,7 @@ impl<'a, 'b> Interpreter<'a, 'b> {
         };
         let mut written = Ok(());
         let report = self.setup.engine.search(state, &limits.elapsed(start.elapsed()), stop, |report| {
-            if let Err(error) = self.inbox.output.send(style.lines(report, start.elapsed())) {
+            if let Err(error) = self.inbox.output.send(style.lines(&view::SearchReport::new(report), start.elapsed())) {
                 written = Err(error);
                 stop.stop();
             }

@@ -10,7 +10,6 @@ mod common;
 mod failure;
 #[cfg(feature = "files")]
 mod files;
-mod passage;
 #[cfg(feature = "rules")]
 mod pgn;
 #[cfg(feature = "rules")]

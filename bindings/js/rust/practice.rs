@@ -1,12 +1,12 @@
 //! The parts of the coach that take no search: lessons, judging an exercise, and a person's progress.
 
+use fourline::view::Passage;
 use fourline::{Attempt, Drill, Exercise, Puzzle, PuzzleTheme, Training};
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::failure::{ErrorCode, Failure, illegal_move};
-use crate::passage::Passage;
 use crate::standing::Standing;
 
 /// A few sentences with their board, and some exercises.
@@ -49,8 +49,8 @@ pub fn read_course(first: &str, second: &str) -> Result<Ts<Course>, Failure> {
     let lesson = |lesson: &fourline::Lesson| Lesson {
         name: lesson.name.to_owned(),
         title: lesson.title.to_owned(),
-        passage: Passage::new(lesson.passage(names), names),
-        prompts: Passage::all(lesson.prompts(names), names),
+        passage: Passage::new(&lesson.passage(names), names),
+        prompts: Passage::all(&lesson.prompts(names), names),
         theme: lesson.tutor().theme,
         exercises: lesson.exercises(),
     };

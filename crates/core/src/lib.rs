@@ -30,6 +30,7 @@ mod sorting;
 #[allow(unsafe_code, reason = "this is its one home")]
 mod sys;
 mod tactics;
+pub mod view;
 
 pub use analysis::{
     Analysis, Analyzer, Estimate, FairOpenings, Grade, Grades, MoveReview, OpeningChoice, Openings, OpeningsError,

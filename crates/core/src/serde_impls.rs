@@ -1,10 +1,15 @@
-//! `serde` for the types that must be checked when they are read. `docs/library.md` gives the forms.
+//! `serde` for the types that must be checked when they are read, and for the answers, which are written as their views.
+//! `docs/library.md` gives the forms.
+
+use std::ops::RangeInclusive;
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::rules::{BoardSize, Game, Position, Rules, State};
+use crate::rules::{BoardSize, Game, Player, Position, Rules, State};
 use crate::score::{Bounds, Score};
+use crate::view::{self, NAMES};
+use crate::{Explanation, MoveReview, Review, SearchReport};
 
 macro_rules! as_text {
     ($($name:ty),+) => {$(
@@ -59,4 +64,37 @@ impl<'de> Deserialize<'de> for Bounds {
         }
         Ok(Bounds { lower: lower.0, upper: upper.0 })
     }
+}
+
+impl Serialize for SearchReport {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        view::SearchReport::new(self).serialize(serializer)
+    }
+}
+
+impl Serialize for Explanation {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        view::Explanation::new(self, NAMES).serialize(serializer)
+    }
+}
+
+impl Serialize for MoveReview {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        view::MoveReview::new(self, NAMES).serialize(serializer)
+    }
+}
+
+impl Serialize for Review {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        view::Review::new(self, NAMES).moves.serialize(serializer)
+    }
+}
+
+/// An answer calls the players 1 and 2, as an array of cells does.
+pub(crate) fn player_number<S: Serializer>(player: &Player, serializer: S) -> Result<S::Ok, S::Error> {
+    player.number().serialize(serializer)
+}
+
+pub(crate) fn each_of<S: Serializer>(range: &RangeInclusive<usize>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(range.clone())
 }

@@ -5,10 +5,11 @@ use fourline_formats::{Details, one_line};
 use serde_json::{Value, json};
 
 use super::summary::sentence;
+use super::with_members;
 use crate::cli::screen::Screen;
+use crate::view::{self, NAMES};
 use crate::{Analysis, Bounds, Estimate, Game, Grade, MoveReview, Notation, Outcome, Player, Question, Review, State};
 
-const SIDES: [&str; 2] = ["X", "O"];
 const KEY_TO_GUESSES: &str = "\
 A guess is the engine's estimate of the mover's chance, where 50% is even.
 It is not proved, and counts in no accuracy.";
@@ -48,37 +49,35 @@ impl Reviewed {
         )
     }
 
+    /// The review's view, with moves as this command numbers them, and with what the file says of the game.
     pub fn json(&self) -> Value {
-        let number = |choice: usize| choice + self.numbering as usize;
-        let guess = |guess: Estimate| json!({"move": number(guess.choice), "chance": guess.chance});
-        let write = |(index, row): (usize, &MoveReview)| {
-            json!({
-                "ply": row.before().plies() + 1,
-                "player": row.player().index() + 1,
-                "move": number(row.choice()),
-                "score": row.played().exact().map(|score| score.value()),
-                "result": row.played().wdl(),
-                "best_moves": row.best_moves().iter().copied().map(number).collect::<Vec<_>>(),
-                "best_score": row.best().exact().map(|score| score.value()),
-                "best_result": row.best().wdl(),
-                "threw_away": self.review.grade(index).and(row.thrown_away()).map(|(from, _)| from),
-                "guess": row.guess().map(guess),
-                "best_guess": row.best_guess().map(guess),
-                "looks_weak": row.looks_weak(),
-                "forced": row.is_forced(),
-                "oversight": row.oversight(),
-                "grade": self.review.grade(index).map_or(json!("opening"), |grade| json!(grade)),
-            })
+        let mut review = view::Review::new(&self.review, NAMES);
+        for row in &mut review.moves {
+            let guesses = [&mut row.guess, &mut row.best_guess].into_iter().flatten().map(|guess| &mut guess.choice);
+            for choice in guesses.chain([&mut row.r#move]).chain(&mut row.best_moves) {
+                *choice += self.numbering as usize;
+            }
+        }
+        let flat = |row: &view::MoveReview| {
+            let short_forms = json!({
+                "score": row.played.score,
+                "result": row.played.result,
+                "best_score": row.best.score,
+                "best_result": row.best.result,
+                "grade": row.grade.map_or("opening", Grade::name),
+            });
+            with_members(json!(row), short_forms)
         };
-        json!({
+        let game = json!({
             "position": self.game.packed_as(self.game.state().rules(), self.numbering),
             "players": self.details.players,
             "swapped": self.game.is_swapped(),
             "result": self.ending().map(|(outcome, _)| outcome.word()),
             "reason": self.ending().and_then(|(_, reason)| reason).filter(|reason| !reason.is_empty()),
             "engine_scores": (0..self.review.len()).map(|index| self.engine_score(index)).collect::<Vec<_>>(),
-            "moves": self.review.iter().enumerate().map(write).collect::<Vec<_>>(),
-        })
+            "moves": review.moves.iter().map(flat).collect::<Vec<_>>(),
+        });
+        with_members(json!(review), game)
     }
 
     /// `analysis` explains the blunders and the mistakes.
@@ -95,7 +94,7 @@ impl Reviewed {
         let rows = (0..self.review.len()).map(|index| self.row(index, has_scores, screen));
         let blunders = self.review.chosen().iter().filter_map(|row| explained(row, analysis, screen));
         let accuracies = [Player::First, Player::Second].into_iter().filter_map(|side| {
-            sentence(&self.review.grades(side)).map(|text| format!("{}: {text}.", SIDES[side.index()]))
+            sentence(&self.review.grades(side)).map(|text| format!("{}: {text}.", NAMES[side.index()]))
         });
         let swap =
             self.game.is_swapped().then(|| "O dropped the first disc, and X took it by the swap rule.".to_owned());
@@ -115,7 +114,7 @@ impl Reviewed {
         let weak = self.review.chosen().iter().filter(|row| row.looks_weak()).filter_map(|row| {
             let name = row.before().cell_of(row.choice());
             let text =
-                format!("At ply {}, {name} looks weak. {}", row.before().plies() + 1, row.guess_in_words(SIDES)?);
+                format!("At ply {}, {name} looks weak. {}", row.before().plies() + 1, row.guess_in_words(NAMES)?);
             Some(screen.wrap(&text) + "\n")
         });
         Some(format!("{KEY_TO_GUESSES}\n{}", weak.collect::<String>()))
@@ -159,7 +158,7 @@ impl Reviewed {
             String::new()
         };
         let ply = before.plies() + 1;
-        let side = SIDES[before.side_to_move().index()];
+        let side = NAMES[before.side_to_move().index()];
         let played = self.write(before, row.choice());
         let describe = |(bounds, guess): (Bounds, Option<Estimate>)| match guess {
             Some(guess) => format!("guess {}%", guess.chance),
@@ -177,7 +176,7 @@ impl Reviewed {
             format!(": {}", one_line(if reason.is_empty() { "so the file says" } else { reason }))
         });
         match outcome {
-            Outcome::Win(player) => format!("{} won{reason}.\n", SIDES[player.index()]),
+            Outcome::Win(player) => format!("{} won{reason}.\n", NAMES[player.index()]),
             Outcome::Draw => format!("The game was drawn{reason}.\n"),
         }
     }
@@ -215,5 +214,5 @@ fn explained(row: &MoveReview, analysis: &mut Analysis, screen: Screen) -> Optio
         None => row.oversight().map(|_| "overlooked a win on the next move".to_owned())?,
     };
     let explanation = screen.explanation(&analysis.explain_move(row.before(), row.choice()).ok()?);
-    Some(format!("At ply {}, {} {fault}.\n\n{explanation}\n", row.before().plies() + 1, SIDES[row.player().index()]))
+    Some(format!("At ply {}, {} {fault}.\n\n{explanation}\n", row.before().plies() + 1, NAMES[row.player().index()]))
 }

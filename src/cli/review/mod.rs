@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use fourline_formats::{Details, Input, read_played_games, read_position};
+use serde_json::Value;
 
 use super::common::{ReadArguments, SolverArguments, count_from_one, print, seconds, show_steps};
 use super::screen::Screen;
@@ -36,6 +37,14 @@ pub(super) struct Arguments {
     reading: ReadArguments,
     #[command(flatten)]
     solver: SolverArguments,
+}
+
+/// The JSON `object` with the members of `more` too.
+fn with_members(mut object: Value, more: Value) -> Value {
+    if let (Value::Object(members), Value::Object(more)) = (&mut object, more) {
+        members.extend(more);
+    }
+    object
 }
 
 pub(super) fn run(arguments: Arguments, rules: Rules) -> Result<()> {

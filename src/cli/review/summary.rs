@@ -5,29 +5,37 @@ use std::collections::BTreeMap;
 use fourline_formats::one_line;
 use serde_json::{Value, json};
 
-use super::Reviewed;
-use crate::{Grade, Grades};
+use super::{Reviewed, with_members};
+use crate::Grades;
+use crate::view::Totals;
 
 /// By the third of the board that is being filled.
 const PHASES: [&str; 3] = ["early", "middle", "late"];
 
-/// The order of the columns.
-const GRADES: [Grade; 5] = [Grade::Best, Grade::Slower, Grade::Mistake, Grade::Blunder, Grade::Unknown];
+fn too_few_judged(totals: &Totals) -> String {
+    format!("only {} of {} moves could be judged", totals.moves - totals.unknown, totals.moves)
+}
 
 pub(super) fn sentence(grades: &Grades) -> Option<String> {
-    let [best, _, mistakes, blunders, unknown] = GRADES.map(|grade| grades.count(grade));
-    let judged = grades.moves() - unknown;
-    if !grades.is_mostly_judged() {
-        return Some(format!("no accuracy, since only {judged} of {} moves could be judged", grades.moves()));
+    let totals @ Totals { moves, best, mistakes, blunders, unknown, accuracy, .. } = Totals::new(grades);
+    let Some(accuracy) = accuracy else {
+        return (moves > 0).then(|| format!("no accuracy, since {}", too_few_judged(&totals)));
+    };
+    let (percent, judged) = (100.0 * accuracy, moves - unknown);
+    Some(format!("accuracy {percent:.0}% ({best} of {judged} moves best), mistakes {mistakes}, blunders {blunders}"))
+}
+
+fn headline(name: &str, grades: &Grades) -> String {
+    if grades.is_mostly_judged() {
+        format!("{name} keeps the result in {} of its moves.", grades.kept())
+    } else {
+        format!("{name} gets no share, since {}.", too_few_judged(&Totals::new(grades)))
     }
-    let accuracy = 100.0 * grades.accuracy()?;
-    Some(format!("accuracy {accuracy:.0}% ({best} of {judged} moves best), mistakes {mistakes}, blunders {blunders}"))
 }
 
 fn row(grades: &Grades, name: &str, phase: &str, width: usize) -> String {
-    let moves = grades.moves();
-    let [best, slower, mistakes, blunders, unknown] = GRADES.map(|grade| grades.count(grade));
-    let accuracy = grades.accuracy().map_or("-".to_owned(), |accuracy| format!("{:.1}%", 100.0 * accuracy));
+    let Totals { moves, best, slower, mistakes, blunders, unknown, accuracy, .. } = Totals::new(grades);
+    let accuracy = accuracy.map_or("-".to_owned(), |accuracy| format!("{:.1}%", 100.0 * accuracy));
     let kept = grades.kept().percent();
     format!(
         "{name:width$}  {phase:6} {kept:>6} {moves:7} {best:7} {slower:7} {mistakes:8} {blunders:10} {unknown:7} {accuracy:>8}"
@@ -35,11 +43,8 @@ fn row(grades: &Grades, name: &str, phase: &str, width: usize) -> String {
 }
 
 fn counts(grades: &Grades) -> Value {
-    let [best, slower, mistakes, blunders, unknown] = GRADES.map(|grade| grades.count(grade));
-    json!({
-        "moves": grades.moves(), "best": best, "slower": slower, "mistakes": mistakes, "threw_away": blunders,
-        "unknown": unknown, "kept": grades.kept().fraction(), "kept_interval": grades.kept().interval(),
-    })
+    let totals = Totals::new(grades);
+    with_members(json!(totals), json!({"threw_away": totals.blunders}))
 }
 
 /// For each player, the whole game and then its phases.
@@ -70,10 +75,7 @@ impl Summary {
 
     pub fn text(&self) -> Vec<String> {
         let width = self.0.keys().map(|name| name.chars().count()).fold("player".len(), usize::max).min(200);
-        let headline = |(name, (all, _)): (&String, &(Grades, _))| {
-            format!("{} keeps the result in {} of its moves.", one_line(name), all.kept())
-        };
-        let mut lines: Vec<String> = self.0.iter().map(headline).collect();
+        let mut lines: Vec<String> = self.0.iter().map(|(name, (all, _))| headline(&one_line(name), all)).collect();
         let columns = "phase    kept   moves    best  slower mistakes threw away unknown accuracy";
         lines.push(format!("\n{:width$}  {columns}", "player"));
         for (name, (all, phases)) in &self.0 {

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
+use fourline::view::Proved;
 use fourline::{Analysis, Analyzer, Budget, Game, Question, State, StopToken};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::host;
 use super::messages::Reply;
-use super::proved::Proved;
 use crate::failure::Failure;
 
 #[derive(Deserialize, Tsify)]

@@ -1,13 +1,14 @@
 //! The parts of the coach that take a search: puzzles, the drill, and what is said of a try.
 
-use fourline::{Analyzer, Budget, Drill, Puzzle, PuzzleTheme, Puzzles, Response, Rules, StopToken, Training, Tutor};
+use fourline::view::Passage;
+use fourline::{
+    Analyzer, Budget, Drill, Hint, Puzzle, PuzzleTheme, Puzzles, Response, Rules, StopToken, Training, Tutor,
+};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::analysis::Query;
-use super::explanation::Hint;
 use crate::failure::{ErrorCode, Failure, illegal_move};
-use crate::passage::Passage;
 use crate::standing::Standing;
 
 #[derive(Deserialize, Tsify)]
@@ -108,12 +109,12 @@ impl TryQuery {
         let feedback =
             Tutor { theme: self.theme }.feedback(&self.query.game()?, self.choice, response, names, &mut analysis);
         let feedback = feedback.map_err(|cause| illegal_move(self.choice, cause))?;
-        Ok(Feedback { summary: Passage::new(feedback.summary, names), steps: Passage::all(feedback.steps, names) })
+        Ok(Feedback { summary: Passage::new(&feedback.summary, names), steps: Passage::all(&feedback.steps, names) })
     }
 
     pub fn hint(&self, analyzer: &mut Analyzer, stop: &StopToken) -> Result<Hint, Failure> {
         let mut analysis = self.query.begin(analyzer, stop, Budget::time);
         let hint = Tutor { theme: self.theme }.hint(&self.query.game()?, self.choice, &mut analysis);
-        hint.map(Hint::from).ok_or_else(|| ErrorCode::IllegalMove.because(format_args!("cannot play {}", self.choice)))
+        hint.ok_or_else(|| ErrorCode::IllegalMove.because(format_args!("cannot play {}", self.choice)))
     }
 }

@@ -1,16 +1,17 @@
 //! All that passes between a worker and the script that uses it.
 
-use fourline::{Exercise, Puzzle};
+use fourline::view::{Explanation, Proved, Review, SearchReport};
+use fourline::{Exercise, Hint, Puzzle};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use tsify::Tsify;
 
 use super::analysis::{LineQuery, Progress, Query};
 use super::coach::{DrillQuery, Feedback, PuzzleQuery, TryQuery};
-use super::engine::{SearchQuery, SearchReport};
-use super::explanation::{ExplainQuery, Explanation, Hint};
-use super::proved::Proved;
-use super::review::{Review, ReviewQuery};
+use super::engine::SearchQuery;
+use super::explanation::ExplainQuery;
+use super::labels::{LabelQuery, Labels};
+use super::review::ReviewQuery;
 use super::session::Command;
 use crate::failure::Failure;
 use crate::standing::Standing;
@@ -23,6 +24,9 @@ pub enum Request {
     Book(#[tsify(type = "Uint8Array | null")] Option<ByteBuf>),
     Value(Query),
     MoveValues(Query),
+    /// Only reads the positions, to find a bad one before any is solved.
+    Check(Vec<String>),
+    Label(LabelQuery),
     BestMoves(Query),
     BestLine(LineQuery),
     Explain(ExplainQuery),
@@ -47,6 +51,8 @@ pub enum Answer {
     Book(()),
     Value(Proved),
     MoveValues(Vec<Option<Proved>>),
+    Check(()),
+    Label(Labels),
     BestMoves(Vec<usize>),
     BestLine(Vec<usize>),
     Explain(Explanation),

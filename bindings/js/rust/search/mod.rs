@@ -6,8 +6,8 @@ mod coach;
 mod engine;
 mod explanation;
 mod host;
+mod labels;
 mod messages;
-mod proved;
 mod review;
 mod session;
 
@@ -57,7 +57,9 @@ struct Worker {
 
 impl Worker {
     fn reply_to(&mut self, request: Request, stop: &StopToken) -> Result<Reply, Failure> {
-        if let Some(board) = self.book_reading_start(&request)?.and_then(|state| self.books.ask_for(&state)) {
+        if let Some(state) = self.book_reading_start(&request)?
+            && let Some(board) = self.books.ask_for(&state, self.searcher.analyzer()?)
+        {
             return Ok(Reply::NeedsBook(board.to_string()));
         }
         Ok(Reply::Answer(match request {
@@ -65,6 +67,8 @@ impl Worker {
             Request::Book(bytes) => self.take_book(bytes).map(Answer::Book)?,
             Request::Value(query) => Answer::Value(query.value(self.searcher.analyzer()?, stop)?),
             Request::MoveValues(query) => Answer::MoveValues(query.move_values(self.searcher.analyzer()?, stop)?),
+            Request::Check(texts) => labels::check(&texts).map(Answer::Check)?,
+            Request::Label(query) => Answer::Label(query.answer(self.searcher.analyzer()?, stop)?),
             Request::BestMoves(query) => Answer::BestMoves(query.best_moves(self.searcher.analyzer()?, stop)?),
             Request::BestLine(query) => Answer::BestLine(query.answer(self.searcher.analyzer()?, stop)?),
             Request::Explain(query) => Answer::Explain(query.answer(self.searcher.analyzer()?, stop)?),
@@ -105,10 +109,7 @@ impl Worker {
 
     fn take_book(&mut self, bytes: Option<ByteBuf>) -> Result<(), Failure> {
         let book = bytes.map(|bytes| Book::from_bytes(bytes.into_vec())).transpose()?;
-        self.books.receive(book.as_ref());
-        if book.is_some() {
-            self.searcher.analyzer()?.set_book(book);
-        }
+        self.books.receive(book, self.searcher.analyzer()?);
         Ok(())
     }
 
@@ -150,6 +151,7 @@ impl Request {
     fn book_reading_start(&self) -> Result<Option<State>, Failure> {
         Ok(match self {
             Request::Value(query) | Request::MoveValues(query) | Request::BestMoves(query) => Some(query.state()?),
+            Request::Label(labelling) => labelling.states()?.into_iter().min_by_key(State::plies),
             Request::BestLine(line) => Some(line.query.state()?),
             Request::Explain(explaining) => Some(explaining.query.state()?),
             Request::Feedback(tried) | Request::Hint(tried) => Some(tried.query.state()?),

@@ -16,8 +16,8 @@ interface Task {
 const waiting: Task[] = [];
 let running: Task | undefined;
 let work: Work | undefined;
-/** By board, each book that has come, and null for one that is on its way or has failed. */
-const books = new Map<string, Uint8Array | null>();
+/** The boards whose books have been fetched, or are on their way, or have failed. */
+const triedBoards = new Set<string>();
 
 function fail(part: string, cause: string): void {
   postMessage(`info string ${part} failed: ${cause}`);
@@ -38,7 +38,7 @@ async function run(work: Work, task: Task): Promise<Reply | undefined> {
 }
 
 async function fetchBook(board: string): Promise<Uint8Array | null> {
-  books.set(board, null);
+  triedBoards.add(board);
   try {
     return await readBytes(`${board}.book`);
   } catch (error) {
@@ -49,15 +49,14 @@ async function fetchBook(board: string): Promise<Uint8Array | null> {
 
 /** The book that the engine has asked for. Commands wait for a small one, but not for that of the standard board. */
 async function giveBook(work: Work, board: string): Promise<void> {
-  const book = books.has(board) ? books.get(board) : await fetchBook(board);
-  if (!book || !(await load(work, board, book))) await run(work, { request: { book: null }, isStopped: false });
+  const book = triedBoards.has(board) ? null : await fetchBook(board);
+  if (!book || !(await load(work, book))) await run(work, { request: { book: null }, isStopped: false });
 }
 
 /** Tells whether the bytes are a book. */
-async function load(work: Work, board: string, book: Uint8Array): Promise<boolean> {
+async function load(work: Work, book: Uint8Array): Promise<boolean> {
   const isBook = (await run(work, { request: { book }, isStopped: false }))?.kind === "answer";
-  if (isBook && !books.get(board)) postMessage("info string book loaded");
-  books.set(board, isBook ? book : null);
+  if (isBook) postMessage("info string book loaded");
   return isBook;
 }
 
@@ -65,7 +64,7 @@ async function runAll(): Promise<void> {
   while (work && !running && waiting.length > 0) {
     const task = waiting.shift() as Task;
     running = task;
-    if ("book" in task.request && task.request.book) await load(work, STANDARD_BOARD, task.request.book);
+    if ("book" in task.request && task.request.book) await load(work, task.request.book);
     else {
       const reply = await run(work, task);
       if (reply?.kind === "needsBook") {

@@ -57,6 +57,12 @@ impl Analyzer {
         self.book = book;
     }
 
+    /// Gives back the book that was set, so that it can be set again later.
+    pub fn take_book(&mut self) -> Option<Book> {
+        self.solver.forget_books();
+        self.book.take()
+    }
+
     /// Whether books are read at all. At first they are.
     pub fn set_uses_books(&mut self, uses_books: bool) {
         self.uses_books = uses_books;

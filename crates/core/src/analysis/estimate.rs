@@ -13,9 +13,11 @@ const TABLE_BYTES: usize = 1 << 20;
 /// The engine's guess at what a move is worth. It is never a proof, and is given only for what is not proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), serde(rename = "Guess"))]
 #[non_exhaustive]
 pub struct Estimate {
     /// The move.
+    #[cfg_attr(feature = "serde", serde(rename = "move"))]
     pub choice: usize,
     /// The chance in percent of the side that makes it, from 1 to 99. A draw counts half, so 50 is even.
     pub chance: u8,

@@ -81,21 +81,28 @@ impl Grades {
         self.0.iter().sum()
     }
 
-    /// Whether three moves in four could be judged. If not, a share of those says little about the player.
+    /// Whether three moves in four could be judged. If not, a share of those says little about the player, and none is given.
     pub fn is_mostly_judged(&self) -> bool {
         4 * self.count(Grade::Unknown) <= self.moves()
     }
 
     /// The moves that keep the result, among those that could be judged. It is the fairest single measure of a player.
+    /// Unless [most](Self::is_mostly_judged) could be, it is a share of no moves.
     pub fn kept(&self) -> Share {
-        let judged = self.moves() - self.count(Grade::Unknown);
-        Share::new(judged - self.count(Grade::Blunder), judged)
+        self.share_of_judged(self.moves() - self.count(Grade::Unknown) - self.count(Grade::Blunder))
     }
 
-    /// The share of best moves among those that could be judged, from 0 to 1.
+    /// The share of best moves among those that could be judged, from 0 to 1, if [most](Self::is_mostly_judged) could be.
     pub fn accuracy(&self) -> Option<f64> {
-        let judged = self.moves() - self.count(Grade::Unknown);
-        (judged > 0).then(|| self.count(Grade::Best) as f64 / judged as f64)
+        self.share_of_judged(self.count(Grade::Best)).fraction()
+    }
+
+    fn share_of_judged(&self, count: u64) -> Share {
+        if self.is_mostly_judged() {
+            Share::new(count, self.moves() - self.count(Grade::Unknown))
+        } else {
+            Share::default()
+        }
     }
 }
 

@@ -14,16 +14,13 @@ const WEAK_BY: u8 = 20;
 
 /// One move of a game, with what is proved about it and about the alternatives, for the side that made it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct MoveReview {
     before: State,
     choice: usize,
     played: Bounds,
     best: Bounds,
     best_moves: Vec<usize>,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
     guess: Option<Estimate>,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
     best_guess: Option<Estimate>,
 }
 
@@ -125,10 +122,8 @@ impl MoveReview {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(transparent))]
 pub struct Review {
     moves: Vec<MoveReview>,
-    #[cfg_attr(feature = "serde", serde(skip))]
     opening_plies: usize,
 }
 

@@ -373,7 +373,7 @@ impl Choice<'_, '_> {
             std::iter::once(chosen).chain(order).take(count).map(|index| self.line(index, index == chosen)).collect();
         let is_proven = lines.first().is_some_and(|line| matches!(line.value, Value::Proven(_)));
         let depth = if is_proven { self.position.empty_cells() } else { self.deepening.depth };
-        self.task.tell(SearchReport { depth, nodes: self.nodes(), lines })
+        self.task.tell(SearchReport { state: self.position.into(), depth, nodes: self.nodes(), lines })
     }
 
     fn line(&mut self, index: usize, is_first: bool) -> Line {

@@ -16,7 +16,8 @@ impl Engine {
             let allowance = if depth == 1 { Allowance::default() } else { task.allowances.normal.clone() };
             let found = classic::search(self.analyzer.cpu_tier(), position, &columns, depth, &allowance, &mut nodes);
             let Some((best, guess)) = found else { break };
-            report = Some(task.tell(SearchReport::of_move(best, Value::of_guess(guess), depth, nodes)));
+            report =
+                Some(task.tell(SearchReport::of_move(position.into(), best, Value::of_guess(guess), depth, nodes)));
             if guess.is_final(depth, empty) || allowance.is_spent(nodes) || (columns.len() == 1 && task.depth.is_none())
             {
                 break;
@@ -42,6 +43,6 @@ impl Engine {
         let best = deepening.moves.iter().take(self.settings.lines);
         let lines =
             best.map(|root| Line { value: Value::of_guess(root.guess), moves: deepening.line(root, &self.guesses) });
-        SearchReport { depth: deepening.depth, nodes, lines: lines.collect() }
+        SearchReport { state: deepening.position().into(), depth: deepening.depth, nodes, lines: lines.collect() }
     }
 }

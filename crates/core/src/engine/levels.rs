@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 
 use super::{Engine, Line, SearchReport, Task, Value};
+use crate::budget::Allowance;
 use crate::heuristic::{Deepening, Guess};
 use crate::rules::{Geometry, Position, State};
 use crate::sorting::sort_short_list;
@@ -29,6 +30,9 @@ const LEVELS: [Level; Engine::MAX_LEVEL as usize - 1] = [
     Level { depth: 6, blur: 15.0, oversight: 0.0 },
 ];
 
+/// The levels have a table of their own, so that they never take the memory of the large ones.
+pub(super) const LEVEL_TABLE_BYTES: usize = 1 << 18;
+
 /// The least blur in the first plies, so that the strong levels vary their openings too.
 const OPENING_BLUR: f64 = 22.0;
 const OPENING_PLIES: u32 = 6;
@@ -43,7 +47,11 @@ impl Engine {
         let level = &LEVELS[usize::from(self.settings.level) - 1];
         let mut deepening = Deepening::new(self.analyzer.cpu_tier(), position, &task.moves);
         deepening.exact_lines = task.moves.len();
-        deepening.deepen_to(level.depth.min(task.depth.unwrap_or(u32::MAX)), &self.guesses, &task.allowances.normal);
+        // It remembers nothing, so that its move depends only on the position and the seed.
+        self.level_guesses.begin(position.size(), true);
+        self.level_guesses.prepare(&Allowance::default());
+        let depth = level.depth.min(task.depth.unwrap_or(u32::MAX));
+        deepening.deepen_to(depth, &self.level_guesses, &task.allowances.normal);
 
         let blur = if position.plies() < OPENING_PLIES { level.blur.max(OPENING_BLUR) } else { level.blur };
         let overlooks = self.chance.random.f64() < level.oversight;
@@ -53,6 +61,7 @@ impl Engine {
             if value.abs() > Guess::WIN { 2 * value } else { value + self.noise(blur) }
         })?;
         Some(task.tell(SearchReport::of_move(
+            position.into(),
             root.column,
             Value::of_guess(root.guess),
             deepening.depth,
@@ -73,7 +82,12 @@ impl Engine {
             value: Value::Proven(score.into()),
             moves: [vec![cell], self.analyzer.best_line(next)].concat(),
         });
-        Some(task.tell(SearchReport { depth: state.empty_cells(), nodes: scored.len() as u64, lines: lines.collect() }))
+        Some(task.tell(SearchReport {
+            state: *state,
+            depth: state.empty_cells(),
+            nodes: scored.len() as u64,
+            lines: lines.collect(),
+        }))
     }
 }
 

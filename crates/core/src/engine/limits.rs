@@ -98,6 +98,11 @@ impl Limits {
         Limits { moves: Some(moves.into_iter().collect()), ..self }
     }
 
+    /// The move time, or the default second where there is no other limit. `None` if the move has no fixed time.
+    pub fn time_for_move(&self) -> Option<Duration> {
+        self.move_time.or((self.is_timed() && self.time_left.is_none()).then_some(DEFAULT_TIME))
+    }
+
     pub(super) fn allows(&self, choice: usize) -> bool {
         self.moves.as_ref().is_none_or(|moves| moves.contains(&choice))
     }
@@ -122,8 +127,7 @@ impl Limits {
         empty_cells: u32,
         stop: &StopToken,
     ) -> MoveAllowances {
-        let fixed = self.move_time.or((self.is_timed() && self.time_left.is_none()).then_some(DEFAULT_TIME));
-        let fixed = fixed.map(|time| time - overhead.min(time / 8));
+        let fixed = self.time_for_move().map(|time| time - overhead.min(time / 8));
         // The last moves of a game are solved at once, and need no share. It is mostly decided well before them,
         // so only half of the mover's other moves are counted.
         let moves = (empty_cells.saturating_sub(18) / 4).max(4).min(self.moves_to_go.unwrap_or(u32::MAX)).max(1);

@@ -27,7 +27,12 @@ impl Engine {
             if let Some((choice, child)) = found {
                 let rest = bounds.exact().map_or(Vec::new(), |score| analysis.line_that_scores(child, -score));
                 let line = Line { value: Value::Proven(bounds), moves: [vec![*choice], rest].concat() };
-                return Some(SearchReport { depth: state.empty_cells(), nodes: analysis.nodes(), lines: vec![line] });
+                return Some(SearchReport {
+                    state: *state,
+                    depth: state.empty_cells(),
+                    nodes: analysis.nodes(),
+                    lines: vec![line],
+                });
             }
         }
         None

@@ -49,6 +49,7 @@ pub struct Engine {
     analyzer: Analyzer,
     settings: Settings,
     guesses: GuessTable,
+    level_guesses: GuessTable,
     model: ModelOpponent,
     chance: Chance,
     /// Whether a new game has begun since the last move.
@@ -87,6 +88,7 @@ impl Engine {
             analyzer: Analyzer::with_solver(solver),
             settings: Settings::DEFAULT,
             guesses,
+            level_guesses: GuessTable::new(levels::LEVEL_TABLE_BYTES)?,
             model: ModelOpponent::new()?,
             chance: Chance::unseeded(),
             is_new_game: false,
@@ -175,10 +177,13 @@ impl Engine {
         &mut self.analyzer
     }
 
-    /// Makes the tables ready for `rules` now, so that no timed move waits for their memory.
+    /// Makes the tables ready for `rules` now, so that no timed move waits for their memory. Below full strength, moves do not
+    /// use them, and this does nothing.
     pub fn prepare(&mut self, rules: Rules) {
-        self.guesses.prepare(&Allowance::default());
-        self.analyzer.prepare(rules);
+        if self.settings.strategy == Strategy::Best && self.settings.level == Engine::MAX_LEVEL {
+            self.guesses.prepare(&Allowance::default());
+            self.analyzer.prepare(rules);
+        }
     }
 
     /// Forgets everything that was proved or guessed.
@@ -229,7 +234,11 @@ impl Engine {
         let moves = state.likeliest_children().into_iter().map(|(choice, _)| choice);
         let moves: Vec<usize> = moves.filter(|choice| limits.allows(*choice)).collect();
         if moves.is_empty() || self.settings.strategy == Strategy::Random {
-            return self.chance.random.choice(moves).map(|choice| SearchReport::of_move(choice, Value::Unknown, 0, 0));
+            return self
+                .chance
+                .random
+                .choice(moves)
+                .map(|choice| SearchReport::of_move(*state, choice, Value::Unknown, 0, 0));
         }
         let start = Instant::now();
         let overhead = self.settings.overhead;
@@ -246,21 +255,22 @@ impl Engine {
         if self.settings.strategy == Strategy::Classic {
             return self.classic_move(position, task);
         }
+        let opens_for_swap = self.settings.has_swap_rule && position.plies() == 0;
+        if self.settings.level < Engine::MAX_LEVEL && !opens_for_swap {
+            return self.fallible_move(position, task);
+        }
         // Proofs stay true, so timed games keep them. Counted searches must repeat, whatever was played before.
         let starts_afresh = std::mem::take(&mut self.is_new_game) && !limits.is_timed();
         if starts_afresh {
             self.analyzer.clear();
         }
-        // A lower level remembers nothing, so that its move depends only on the position and the seed.
-        self.guesses.begin(position.size(), starts_afresh || self.settings.level < Engine::MAX_LEVEL);
+        self.guesses.begin(position.size(), starts_afresh);
         self.guesses.prepare(&task.allowances.for_preparing);
         if limits.is_timed() || task.depth.is_none() {
             self.analyzer.solver().prepare(&task.allowances.for_preparing);
         }
-        if self.settings.has_swap_rule && position.plies() == 0 {
+        if opens_for_swap {
             self.fairest_opening(position, task)
-        } else if self.settings.level < Engine::MAX_LEVEL {
-            self.fallible_move(position, task)
         } else if task.depth.is_some() {
             self.plain_move(position, task)
         } else {

@@ -1,11 +1,11 @@
 //! What the engine tells its caller, while it thinks and when it has chosen.
 
 use crate::heuristic::Guess;
+use crate::rules::State;
 use crate::score::{Bounds, Score};
 
 /// What a line of play is worth to the side to move. Only `Proven` is certain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
 #[non_exhaustive]
 pub enum Value {
     /// Bounds that leave no doubt about the result.
@@ -26,7 +26,6 @@ impl Value {
 
 /// A move, the play that the engine expects after it, and its value.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Line {
     pub(super) value: Value,
     /// Not empty.
@@ -47,8 +46,8 @@ impl Line {
 
 /// Where a search stands.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct SearchReport {
+    pub(super) state: State,
     pub(super) depth: u32,
     pub(super) nodes: u64,
     /// Not empty.
@@ -56,8 +55,13 @@ pub struct SearchReport {
 }
 
 impl SearchReport {
-    pub(super) fn of_move(choice: usize, value: Value, depth: u32, nodes: u64) -> SearchReport {
-        SearchReport { depth, nodes, lines: vec![Line { value, moves: vec![choice] }] }
+    pub(super) fn of_move(state: State, choice: usize, value: Value, depth: u32, nodes: u64) -> SearchReport {
+        SearchReport { state, depth, nodes, lines: vec![Line { value, moves: vec![choice] }] }
+    }
+
+    /// The position that is searched.
+    pub fn state(&self) -> &State {
+        &self.state
     }
 
     /// The move to play.
@@ -68,6 +72,11 @@ impl SearchReport {
     /// What that move is worth.
     pub fn value(&self) -> Value {
         self.lines[0].value
+    }
+
+    /// Whether that value is proved. If not, the move is a guess.
+    pub fn is_proven(&self) -> bool {
+        matches!(self.value(), Value::Proven(_))
     }
 
     /// That move's line, then those of the next best: see [`Engine::set_lines`](crate::Engine::set_lines).

@@ -63,7 +63,8 @@ impl Engine {
             let fairest = lines.into_iter().min_by_key(|line| unevenness(line.value))?;
             let is_settled =
                 unevenness(fairest.value) == (0, 0) || columns.iter().all(|&column| proven[column].is_some());
-            let report = task.tell(SearchReport { depth: deepening.depth, nodes, lines: vec![fairest] });
+            let report =
+                task.tell(SearchReport { state: position.into(), depth: deepening.depth, nodes, lines: vec![fairest] });
             if is_settled || !has_deepened || deepening.is_finished() || Some(deepening.depth) == task.depth {
                 return Some(report);
             }

@@ -14,20 +14,24 @@ const AREA: usize = 3;
 /// Three steps towards a move: its idea, its area and the move itself. Columns are named by their numbers from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), serde(rename_all = "camelCase"), tsify(missing_as_null))]
 #[non_exhaustive]
 pub struct Hint {
     /// What to look for. It names no move.
     pub idea: String,
     /// Some neighbouring moves, with the right one among them.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::serde_impls::each_of"))]
+    #[cfg_attr(feature = "typescript", tsify(type = "number[]"))]
     pub area: RangeInclusive<usize>,
     /// The area in words.
     pub place: String,
     /// The move.
+    #[cfg_attr(feature = "serde", serde(rename = "move"))]
     pub choice: usize,
     /// The move in words, with what it leads to.
     pub answer: String,
     /// The engine's guess at the move, if its result is not proved.
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    #[cfg_attr(feature = "typescript", tsify(type = "Guess | null"))]
     pub guess: Option<Estimate>,
 }
 

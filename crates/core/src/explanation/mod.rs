@@ -126,12 +126,20 @@ impl ReasonKind {
 /// One true statement about a position. It holds after its [`line`](Self::line) and then its [`moves`](Self::moves).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Reason {
     kind: ReasonKind,
+    /// Whom it is about.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::serde_impls::player_number"))]
+    #[cfg_attr(feature = "typescript", tsify(type = "1 | 2"))]
     player: Player,
+    /// The moves to where the reason takes over: the explained move, if there is one, and then best play.
     line: Vec<usize>,
+    /// The moves with which the player carries it out, with the forced blocks between them.
     moves: Vec<usize>,
+    /// The threats, or the line, that it is about.
     cells: Vec<Cell>,
+    /// A way to play: when the opponent takes the first cell of a pair, the player takes the second.
     answers: Vec<(Cell, Cell)>,
 }
 
@@ -215,7 +223,6 @@ impl Basis {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Explanation {
     state: State,
     choice: Option<usize>,
@@ -223,14 +230,10 @@ pub struct Explanation {
     reasons: Vec<Reason>,
     plan: Option<Plan>,
     better: Option<Box<Explanation>>,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
     guess: Option<Estimate>,
-    #[cfg_attr(feature = "serde", serde(skip))]
     rival: Option<Rival>,
     /// What the position scores.
-    #[cfg_attr(feature = "serde", serde(skip))]
     best: Bounds,
-    #[cfg_attr(feature = "serde", serde(skip))]
     hides_better: bool,
 }
 

@@ -46,7 +46,6 @@ impl MarkKind {
 
 /// A cell that the words are about, and whom it is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Mark {
     /// The cell, which may be filled already.
     pub cell: Cell,
@@ -58,7 +57,6 @@ pub struct Mark {
 
 /// A board with marks. No cell has two.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Picture {
     /// The board, before any move that is marked.
     pub state: State,
@@ -68,7 +66,6 @@ pub struct Picture {
 
 /// A few sentences, and the boards on which each cell that they name is marked.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Passage {
     /// In English. Moves are named by the cells that they fill, such as `d3`.
     pub sentences: Vec<String>,

@@ -24,9 +24,12 @@ const DEFENDERS_BYTES: usize = 64 << 10;
 /// The threat that a win keeps coming back to. It is counted in trial games, and is not a proof.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), serde(rename_all = "camelCase"), tsify(missing_as_null))]
 #[non_exhaustive]
 pub struct Plan {
     /// The winner.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::serde_impls::player_number"))]
+    #[cfg_attr(feature = "typescript", tsify(type = "1 | 2"))]
     pub player: Player,
     /// The cell that decided the most games: it was among the threats that left the loser without a safe move.
     pub cell: Cell,

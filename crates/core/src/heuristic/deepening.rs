@@ -68,6 +68,10 @@ impl Deepening<'_> {
         Deepening::new(tier, position, &position.legal_moves().collect::<Vec<_>>())
     }
 
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
     /// Whether deeper searches cannot change the best lines.
     pub fn is_finished(&self) -> bool {
         let empty = self.position.empty_cells();

@@ -18,6 +18,7 @@ use crate::rules::{Outcome, Player, State};
 /// the negative.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(transparent))]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Score(pub(crate) i32);
 
 impl Score {

@@ -1,41 +1,42 @@
-//! A proved value, with all that an app would work out from it.
+//! A proved value.
 
-use fourline::{Bounds, Score, State, Wdl};
-use serde::Serialize;
-use tsify::Tsify;
+use crate::rules::State;
+use crate::score::{Bounds, Score, Wdl};
 
 /// What is proved about a position for the side to move, or about a move for the side that makes it. It is never a guess.
-#[derive(Serialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-#[tsify(missing_as_null)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), serde(rename_all = "camelCase"), tsify(missing_as_null))]
+#[non_exhaustive]
 pub struct Proved {
     /// The exact score, once it is certain. 0 is a draw, and a sooner win scores more.
-    score: Option<i32>,
+    pub score: Option<Score>,
     /// The result, once it is certain.
-    result: Option<Wdl>,
+    pub result: Option<Wdl>,
     /// The N of "wins in N" or "loses in N", in the winner's moves.
-    moves_to_end: Option<u32>,
+    pub moves_to_end: Option<u32>,
     /// The score is at least this.
-    lower: i32,
+    pub lower: Score,
     /// The score is at most this.
-    upper: i32,
+    pub upper: Score,
     /// Such as "wins in 7 moves", "draws", "loses" or "unknown".
-    text: String,
+    pub text: String,
 }
 
 impl Proved {
     /// `bounds` are those of `state`, or of a move in it.
     pub fn new(bounds: Bounds, state: &State) -> Proved {
         Proved {
-            score: bounds.exact().map(Score::value),
+            score: bounds.exact(),
             result: bounds.wdl(),
             moves_to_end: bounds.exact().and_then(|score| score.moves_to_end(state)),
-            lower: bounds.lower().value(),
-            upper: bounds.upper().value(),
+            lower: bounds.lower(),
+            upper: bounds.upper(),
             text: bounds.describe(state),
         }
     }
 
+    /// The same for each move of `state`; `None` where it cannot be played.
     pub fn of_moves(moves: &[Option<Bounds>], state: &State) -> Vec<Option<Proved>> {
         moves.iter().map(|bounds| bounds.map(|bounds| Proved::new(bounds, state))).collect()
     }
