@@ -13,7 +13,7 @@ const TABLE_BYTES: usize = 1 << 20;
 /// The engine's guess at what a move is worth. It is never a proof, and is given only for what is not proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
-#[cfg_attr(feature = "typescript", derive(tsify::Tsify), serde(rename = "Guess"))]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct Estimate {
     /// The move.

@@ -31,7 +31,6 @@ pub struct Hint {
     /// The move in words, with what it leads to.
     pub answer: String,
     /// The engine's guess at the move, if its result is not proved.
-    #[cfg_attr(feature = "typescript", tsify(type = "Guess | null"))]
     pub guess: Option<Estimate>,
 }
 

@@ -33,7 +33,6 @@ pub struct Explanation {
     /// The winner's plan, where there is no nearer reason.
     pub plan: Option<Plan>,
     /// If the result is not proved: of the move that is explained, or else of the one that looks best.
-    #[cfg_attr(feature = "typescript", tsify(type = "Guess | null"))]
     pub guess: Option<Estimate>,
     /// For a mistake, the explanation of a best move.
     pub better: Option<Box<Explanation>>,

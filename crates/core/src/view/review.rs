@@ -53,10 +53,8 @@ pub struct MoveReview {
     /// A win on the next move that it overlooked. That is found even where the grade is unknown.
     pub oversight: Option<Oversight>,
     /// Of the move, if its result is not proved.
-    #[cfg_attr(feature = "typescript", tsify(type = "Guess | null"))]
     pub guess: Option<Estimate>,
     /// Of the move that looks best, if the position's result is not proved.
-    #[cfg_attr(feature = "typescript", tsify(type = "Guess | null"))]
     pub best_guess: Option<Estimate>,
     /// Those guesses as a sentence.
     pub guess_text: Option<String>,

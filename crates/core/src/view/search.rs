@@ -16,7 +16,6 @@ pub struct SearchReport {
     /// Whether its value is proved. If not, the move is a guess.
     pub proven: bool,
     /// What it is worth.
-    #[cfg_attr(feature = "typescript", tsify(type = "Estimate"))]
     pub value: Value,
     /// That move's line, and then those of the next best.
     pub lines: Vec<Line>,
@@ -35,14 +34,13 @@ pub struct Line {
     /// At least one move.
     pub moves: Vec<usize>,
     /// What the line is worth.
-    #[cfg_attr(feature = "typescript", tsify(type = "Estimate"))]
     pub value: Value,
 }
 
 /// What a line of play is worth to the side to move. Only the kind "proven" is certain.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(tag = "kind", rename_all = "lowercase"))]
-#[cfg_attr(feature = "typescript", derive(tsify::Tsify), serde(rename = "Estimate"), tsify(missing_as_null))]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(missing_as_null))]
 #[non_exhaustive]
 pub enum Value {
     /// The result is proved, and perhaps the score.
