@@ -75,5 +75,4 @@ export default defineConfig({
     assetsInlineLimit: (file) => (file.endsWith(".book") ? false : undefined),
     rolldownOptions: { output },
   },
-  worker: { format: "es", rolldownOptions: { output } },
 });

@@ -51,7 +51,9 @@ generate(glue, "search", "web", "-C llvm-args=-inline-threshold=75");
 // In a script it is base64, which a server's gzip cannot shrink well.
 writeFileSync("generated/rules.deflated", deflateRawSync(readFileSync("generated/rules_bg.wasm"), { level: 9 }));
 
-bundle("browser", { browser: "src/index.ts", "browser-worker": "src/worker/browser.ts" });
+bundle("browser", { browser: "src/index.ts" });
+// Bundlers copy this one as it is.
+bundle("browser", { "browser-worker": "src/worker/browser.ts" }, { minify: true });
 bundle("node", { node: "src/index.ts", "node-worker": "src/worker/node.ts" });
 bundle("browser", { engine: "src/worker/protocol.ts" }, { format: "iife", minify: true });
 cpSync("generated/search_bg.wasm", "dist/fourline.wasm");

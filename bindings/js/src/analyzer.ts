@@ -1,8 +1,10 @@
+import { defaultWorkers } from "fourline-platform";
 import type { Explanation, Progress, Proved, Query, Review, ReviewQuery, Wdl } from "../generated/search.js";
 import { type Checks, checkOptions, milliseconds, move, moves, names, ofType, refuse, wholeNumber } from "./checks.js";
 import { fenOf, Game, type PositionLike } from "./game.js";
+import { type LabelOptions, label } from "./labels.js";
 import { CALL_CHECKS, type CallOptions, LOAD_CHECKS, type LoadOptions } from "./options.js";
-import { Searcher } from "./searcher.js";
+import { Pool } from "./pool.js";
 
 export interface AnalysisOptions extends CallOptions {
   /** Is called after each step, and about 20 times a second during a search. */
@@ -10,7 +12,7 @@ export interface AnalysisOptions extends CallOptions {
 }
 
 export interface TimedOptions extends AnalysisOptions {
-  /** In milliseconds. When it is up, the answer has what is proved by then. Waiting for the book does not count. */
+  /** In milliseconds. When it is up, the answer has what is proved by then. Waiting for a worker or a book does not count. */
   time?: number;
 }
 
@@ -42,6 +44,7 @@ const ANALYSIS_CHECKS: Checks<AnalysisOptions> = { ...CALL_CHECKS, onProgress: o
 export const TIMED_CHECKS: Checks<TimedOptions> = { ...ANALYSIS_CHECKS, time: milliseconds };
 const REVIEW_CHECKS: Checks<ReviewOptions> = { ...TIMED_CHECKS, openingPlies: wholeNumber(0, 128), names };
 const EXPLAIN_CHECKS: Checks<ExplainOptions> = { ...TIMED_CHECKS, move, names, better: ofType("boolean") };
+const LABEL_CHECKS: Checks<LabelOptions> = { ...ANALYSIS_CHECKS, weak: ofType("boolean") };
 const LINE_CHECKS: Checks<LineOptions> = { ...ANALYSIS_CHECKS, through: moves };
 
 function queryOf(text: string, options: TimedOptions, defaultTime?: number): Query {
@@ -63,21 +66,21 @@ export function reviewQueryOf(game: Game | string, options: ReviewOptions): Revi
 }
 
 /**
- * Gives exact answers, from a thread of its own. It takes calls in turn, and keeps what it has proved between them.
+ * Gives exact answers, from threads of its own. A call takes the next one that is free, and each keeps what it has proved.
  * A score is for the side to move: 0 is a draw, and a sooner win scores more.
  */
 export class Analyzer {
   /** @internal */
-  protected readonly searcher: Searcher;
+  protected readonly pool: Pool;
 
-  protected constructor(options: LoadOptions) {
-    this.searcher = new Searcher(this, { role: "analyzer", ...options });
+  protected constructor({ workers = defaultWorkers(), ...setup }: LoadOptions) {
+    this.pool = new Pool(this, { role: "analyzer", ...setup }, workers);
   }
 
   static async load(options: LoadOptions = {}): Promise<Analyzer> {
     checkOptions(options, LOAD_CHECKS);
     const analyzer = new Analyzer(options);
-    await analyzer.searcher.start();
+    await analyzer.pool.start();
     return analyzer;
   }
 
@@ -91,7 +94,7 @@ export class Analyzer {
   async result(position: PositionLike, options: AnalysisOptions = {}): Promise<Wdl> {
     checkOptions(options, ANALYSIS_CHECKS);
     const query = { ...queryOf(fenOf(position), options), isWeak: true };
-    return (await this.searcher.ask("value", query, options)).result as Wdl;
+    return (await this.pool.ask("value", query, options)).result as Wdl;
   }
 
   /** What each move scores for the side that makes it; null where it cannot be played. */
@@ -100,29 +103,35 @@ export class Analyzer {
     return (await this.moveValues(position, options)).map((value) => value?.score ?? null);
   }
 
+  /** The `moveScores` of each position, from all the workers. All are read before any is solved. */
+  async label(positions: Iterable<PositionLike>, options: LabelOptions = {}): Promise<(number | null)[][]> {
+    checkOptions(options, LABEL_CHECKS);
+    return label(this.pool, positions, options);
+  }
+
   /** The score with its meaning, or as much as is proved within `time`. */
   async value(position: PositionLike, options: TimedOptions = {}): Promise<Proved> {
     checkOptions(options, TIMED_CHECKS);
-    return this.searcher.ask("value", queryOf(fenOf(position), options), options);
+    return this.pool.ask("value", queryOf(fenOf(position), options), options);
   }
 
   /** The same for each move; null where it cannot be played. A hard move does not hold up the others. */
   async moveValues(position: PositionLike, options: TimedOptions = {}): Promise<(Proved | null)[]> {
     checkOptions(options, TIMED_CHECKS);
-    return this.searcher.ask("moveValues", queryOf(fenOf(position), options), options);
+    return this.pool.ask("moveValues", queryOf(fenOf(position), options), options);
   }
 
   /** The moves that keep the exact score. */
   async bestMoves(position: PositionLike, options: AnalysisOptions = {}): Promise<number[]> {
     checkOptions(options, ANALYSIS_CHECKS);
-    return this.searcher.ask("bestMoves", queryOf(fenOf(position), options), options);
+    return this.pool.ask("bestMoves", queryOf(fenOf(position), options), options);
   }
 
   /** The moves to the end of the game, when the winner is as fast and the loser as slow as can be. */
   async bestLine(position: PositionLike, options: LineOptions = {}): Promise<number[]> {
     checkOptions(options, LINE_CHECKS);
     const query = queryOf(fenOf(position), options);
-    return this.searcher.ask("bestLine", { query, through: [...(options.through ?? [])] }, options);
+    return this.pool.ask("bestLine", { query, through: [...(options.through ?? [])] }, options);
   }
 
   /** Why a position, or a move in it, has its value. `time` is 5 seconds by default. */
@@ -130,16 +139,16 @@ export class Analyzer {
     checkOptions(options, EXPLAIN_CHECKS);
     const query = queryOf(fenOf(position), options, DEFAULT_TIME);
     const showsBetter = options.better ?? true;
-    return this.searcher.ask("explain", { query, choice: options.move, names: namesOf(options), showsBetter }, options);
+    return this.pool.ask("explain", { query, choice: options.move, names: namesOf(options), showsBetter }, options);
   }
 
   /** Grades each move of a game. `time` is for each position, and 5 seconds by default. */
   async review(game: Game | string, options: ReviewOptions = {}): Promise<Review> {
-    return this.searcher.ask("review", reviewQueryOf(game, options), options);
+    return this.pool.ask("review", reviewQueryOf(game, options), options);
   }
 
-  /** Frees the thread and its memory now. Calls that are under way reject, as do later ones. */
+  /** Frees the threads and their memory now. Calls that are under way reject, as do later ones. */
   close(): void {
-    this.searcher.close();
+    this.pool.close();
   }
 }

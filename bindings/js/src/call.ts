@@ -15,8 +15,7 @@ function callsOf(signal: AbortSignal): Set<Call> {
 /** A caller's wait for one answer. Cancelling ends it at once, however long the work takes to stop. */
 export class Call {
   isCancelled = false;
-  /** Stops the step that is under way. */
-  onCancel: () => void = () => {};
+  readonly #onCancel = new Set<() => void>();
   #reject: (reason: unknown) => void = () => {};
 
   /** Settles as `work` does, unless it is cancelled first. */
@@ -32,10 +31,16 @@ export class Call {
     }
   }
 
+  /** Settles as `step` does, and runs `onCancel` if the call is cancelled before that. */
+  during<T>(step: Promise<T>, onCancel: () => void): Promise<T> {
+    this.#onCancel.add(onCancel);
+    return step.finally(() => this.#onCancel.delete(onCancel));
+  }
+
   cancel(reason: unknown): void {
     this.isCancelled = true;
     this.#reject(reason);
-    this.onCancel();
+    for (const action of this.#onCancel) action();
   }
 
   /** Runs a callback of the caller's. If that throws, so does the call. */

@@ -23,7 +23,7 @@ import type { Game } from "./game.js";
 import { CALL_CHECKS, type CallOptions, LOAD_CHECKS, type LoadOptions } from "./options.js";
 import { Training } from "./training.js";
 
-export interface CoachOptions extends LoadOptions {
+export interface CoachOptions extends Omit<LoadOptions, "workers"> {
   /** Makes the order of the puzzles repeatable. */
   seed?: number;
 }
@@ -71,19 +71,19 @@ function tryQueryOf(game: Game | string, choice: number, verdict: Verdict, optio
   return { query: gameQueryOf(game, options), choice, verdict, theme: options.theme, names: namesOf(options) };
 }
 
-/** An analyzer that also sets exercises. Its puzzles and its drill are on 7x6. */
+/** An analyzer that also sets exercises, for one person and so with one worker. Its puzzles and its drill are on 7x6. */
 export class Coach extends Analyzer {
   static override async load(options: CoachOptions = {}): Promise<Coach> {
-    checkOptions(options, { ...LOAD_CHECKS, seed });
-    const coach = new Coach(options);
-    await coach.searcher.start();
+    checkOptions(options, { hash: LOAD_CHECKS.hash, book: LOAD_CHECKS.book, seed });
+    const coach = new Coach({ ...options, workers: 1 });
+    await coach.pool.start();
     return coach;
   }
 
   /** The next puzzle. No new one comes twice, until the theme is changed. */
   async puzzle(options: PuzzleOptions = {}): Promise<Puzzle> {
     checkOptions(options, PUZZLE_CHECKS);
-    return this.searcher.ask("puzzle", { theme: options.theme, training: options.training?.toJSON() }, options);
+    return this.pool.ask("puzzle", { theme: options.theme, training: options.training?.toJSON() }, options);
   }
 
   /** Everybody's puzzle for the day that `date` is on, by the local calendar. */
@@ -91,7 +91,7 @@ export class Coach extends Analyzer {
     checkOptions(options, CALL_CHECKS);
     if (!(date instanceof Date && date.getFullYear() >= 1970)) refuse("the date", "a Date from 1970 on", date);
     const day = Date.UTC(date.getFullYear(), date.getMonth(), date.getDate()) / MILLISECONDS_A_DAY;
-    return this.searcher.ask("puzzleOfDay", day, options);
+    return this.pool.ask("puzzleOfDay", day, options);
   }
 
   /** An exercise for each blunder, mistake and oversight that `review` finds in a game. */
@@ -99,7 +99,7 @@ export class Coach extends Analyzer {
     const { plain = false, ...reviewing } = options;
     ofType("boolean")("plain", plain);
     const query = reviewQueryOf(game, reviewing);
-    return plain ? this.searcher.ask("plainFaults", query, reviewing) : this.searcher.ask("faults", query, reviewing);
+    return plain ? this.pool.ask("plainFaults", query, reviewing) : this.pool.ask("faults", query, reviewing);
   }
 
   /** What to say of a move that was tried at the end of `game`. After a "right" one, more are still to be found. */
@@ -110,13 +110,13 @@ export class Coach extends Analyzer {
     options: FeedbackOptions = {},
   ): Promise<Feedback> {
     checkOptions(options, { ...HINT_CHECKS, names });
-    return this.searcher.ask("feedback", tryQueryOf(game, tried, verdict, options), options);
+    return this.pool.ask("feedback", tryQueryOf(game, tried, verdict, options), options);
   }
 
   /** Help towards the `right` move at the end of `game`. */
   async hint(game: Game | string, right: number, options: HintOptions = {}): Promise<Hint> {
     checkOptions(options, HINT_CHECKS);
-    return this.searcher.ask("hint", tryQueryOf(game, right, "right", options), options);
+    return this.pool.ask("hint", tryQueryOf(game, right, "right", options), options);
   }
 
   /** Judges all the `tries` so far of a person who begins and must keep the win, against the first reply `defence`. */
@@ -124,6 +124,6 @@ export class Coach extends Analyzer {
     checkOptions(options, { ...CALL_CHECKS, seed });
     wholeNumber(0, 6)("the defence", defence);
     moves("the tries", tries);
-    return this.searcher.ask("drill", { defence, tries: [...tries], seed: options.seed ?? 0 }, options);
+    return this.pool.ask("drill", { defence, tries: [...tries], seed: options.seed ?? 0 }, options);
   }
 }

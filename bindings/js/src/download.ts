@@ -1,6 +1,7 @@
 import { readBytes } from "fourline-platform";
 import type { ErrorCode } from "../generated/search.js";
 import { causeOf, FourlineError } from "./errors.js";
+import { locate, WHERE_FILES_GO } from "./locate.js";
 
 /** A large file, read once for all workers when it is first needed. After a failure, the next call tries again. */
 export class Download<T> {
@@ -24,14 +25,14 @@ export class Download<T> {
   }
 
   async #read(): Promise<T> {
-    const address = this.address();
+    const address = locate(this.address);
     try {
       const contents = await this.decode(await readBytes(address));
       this.isDone = true;
       return contents;
     } catch (error) {
       this.forget();
-      throw new FourlineError(this.code, `cannot load ${address}: ${causeOf(error)}`);
+      throw new FourlineError(this.code, `cannot load ${address}: ${causeOf(error)}. ${WHERE_FILES_GO}`);
     }
   }
 }

@@ -1,8 +1,9 @@
+import { defaultWorkers } from "fourline-platform";
 import type { SearchReport, Strategy } from "../generated/search.js";
 import { type Checks, checkOptions, milliseconds, ofType, oneOf, seed, wholeNumber } from "./checks.js";
 import { fenOf, type PositionLike } from "./game.js";
+import { isQuick, MAX_LEVEL, MovePool } from "./move-pool.js";
 import { CALL_CHECKS, type CallOptions, LOAD_CHECKS, type LoadOptions } from "./options.js";
-import { Searcher } from "./searcher.js";
 
 export interface Strength {
   /** From 1 for a child to 10, the default, which is perfect wherever time allows a proof. */
@@ -20,7 +21,7 @@ export interface EngineOptions extends LoadOptions, Strength {
 
 /** The limits combine. With none, a move takes up to a second. A strength that is given holds for this move alone. */
 export interface MoveOptions extends CallOptions, Strength {
-  /** In milliseconds. Waiting for the book does not count. */
+  /** In milliseconds from the call. Only a wait for a book's download does not count. */
   movetime?: number;
   nodes?: number;
   /** Asks for a plain search of this many plies, with no book and no solver. */
@@ -32,7 +33,7 @@ export interface MoveOptions extends CallOptions, Strength {
 }
 
 const STRENGTH_CHECKS: Checks<Strength> = {
-  level: wholeNumber(1, 10),
+  level: wholeNumber(1, MAX_LEVEL),
   strategy: oneOf("best", "classic", "random"),
   problems: ofType("boolean"),
 };
@@ -53,25 +54,26 @@ const MOVE_CHECKS: Checks<MoveOptions> = {
   onProgress: ofType("function"),
 };
 
-/** A player, on a thread of its own. It takes calls in turn. */
+/** A player for any number of games at once, on threads of its own. A quick move never waits for a slow one. */
 export class Engine {
   readonly level: number;
   readonly strategy: Strategy;
   readonly problems: boolean;
-  readonly #searcher: Searcher;
+  readonly #pool: MovePool;
 
-  private constructor({ level = 10, strategy = "best", problems = true, ...resources }: EngineOptions) {
+  private constructor(options: EngineOptions) {
+    const { level = MAX_LEVEL, strategy = "best", problems = true, workers = defaultWorkers(), ...setup } = options;
     this.level = level;
     this.strategy = strategy;
     this.problems = problems;
-    this.#searcher = new Searcher(this, { role: "engine", ...resources });
+    this.#pool = new MovePool({ role: "engine", ...setup }, workers);
     Object.freeze(this);
   }
 
   static async load(options: EngineOptions = {}): Promise<Engine> {
     checkOptions(options, ENGINE_CHECKS);
     const engine = new Engine(options);
-    await engine.#searcher.start();
+    await engine.#pool.start(!isQuick(engine));
     return engine;
   }
 
@@ -94,11 +96,11 @@ export class Engine {
       depth: options.depth,
       isWatched: options.onProgress !== undefined,
     };
-    return this.#searcher.ask("search", query, options);
+    return this.#pool.search(query, options);
   }
 
-  /** Frees the thread and its memory now. Calls that are under way reject, as do later ones. */
+  /** Frees the threads and their memory now. Calls that are under way reject, as do later ones. */
   close(): void {
-    this.#searcher.close();
+    this.#pool.close();
   }
 }

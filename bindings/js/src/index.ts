@@ -15,11 +15,10 @@ export type {
 } from "../generated/rules.js";
 export type {
   Basis,
-  Estimate,
+  Estimate as Guess,
   Explanation,
   Feedback,
   Grade,
-  Guess,
   Hint,
   Line,
   Mark,
@@ -37,6 +36,7 @@ export type {
   SearchReport,
   Strategy,
   Totals,
+  Value as Estimate,
   Verdict,
   Wdl,
 } from "../generated/search.js";
@@ -63,6 +63,7 @@ export { Engine, type EngineOptions, type MoveOptions, type Strength } from "./e
 export { FourlineError } from "./errors.js";
 export { type FileContents, type GameInFile, type ReadOptions, type Row, readGames, readPositions } from "./files.js";
 export { Game, type PositionLike } from "./game.js";
+export type { LabelOptions } from "./labels.js";
 export type { CallOptions, LoadOptions } from "./options.js";
 export { type PgnOptions, writePgn } from "./pgn.js";
 export { type CellsOptions, Position } from "./position.js";

@@ -3,7 +3,9 @@
 import { type Checks, ofType, refuse, signal, wholeNumber } from "./checks.js";
 
 export interface LoadOptions {
-  /** The size of the tables, in megabytes. The default is 64. */
+  /** The most searches that run at once, each on a thread with its own tables. The default suits the machine. */
+  workers?: number;
+  /** The size of each worker's tables, in megabytes. The default is 64. */
   hash?: number;
   /** False for no opening book, or the bytes of a book's file to use in place of the package's own. */
   book?: boolean | Uint8Array;
@@ -17,6 +19,7 @@ export interface CallOptions {
 }
 
 export const LOAD_CHECKS: Checks<LoadOptions> = {
+  workers: wholeNumber(1, 1024),
   hash: wholeNumber(1, 2047),
   book: (name, value) =>
     typeof value === "boolean" || value instanceof Uint8Array || refuse(name, "a boolean or a Uint8Array", value),

@@ -1,110 +1,60 @@
 import type { Reply, Request, Role } from "../generated/search.js";
 import { bookOf, STANDARD_BOARD } from "./book.js";
-import { Call } from "./call.js";
-import type { Download } from "./download.js";
+import type { Call } from "./call.js";
 import { FourlineError } from "./errors.js";
-import type { AnswerTo, QueryOf, RequestKind } from "./messages.js";
-import type { CallOptions, LoadOptions } from "./options.js";
+import type { LoadOptions } from "./options.js";
 import { Thread } from "./thread.js";
 
-interface Setup extends LoadOptions {
+export interface Setup extends LoadOptions {
   role: Role;
   seed?: number;
 }
 
-interface Listeners extends CallOptions {
-  onProgress?: (progress: never) => void;
+export interface Job {
+  call: Call;
+  /** It is made as it is sent, so that it can say how much time is left. */
+  request(): Request;
+  onProgress(progress: unknown): void;
+  /** Whether to search without a book that has not come. */
+  doesWithoutBook: boolean;
 }
 
-const DEFAULT_MEGABYTES = 64;
+export const DEFAULT_MEGABYTES = 64;
 
-const abandoned = new FinalizationRegistry((searcher: Searcher) => searcher.closeWhenIdle());
-
-/** Gives requests to a worker in turn. It fetches a book when one needs it, and replaces a worker that has ended. */
+/** A worker with its tables and its books. It is started when it is first needed, and again if it has ended. */
 export class Searcher {
   readonly #setup: Setup;
-  readonly #calls = new Map<Call, CallOptions>();
   #thread: Thread | undefined;
-  #lastTurn: Promise<unknown> = Promise.resolve();
-  #isClosed = false;
-  #isWaitingForBook = false;
+  #lastJob: Promise<unknown> = Promise.resolve();
 
-  /** It closes when `owner` is garbage. */
-  constructor(owner: object, setup: Setup) {
+  constructor(setup: Setup) {
     this.#setup = setup;
-    abandoned.register(owner, this);
   }
 
   async start(): Promise<void> {
     await this.#readyThread();
   }
 
-  async ask<Kind extends RequestKind>(kind: Kind, query: QueryOf<Kind>, options: Listeners): Promise<AnswerTo<Kind>> {
-    options.signal?.throwIfAborted();
-    if (this.#isClosed) throw closed();
-    const call = new Call();
-    const turn = this.#lastTurn.then(() => this.#run({ [kind]: query } as unknown as Request, call, options));
-    this.#lastTurn = turn.catch(() => {});
-    this.#calls.set(call, options);
-    try {
-      const answer = call.answer(turn, options.signal);
-      if (this.#isWaitingForBook) call.notify(() => options.onBookWait?.());
-      const reply = await answer;
-      if (reply?.kind !== "answer") throw new FourlineError("worker_failed", "the search stopped unasked");
-      return Object.values(reply.data)[0];
-    } finally {
-      this.#calls.delete(call);
-    }
+  /** Begins once the last job has stopped. Gives nothing for a call that is cancelled. */
+  run(job: Job): Promise<Reply | undefined> {
+    const reply = this.#lastJob.then(() => this.#run(job));
+    this.#lastJob = reply.catch(() => {});
+    return reply;
   }
 
   close(): void {
-    this.#isClosed = true;
-    for (const call of this.#calls.keys()) call.cancel(closed());
     this.#thread?.end();
   }
 
-  closeWhenIdle(): void {
-    this.#lastTurn.then(() => this.close());
-  }
-
-  /** Gives nothing for a call that is cancelled. */
-  async #run(request: Request, call: Call, options: Listeners): Promise<Reply | undefined> {
-    if (call.isCancelled) return;
+  async #run(job: Job): Promise<Reply | undefined> {
+    if (job.call.isCancelled) return;
     const thread = await this.#readyThread();
-    const send = async (): Promise<Reply | undefined> => {
-      if (call.isCancelled) return;
-      call.onCancel = () => thread.cancel();
-      const onProgress = (progress: unknown): void => call.notify(() => options.onProgress?.(progress as never));
-      return checked(await thread.run(request, onProgress).finally(() => (call.onCancel = () => {})));
-    };
-    const reply = await send();
-    if (reply?.kind !== "needsBook" || call.isCancelled) return reply;
-
-    try {
-      await this.#giveBook(thread, call, bookOf(reply.data));
-    } catch (error) {
-      if (reply.data === STANDARD_BOARD) throw error;
-      await thread.run({ book: null });
-    }
-    return send();
-  }
-
-  async #giveBook(thread: Thread, call: Call, download: Download<Uint8Array> | undefined): Promise<void> {
-    if (!download) throw new FourlineError("no_book", "the package has no book for that board");
-    this.#isWaitingForBook = !download.isDone;
-    // The download goes on after a cancel, but the next call need not wait for it.
-    const book = await new Promise<Uint8Array | undefined>((resolve, reject) => {
-      call.onCancel = () => resolve(undefined);
-      // The calls behind this one wait just as long.
-      if (this.#isWaitingForBook)
-        for (const [waiting, options] of this.#calls) waiting.notify(() => options.onBookWait?.());
-      download.get().then(resolve, reject);
-    }).finally(() => (this.#isWaitingForBook = false));
-    if (!book) return;
-    const reply = await thread.run({ book });
-    // A network's login page may have come in its place.
-    if (reply.kind === "failure") download.forget();
-    checked(reply);
+    const reply = await send(thread, job);
+    if (reply?.kind !== "needsBook") return reply;
+    const hasBook = await giveBook(thread, reply.data);
+    if (!hasBook && !job.doesWithoutBook) return reply;
+    if (!hasBook) await thread.run({ book: null });
+    return send(thread, job);
   }
 
   async #readyThread(): Promise<Thread> {
@@ -124,8 +74,21 @@ export class Searcher {
   }
 }
 
-function closed(): FourlineError {
-  return new FourlineError("closed", "it has been closed");
+async function send(thread: Thread, job: Job): Promise<Reply | undefined> {
+  if (job.call.isCancelled) return;
+  return checked(await job.call.during(thread.run(job.request(), job.onProgress), () => thread.cancel()));
+}
+
+/** Gives the worker a board's book if that has been downloaded, and tells whether it has. */
+async function giveBook(thread: Thread, board: string): Promise<boolean> {
+  const download = bookOf(board);
+  if (!download?.isDone) return false;
+  const reply = await thread.run({ book: await download.get() });
+  if (reply.kind !== "failure") return true;
+  // A network's login page may have come in its place.
+  download.forget();
+  if (board === STANDARD_BOARD) checked(reply);
+  return false;
 }
 
 function checked(reply: Reply): Reply {

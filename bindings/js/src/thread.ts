@@ -1,6 +1,7 @@
 import { startWorker } from "fourline-platform";
 import type { Reply, Request } from "../generated/search.js";
 import { FourlineError } from "./errors.js";
+import { WHERE_FILES_GO } from "./locate.js";
 import type { FromWorker, Hearing, ToWorker, WorkerHandle } from "./messages.js";
 import { searchModule } from "./modules.js";
 import { newFlag, raise, type StopFlag } from "./stop-flag.js";
@@ -20,7 +21,8 @@ export class Thread {
   failure: FourlineError | undefined;
   readonly #worker: WorkerHandle;
   #flag: StopFlag = newFlag();
-  #hearing: Hearing = "none";
+  /** It is known once the worker has started. */
+  #hearing: Hearing | undefined;
   #exchange: Exchange | undefined;
   #deadline: ReturnType<typeof setTimeout> | undefined;
 
@@ -67,7 +69,9 @@ export class Thread {
   }
 
   #hear(message: FromWorker): void {
-    if (message.kind === "crashed") {
+    if (message.kind === "crashed" && !this.#hearing) {
+      this.end(new FourlineError("load_failed", `Fourline's worker did not start: ${message.data}. ${WHERE_FILES_GO}`));
+    } else if (message.kind === "crashed") {
       this.end(new FourlineError("worker_failed", `Fourline's worker failed: ${message.data}`));
     } else if (message.kind === "progress" || message.kind === "searchProgress") {
       this.#exchange?.onProgress(message.data);

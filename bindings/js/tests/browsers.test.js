@@ -1,8 +1,10 @@
 // The packed package, built by Vite, in three browsers.
 
 import assert from "node:assert/strict";
+import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { buildSync } from "esbuild";
 import { build, createServer } from "vite";
 import { reportOf, serve } from "./browsers.js";
 import { newProject } from "./project.js";
@@ -23,7 +25,7 @@ const EXPECTED = {
   opening: "wins in 21 moves",
   bookRequests: 3,
   aborts: ["enough", "enough", 7, 0, "enough", "enough", 7, 0],
-  workers: 2,
+  workers: 3,
   games: ["4453", "44"],
 };
 
@@ -35,7 +37,7 @@ for (const [browser, how, headers, differences] of [
   ["Firefox", "no headers"],
   ["WebKit", "no headers"],
   ["Chromium", "cross-origin isolation", ISOLATED],
-  ["WebKit", "a policy that forbids blobs, where each abort takes a new worker", STRICT, { workers: 6 }],
+  ["WebKit", "a policy that forbids blobs, where each abort takes a new worker", STRICT, { workers: 7 }],
 ]) {
   test(`${browser} with ${how}`, async () => {
     const server = await serve(join(root, "dist"), headers);
@@ -54,4 +56,35 @@ test("Vite's development server needs no set-up either", async (t) => {
   t.after(() => vite.close());
   await vite.listen();
   assert.equal(await reportOf("Chromium", server, `${vite.resolvedUrls.local[0]}smallest.html`), -2);
+});
+
+const SMALLEST = `Analyzer.load()
+  .then((analyzer) => analyzer.score("4453"))
+  .catch((error) => \`\${error.code}: \${error.message}\`)
+  .then((found) => fetch("/report", { method: "POST", body: JSON.stringify(found) }));`;
+
+for (const browser of ["Chromium", "Firefox", "WebKit"]) {
+  test(`${browser} imports the package from another origin`, async (t) => {
+    const other = await serve("dist", { "access-control-allow-origin": "*" });
+    t.after(() => other.close().closeAllConnections());
+    const script = `http://127.0.0.1:${other.address().port}/app/browser.js`;
+    writeFileSync(
+      join(root, "far.html"),
+      `<script type="module">import { Analyzer } from "${script}"; ${SMALLEST}</script>`,
+    );
+    assert.equal(await reportOf(browser, await serve(root), "far.html"), -2);
+  });
+}
+
+test("esbuild's bundle works as the manual says, and otherwise says what to do", async () => {
+  const folder = join(root, "bundle");
+  cpSync("dist", folder, { recursive: true });
+  writeFileSync(join(folder, "index.html"), '<script type="module" src="out.js"></script>');
+  const reportWith = async (format) => {
+    const stdin = { contents: `import { Analyzer } from "fourline"; ${SMALLEST}`, resolveDir: root };
+    buildSync({ stdin, bundle: true, format, outfile: join(folder, "out.js"), logLevel: "error" });
+    return reportOf("Chromium", await serve(folder), "");
+  };
+  assert.equal(await reportWith("esm"), -2);
+  assert.match(await reportWith("iife"), /^load_failed: .*--format=esm/);
 });

@@ -1,11 +1,13 @@
 // The packed package, in Node and under tsc.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { buildSync } from "esbuild";
 import { newProject } from "./project.js";
 
 const project = newProject();
@@ -143,6 +145,91 @@ test("an abort ends its own calls, running or waiting, and no others", async () 
   await assert.rejects(analyzer.score("4453", options), (reason) => reason === "enough");
 });
 
+test("a list gets each position's move scores, in order, whatever the boards and the workers", async () => {
+  const boards = ["7x6", "7x6", "7x6", "5x4", "tictactoe", "7x5"];
+  const positions = Array.from({ length: 150 }, (_, index) => {
+    const board = boards[index % boards.length];
+    return randomPosition(board, board.startsWith("7") ? 16 : 4, 7919 * (index + 1));
+  });
+  positions.push("1212121", new Game("4453"), "444444");
+  const expected = [];
+  for (const position of positions) expected.push(await analyzer.moveScores(position));
+  for (const workers of [1, 3]) {
+    const labeller = await Analyzer.load({ workers, hash: 4 });
+    let last;
+    assert.deepEqual(await labeller.label(positions, { onProgress: (progress) => (last = progress) }), expected);
+    assert.deepEqual(last, { done: 153, total: 153 });
+    const results = expected.map((scores) => scores.map((score) => score && Math.sign(score)));
+    assert.deepEqual(await labeller.label(new Set(positions), { weak: true }), results);
+    labeller.close();
+  }
+  assert.deepEqual(await analyzer.label([]), []);
+  const late = [tooHard, ...Array(5000).fill("44"), "448"];
+  await assert.rejects(analyzer.label(late), { code: "bad_position", message: /index 5001: move 3, '8'/ });
+  await assert.rejects(analyzer.label([tooHard, "44"], { signal: AbortSignal.timeout(50) }), { name: "TimeoutError" });
+});
+
+test("a call does not wait for another while there is a worker for it", async () => {
+  const shared = await Analyzer.load({ workers: 2, hash: 1 });
+  const endless = assert.rejects(shared.score(tooHard), { code: "closed" });
+  assert.equal(await shared.score("4453"), -2);
+  shared.close();
+  await endless;
+});
+
+test("with every worker busy for good, each move that has a time still comes", async () => {
+  const engine = await Engine.load({ workers: 1, hash: 4 });
+  const endless = assert.rejects(engine.search(tooHard, { nodes: 1e15 }), { code: "closed" });
+  const counted = assert.rejects(engine.search("4455", { nodes: 1000 }), { code: "closed" });
+  assert.equal(await engine.bestMove("121212", { level: 9 }), 0);
+  assert.ok((await engine.bestMove("121212", { strategy: "random" })) < 7);
+  const easy = await engine.search("4455", { movetime: 1e9 });
+  assert.deepEqual([easy.move, easy.proven], [2, true]);
+  const hard = await Promise.all(Array.from({ length: 10 }, () => engine.search(tooHard, { movetime: 100 })));
+  assert.deepEqual(
+    hard.map((found) => found.proven),
+    Array(10).fill(false),
+  );
+  engine.close();
+  await Promise.all([endless, counted]);
+});
+
+test("a bundle that cannot find the package's files says what to do", () => {
+  writeFileSync(
+    join(project, "bundled.js"),
+    'import { Engine } from "fourline"; Engine.load().then((it) => it.bestMove("121212")).then(console.log, (error) => console.log(error.code, error.message));',
+  );
+  const run = (format) => {
+    const outfile = join(project, "bundle", format === "esm" ? "out.mjs" : "out.cjs");
+    buildSync({
+      entryPoints: [join(project, "bundled.js")],
+      bundle: true,
+      platform: "node",
+      format,
+      outfile,
+      logLevel: "error",
+    });
+    return execFileSync(process.execPath, [outfile], { encoding: "utf8" });
+  };
+  assert.match(run("cjs"), /^load_failed .*--format=esm/);
+  assert.match(run("esm"), /^load_failed .*beside its bundle/);
+  cpSync("dist", join(project, "bundle"), { recursive: true });
+  assert.equal(run("esm"), "0\n");
+});
+
+test("the example server answers, and refuses what is no position or level", async (t) => {
+  cpSync("../../examples/server.mjs", join(project, "server.mjs"));
+  const server = spawn(process.execPath, ["server.mjs", "0"], { cwd: project, stdio: ["ignore", "pipe", "inherit"] });
+  t.after(() => server.kill());
+  const [address] = String(await once(server.stdout, "data")).match(/http\S+/);
+  const ask = async (query) => {
+    const response = await fetch(`${address}/move?${query}`);
+    return [response.status, await response.json()];
+  };
+  assert.deepEqual(await ask("position=4455"), [200, { move: 2, proven: true }]);
+  for (const query of ["position=448", "position=1212121", "level=high"]) assert.equal((await ask(query))[0], 400);
+});
+
 test("a callback that throws ends its call", async () => {
   const onProgress = ({ moves }) => assert.fail(`${moves.length} moves`);
   await assert.rejects(analyzer.moveValues(tooHard, { onProgress }), /9 moves/);
@@ -198,6 +285,9 @@ test("mistakes are refused with their cause", async () => {
     [() => Position.fromMoves("4453"), { name: "TypeError" }],
     [() => Position.fromCells([[0, 0], [0]]), { name: "TypeError", message: /one length/ }],
     [() => Position.fromCells(start.toCells().with(0, Array(7).fill(null))), { name: "TypeError" }],
+    [() => analyzer.label("4453"), { name: "TypeError", message: /must be a list/ }],
+    [() => analyzer.label([[3, 3]]), { name: "TypeError", message: /not an array/ }],
+    [() => Analyzer.load({ workers: 0 }), { name: "RangeError" }],
     [() => analyzer.score([3, 3]), { name: "TypeError", message: /not an array/ }],
     [() => analyzer.score("44", { time: 5 }), { name: "TypeError", message: /no option "time"/ }],
     [() => analyzer.score("44", AbortSignal.abort()), { name: "TypeError" }],

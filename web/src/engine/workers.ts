@@ -1,4 +1,4 @@
-// The page's two workers: the coach proves things, and the engine plays and guesses. Neither waits for the other.
+// The page's searches: the coach proves things, and the engine plays and guesses. Neither waits for the other.
 
 import { Coach, Engine } from "fourline";
 
@@ -15,4 +15,4 @@ function whenNeeded<Worker>(load: () => Promise<Worker>): () => Promise<Worker> 
 }
 
 export const coach = whenNeeded(() => Coach.load({ hash: 64 }));
-export const engine = whenNeeded(() => Engine.load({ hash: 32 }));
+export const engine = whenNeeded(() => Engine.load({ hash: 32, workers: 1 }));

@@ -10,6 +10,14 @@ use crate::failure::{ErrorCode, Failure};
 /// For a move that cannot be played. `src/labels.ts` has it too.
 const NO_MOVE: i8 = i8::MIN;
 
+/// Only reads some positions, to find a bad one before any is solved.
+#[derive(Deserialize, Tsify)]
+pub struct CheckQuery {
+    /// The index of the first in the caller's list.
+    first: usize,
+    texts: Vec<String>,
+}
+
 #[derive(Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct LabelQuery {
@@ -27,13 +35,15 @@ pub struct Labels {
     scores: ByteBuf,
 }
 
-pub fn check(texts: &[String]) -> Result<(), Failure> {
-    let refusal =
-        |index, cause| ErrorCode::BadPosition.because(format_args!("the position at index {index}: {cause:#}"));
-    texts
-        .iter()
-        .enumerate()
-        .try_for_each(|(index, text)| text.parse::<State>().map(drop).map_err(|it| refusal(index, it)))
+impl CheckQuery {
+    pub fn answer(&self) -> Result<(), Failure> {
+        for (index, text) in (self.first..).zip(&self.texts) {
+            text.parse::<State>().map_err(|cause| {
+                ErrorCode::BadPosition.because(format_args!("the position at index {index}: {cause:#}"))
+            })?;
+        }
+        Ok(())
+    }
 }
 
 impl LabelQuery {

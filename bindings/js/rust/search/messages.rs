@@ -10,7 +10,7 @@ use super::analysis::{LineQuery, Progress, Query};
 use super::coach::{DrillQuery, Feedback, PuzzleQuery, TryQuery};
 use super::engine::SearchQuery;
 use super::explanation::ExplainQuery;
-use super::labels::{LabelQuery, Labels};
+use super::labels::{CheckQuery, LabelQuery, Labels};
 use super::review::ReviewQuery;
 use super::session::Command;
 use crate::failure::Failure;
@@ -24,8 +24,7 @@ pub enum Request {
     Book(#[tsify(type = "Uint8Array | null")] Option<ByteBuf>),
     Value(Query),
     MoveValues(Query),
-    /// Only reads the positions, to find a bad one before any is solved.
-    Check(Vec<String>),
+    Check(CheckQuery),
     Label(LabelQuery),
     BestMoves(Query),
     BestLine(LineQuery),

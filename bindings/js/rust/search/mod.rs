@@ -67,7 +67,7 @@ impl Worker {
             Request::Book(bytes) => self.take_book(bytes).map(Answer::Book)?,
             Request::Value(query) => Answer::Value(query.value(self.searcher.analyzer()?, stop)?),
             Request::MoveValues(query) => Answer::MoveValues(query.move_values(self.searcher.analyzer()?, stop)?),
-            Request::Check(texts) => labels::check(&texts).map(Answer::Check)?,
+            Request::Check(query) => query.answer().map(Answer::Check)?,
             Request::Label(query) => Answer::Label(query.answer(self.searcher.analyzer()?, stop)?),
             Request::BestMoves(query) => Answer::BestMoves(query.best_moves(self.searcher.analyzer()?, stop)?),
             Request::BestLine(query) => Answer::BestLine(query.answer(self.searcher.analyzer()?, stop)?),
