@@ -4,19 +4,18 @@
 
 mod common;
 
-use common::{Folder, run, shell};
+use common::{Folder, blocks, run, shell};
 
 /// The first block of commands in a page that has `word` in it.
 fn example_with<'a>(word: &str, page: &'a str) -> &'a str {
-    let mut blocks = page.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap());
-    blocks.find(|block| block.contains(word)).unwrap()
+    blocks("sh", page).find(|block| block.contains(word)).unwrap()
 }
 
 #[test]
 #[ignore = "needs GNU parallel"]
 fn gnu_parallel_builds_a_book_as_the_docs_say() {
     let folder = Folder::new();
-    shell(&folder, example_with("parallel", include_str!("../docs/book.md"))).ok();
+    shell(&folder, example_with("book pack", include_str!("../docs/proofs.md"))).ok();
     shell(&folder, "fourline book build --board 6x5 --plies 6 --out direct.book && cmp direct.book 6x5.book").ok();
 }
 
@@ -32,7 +31,7 @@ fn gnu_parallel_plays_shards_as_the_docs_say() {
 #[ignore = "needs GNU parallel"]
 fn gnu_parallel_solves_one_position_as_the_docs_say() {
     let folder = Folder::new();
-    let script = example_with("parallel", include_str!("../docs/long-solves.md")).replace("9x5", "8x5");
+    let script = example_with("solve_in_parallel", include_str!("../docs/proofs.md")).replace("9x5", "8x5");
     assert_eq!(shell(&folder, &format!("ln -s $SCRIPTS scripts\n{script}")).ok(), "startpos 1\n");
     assert!(folder.run("verify 8x5.proof", "").ok().ends_with("wins: result 1\n"));
     let again = shell(&folder, &script);
@@ -69,7 +68,7 @@ fn the_slurm_example_solves_one_position() {
     let sbatch = r#"sbatch() {
         for task in $(seq "${3#1-}"); do SLURM_ARRAY_TASK_ID=$task SLURM_CPUS_PER_TASK=1 sh -c "${@: -1}"; done
     }"#;
-    let script = example_with("sbatch", include_str!("../docs/long-solves.md")).replace("9x5", "6x6");
+    let script = example_with("sbatch", include_str!("../docs/proofs.md")).replace("9x5", "6x6");
     assert!(shell(&Folder::new(), &format!("{sbatch}\n{script}")).ok().ends_with("\nstartpos -1\n"));
 }
 
@@ -84,8 +83,9 @@ fn the_python_checker_accepts_the_proof_of_7x6() {
 #[test]
 #[ignore = "needs Python 3"]
 fn the_first_bot_does_what_its_page_says() {
-    let page = include_str!("../docs/first-bot.md").split("```sh\n").skip(1);
-    let script: String = page.map(|block| block.split("```").next().unwrap()).collect();
+    // The tuning is slow, and has a test of its own in `platforms.rs`.
+    let script: String =
+        blocks("sh", include_str!("../docs/first-bot.md")).filter(|block| !block.contains("spsa")).collect();
     let output = shell(&Folder::new(), &format!("ln -s $SCRIPTS scripts\n{script}")).ok();
     assert!(
         output.contains("It can play a match.") && output.contains("threw away") && !output.contains("forfeited"),

@@ -5,7 +5,7 @@
 
 mod common;
 
-use common::{Folder, shell};
+use common::{Folder, blocks, shell};
 use serde_json::{Value, json};
 
 const AGENT: &str = "def agent(observation):\n    print('thinking')\n    return observation.board.index(0) % 7\n";
@@ -31,9 +31,13 @@ fn records(folder: &Folder) -> Vec<Value> {
     folder.read("games").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-fn commands_of(page: &str) -> String {
-    let blocks = page.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap());
-    format!("ln -s $SCRIPTS scripts; ln -s $SCRIPTS/../examples examples\n{}", blocks.collect::<String>())
+/// The commands in one section of a page, as a script.
+fn commands_under(heading: &str, page: &str) -> String {
+    let section = page.split("\n## ").find(|section| section.starts_with(heading)).unwrap();
+    format!(
+        "ln -s $SCRIPTS scripts; ln -s $SCRIPTS/../examples examples\n{}",
+        blocks("sh", section).collect::<String>()
+    )
 }
 
 fn class(files: &[(&str, &str)]) -> Folder {
@@ -47,17 +51,17 @@ fn class(files: &[(&str, &str)]) -> Folder {
 #[ignore = "needs Python 3"]
 fn the_teachers_page_does_what_it_says() {
     let folder = Folder::new();
-    let output = shell(&folder, &commands_of(include_str!("../docs/tournament.md"))).ok();
+    let output = shell(&folder, &commands_under("Run a tournament", include_str!("../docs/matches.md"))).ok();
     assert!(output.contains("It can play a match.") && !output.contains("forfeited"), "{output}");
-    assert_eq!(folder.read("games.jsonl").lines().count(), 200);
-    assert_eq!(folder.read("tournament.html").matches("\"discs\":[").count(), 200);
+    assert_eq!(folder.read("class.jsonl").lines().count(), 200);
+    assert_eq!(folder.read("class.html").matches("\"discs\":[").count(), 200);
     assert!(folder.read("marks.csv").lines().nth(1).unwrap().starts_with("level3,80,"));
 }
 
 #[test]
 #[ignore = "needs Python 3"]
 fn tuning_finds_the_sample_bots_optimum() {
-    let output = shell(&Folder::new(), &commands_of(include_str!("../docs/tuning.md"))).ok();
+    let output = shell(&Folder::new(), &commands_under("Tune", include_str!("../docs/first-bot.md"))).ok();
     let values: Value = serde_json::from_str(&output).unwrap();
     let miss = |name: &str, best: i64| (values[name].as_i64().unwrap() - best).abs();
     assert!(miss("Focus", 70) <= 12 && miss("Nerve", 25) <= 12, "{output}");

@@ -6,26 +6,10 @@ mod common;
 
 use std::io::{Read, Write};
 
-use common::{Folder, Live, finish, replies, run};
+use common::{Folder, Live, finish, output_matches, replies, run};
 
 fn is_legal_opening(reply: &str) -> bool {
     reply.strip_prefix("bestmove ").is_some_and(|column| ("1"..="7").contains(&column) && column.len() == 1)
-}
-
-/// `*` stands for one word, and `...` for the rest of a line, or alone for any lines.
-fn matches(expected: &[&str], output: &[&str]) -> bool {
-    let line_matches = |pattern: &str, line: &str| {
-        let pattern: Vec<_> = pattern.split_whitespace().collect();
-        let words: Vec<_> = line.split_whitespace().collect();
-        let fixed = pattern.strip_suffix(&["..."]);
-        fixed.map_or(pattern.len() == words.len(), |fixed| fixed.len() <= words.len())
-            && fixed.unwrap_or(&pattern).iter().zip(&words).all(|(pattern, word)| *pattern == "*" || pattern == word)
-    };
-    match (expected, output) {
-        (["...", rest @ ..], _) => (0..=output.len()).any(|skipped| matches(rest, &output[skipped..])),
-        ([pattern, patterns @ ..], [line, lines @ ..]) => line_matches(pattern, line) && matches(patterns, lines),
-        _ => expected.is_empty() && output.is_empty(),
-    }
 }
 
 #[test]
@@ -36,7 +20,7 @@ fn the_examples_in_the_reference_are_true() {
         let (input, expected): (Vec<_>, Vec<_>) =
             example.split("```").next().unwrap().lines().partition(|line| line.starts_with("> "));
         let output = run("", input.iter().map(|line| format!("{}\n", &line[2..])).collect::<String>()).ok();
-        assert!(matches(&expected, &output.lines().collect::<Vec<_>>()), "{input:#?}\n{output}");
+        assert!(output_matches(&expected, &output.lines().collect::<Vec<_>>()), "{input:#?}\n{output}");
     }
 }
 

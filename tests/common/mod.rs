@@ -105,6 +105,29 @@ pub fn shell(folder: &Folder, script: &str) -> Finished {
     finish(command.spawn().unwrap())
 }
 
+/// The contents of a page's fenced blocks of one kind, such as `sh`.
+pub fn blocks<'a>(kind: &'a str, page: &'a str) -> impl Iterator<Item = &'a str> {
+    page.split("```").skip(1).step_by(2).filter_map(move |block| block.strip_prefix(kind)?.strip_prefix('\n'))
+}
+
+/// Whether `output` is as the manual shows it. `*` stands for one word, and `...` for the rest of a line, or alone for any lines.
+pub fn output_matches(expected: &[&str], output: &[&str]) -> bool {
+    let line_matches = |pattern: &str, line: &str| {
+        let pattern: Vec<_> = pattern.split_whitespace().collect();
+        let words: Vec<_> = line.split_whitespace().collect();
+        let fixed = pattern.strip_suffix(&["..."]);
+        fixed.map_or(pattern.len() == words.len(), |fixed| fixed.len() <= words.len())
+            && fixed.unwrap_or(&pattern).iter().zip(&words).all(|(pattern, word)| *pattern == "*" || pattern == word)
+    };
+    match (expected, output) {
+        (["...", rest @ ..], _) => (0..=output.len()).any(|skipped| output_matches(rest, &output[skipped..])),
+        ([pattern, patterns @ ..], [line, lines @ ..]) => {
+            line_matches(pattern, line) && output_matches(patterns, lines)
+        }
+        _ => expected.is_empty() && output.is_empty(),
+    }
+}
+
 pub fn mock_program() -> String {
     let path =
         Path::new(PROGRAM).with_file_name("examples").join(format!("mock_engine{}", std::env::consts::EXE_SUFFIX));
