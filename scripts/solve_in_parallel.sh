@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Solves one position as many jobs under GNU parallel. docs/long-solves.md describes it.
+# Solves one position as many jobs under GNU parallel. docs/proofs.md describes it.
 set -euo pipefail
 
 usage() {

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks a certificate, as docs/proofs.md describes it, with the standard library alone.
+"""Checks a certificate, as docs/certificates.md describes it, with the standard library alone.
 
 It is meant to be read beside that page. Cells are bits of an integer, and a set of lines is a set of such integers.
 """

@@ -1,4 +1,4 @@
-"""Puzzles and lessons. `docs/coach.md` says how they are made."""
+"""Puzzles and lessons. `docs/explanations.md` says how they are made."""
 
 from typing import NamedTuple
 

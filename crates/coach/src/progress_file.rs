@@ -1,4 +1,4 @@
-//! The file in which `train` and `learn` keep a person's progress. `docs/coach.md` gives the format.
+//! The file in which `train` and `learn` keep a person's progress. `docs/formats.md` gives the format.
 
 use std::io::Read;
 use std::path::Path;

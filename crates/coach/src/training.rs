@@ -1,4 +1,4 @@
-//! One person's progress, and what to set them next. `docs/coach.md` gives its stored form.
+//! One person's progress, and what to set them next. `docs/formats.md` gives its stored form.
 
 use std::collections::BTreeSet;
 

@@ -1,5 +1,5 @@
 //! The checker's rules against plain minimax, with no solver: steps are made up at random, and each lemma that the
-//! checker works out must be true of the game that `docs/proofs.md` says it describes.
+//! checker works out must be true of the game that `docs/certificates.md` says it describes.
 
 use std::collections::BTreeMap;
 use std::io::Cursor;

@@ -1,4 +1,4 @@
-//! Checks a certificate of a Connect Four result. `docs/proofs.md` gives the format, and the argument for each rule.
+//! Checks a certificate of a Connect Four result. `docs/certificates.md` gives the format, and the argument for each rule.
 //!
 //! This crate is all that a sceptic has to trust. It searches nothing, and uses none of Fourline's other crates.
 //! Read `board.rs` for cells and lines, `rules.rs` for the reasoning, and `steps.rs` for how a file applies it.

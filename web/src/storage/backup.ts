@@ -1,4 +1,4 @@
-// One file with all that a visitor has. docs/web.md gives the format.
+// One file with all that a visitor has. docs/formats.md gives the format.
 
 import * as v from "valibot";
 import { GameRecordSchema, games } from "./games";

@@ -1,4 +1,4 @@
-// Values that are kept in IndexedDB, and shared by all tabs. docs/web.md gives the format.
+// Values that are kept in IndexedDB, and shared by all tabs. docs/formats.md gives the format.
 //
 // A tab never writes what it remembers. It edits what is stored, in one transaction, so it cannot undo another tab's work.
 

@@ -1,4 +1,4 @@
-//! Opening books: exact scores and strategies, worked out in advance. `docs/book.md` gives the file format.
+//! Opening books: exact scores and strategies, worked out in advance. `docs/formats.md` gives the file format.
 
 pub(crate) mod assemble;
 mod books_in_use;

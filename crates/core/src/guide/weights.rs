@@ -1,4 +1,4 @@
-//! The networks' weights as bytes. `docs/engine.md` has the commands that wrote the files.
+//! The networks' weights as bytes. `CONTRIBUTING.md` has the commands that wrote the files.
 //!
 //! A file has no header, and holds two tables, each row by row:
 //!

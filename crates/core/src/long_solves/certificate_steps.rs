@@ -1,4 +1,4 @@
-//! The steps of a certificate that has been checked, as the choices that they make. `docs/proofs.md` has the format.
+//! The steps of a certificate that has been checked, as the choices that they make. `docs/certificates.md` has the format.
 
 use std::io::{Cursor, Read};
 

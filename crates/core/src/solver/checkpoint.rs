@@ -1,4 +1,4 @@
-//! The table of positions as bytes. `docs/long-solves.md` gives the format.
+//! The table of positions as bytes. `docs/formats.md` gives the format.
 
 use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 use std::path::PathBuf;

@@ -1,4 +1,4 @@
-//! A book's strategy: the costly top of the certificate of an empty board. `docs/strategies.md` has the idea and the format.
+//! A book's strategy: the costly top of the certificate of an empty board. `docs/formats.md` has the format.
 //!
 //! It keeps the certificate's steps as a graph, with the prover's replies and the columns that it retires, and stores no
 //! position. So one step serves every position that its lemma served, for about three bytes a reply.

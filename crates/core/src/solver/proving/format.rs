@@ -1,4 +1,4 @@
-//! The bytes of a certificate, as `docs/proofs.md` lays them out. The checker has a reader of its own.
+//! The bytes of a certificate, as `docs/certificates.md` lays them out. The checker has a reader of its own.
 
 use std::io::{self, BufRead};
 

@@ -1,4 +1,4 @@
-//! Writes the steps of a certificate, for a position that has been solved. `docs/proofs.md` gives the format.
+//! Writes the steps of a certificate, for a position that has been solved. `docs/certificates.md` gives the format.
 //!
 //! The search records nothing, so a solve pays nothing for proofs. A second pass goes through the winner's strategy
 //! alone, which is a small part of the tree:
