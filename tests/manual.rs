@@ -68,7 +68,7 @@ mod examples {
         folder.write("typed", typed);
         let output = shell(folder, &format!("exec <typed 2>&1\n{command}")).out;
         // Progress is logged only on a slow machine.
-        let printed: Vec<_> = output.lines().filter(|line| !line.starts_with("progress after")).collect();
+        let printed: Vec<_> = output.trim_end().lines().filter(|line| !line.starts_with("progress after")).collect();
         assert!(output_matches(&expected, &printed), "$ {example}\nprints:\n{output}");
     }
 
