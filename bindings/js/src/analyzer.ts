@@ -37,6 +37,7 @@ export interface ReviewOptions extends TimedOptions {
   names?: readonly [string, string];
 }
 
+const DEFAULT_MEGABYTES = 64;
 /** For an explanation, and for each position of a review. */
 const DEFAULT_TIME = 5000;
 
@@ -73,8 +74,8 @@ export class Analyzer {
   /** @internal */
   protected readonly pool: Pool;
 
-  protected constructor({ workers = defaultWorkers(), ...setup }: LoadOptions) {
-    this.pool = new Pool(this, { role: "analyzer", ...setup }, workers);
+  protected constructor({ workers = defaultWorkers(), hash = DEFAULT_MEGABYTES, ...setup }: LoadOptions) {
+    this.pool = new Pool(this, { role: "analyzer", hash, ...setup }, workers);
   }
 
   static async load(options: LoadOptions = {}): Promise<Analyzer> {

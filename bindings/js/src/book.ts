@@ -1,6 +1,7 @@
 // The package's opening books.
 
 import { Download } from "./download.js";
+import { shared } from "./shared-memory.js";
 
 /** No answer on this board is given without its book. On any other, a search may do without. */
 export const STANDARD_BOARD = "7x6";
@@ -38,7 +39,7 @@ const downloads = new Map<string, Download<Uint8Array>>();
 /** Nothing if the board has no book. */
 export function bookOf(board: string): Download<Uint8Array> | undefined {
   const address = Object.hasOwn(ADDRESSES, board) ? ADDRESSES[board] : undefined;
-  if (address && !downloads.has(board)) downloads.set(board, new Download("no_book", address, (bytes) => bytes));
+  if (address && !downloads.has(board)) downloads.set(board, new Download("no_book", address, shared));
   return downloads.get(board);
 }
 

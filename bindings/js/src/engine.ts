@@ -2,8 +2,9 @@ import { defaultWorkers } from "fourline-platform";
 import type { SearchReport, Strategy } from "../generated/search.js";
 import { type Checks, checkOptions, milliseconds, ofType, oneOf, seed, wholeNumber } from "./checks.js";
 import { fenOf, type PositionLike } from "./game.js";
-import { isQuick, MAX_LEVEL, MovePool } from "./move-pool.js";
+import { MovePool } from "./move-pool.js";
 import { CALL_CHECKS, type CallOptions, LOAD_CHECKS, type LoadOptions } from "./options.js";
+import { isQuick, MAX_LEVEL } from "./quick-moves.js";
 
 export interface Strength {
   /** From 1 for a child to 10, the default, which is perfect wherever time allows a proof. */
@@ -31,6 +32,9 @@ export interface MoveOptions extends CallOptions, Strength {
   /** Is called whenever the search has got further. */
   onProgress?: (report: SearchReport) => void;
 }
+
+/** A search of a second or so fills no more. */
+const DEFAULT_MEGABYTES = 32;
 
 const STRENGTH_CHECKS: Checks<Strength> = {
   level: wholeNumber(1, MAX_LEVEL),
@@ -62,11 +66,12 @@ export class Engine {
   readonly #pool: MovePool;
 
   private constructor(options: EngineOptions) {
-    const { level = MAX_LEVEL, strategy = "best", problems = true, workers = defaultWorkers(), ...setup } = options;
+    const { level = MAX_LEVEL, strategy = "best", problems = true, ...resources } = options;
+    const { workers = defaultWorkers(), hash = DEFAULT_MEGABYTES, ...setup } = resources;
     this.level = level;
     this.strategy = strategy;
     this.problems = problems;
-    this.#pool = new MovePool({ role: "engine", ...setup }, workers);
+    this.#pool = new MovePool({ role: "engine", hash, ...setup }, workers);
     Object.freeze(this);
   }
 

@@ -2,70 +2,66 @@
 
 import type { SearchQuery, SearchReport } from "../generated/search.js";
 import { type Listeners, Pool, type Turn } from "./pool.js";
-import { DEFAULT_MEGABYTES, type Setup } from "./searcher.js";
+import { isQuick, QuickMoves } from "./quick-moves.js";
+import type { Setup } from "./searcher.js";
 
-export const MAX_LEVEL = 10;
 /** In milliseconds, as are the next two. */
 const DEFAULT_MOVETIME = 1000;
-/** How long a quick look at a position takes. */
+/** How long a move waits for a worker before it gets a quick look. */
+const FIRST_WAIT = 20;
 const LOOK_TIME = 5;
-/** A quick move lets those of lower levels go first, for so long for each level. */
-const YIELD_PER_LEVEL = 4;
 const SMALL_MEGABYTES = 2;
 
-/** Whether it takes about a millisecond or less, whatever time it is given. */
-export function isQuick({ strategy, level }: Pick<SearchQuery, "strategy" | "level">): boolean {
-  return strategy === "random" || (strategy === "best" && level < MAX_LEVEL);
-}
-
-/** Workers with large tables take the long searches. One more with small tables takes what is quick. */
+/** Workers with large tables take the long searches. One with small tables takes quick moves, and another quick looks. */
 export class MovePool {
-  readonly #large: Pool;
-  readonly #small: Pool;
+  readonly #long: Pool;
+  readonly #looks: Pool;
+  readonly #quick: Pool;
+  readonly #quickMoves: QuickMoves;
 
   constructor(setup: Setup, workers: number) {
-    this.#large = new Pool(this, setup, workers);
-    this.#small = new Pool(this, { ...setup, hash: Math.min(setup.hash ?? DEFAULT_MEGABYTES, SMALL_MEGABYTES) }, 1);
+    const small = { ...setup, hash: Math.min(setup.hash, SMALL_MEGABYTES) };
+    this.#long = new Pool(this, setup, workers);
+    this.#looks = new Pool(this, small, 1);
+    this.#quick = new Pool(this, small, 1);
+    this.#quickMoves = new QuickMoves(this.#quick);
   }
 
   async start(expectsLongSearches: boolean): Promise<void> {
     try {
-      await Promise.all([this.#small.start(), expectsLongSearches && this.#large.start()]);
+      await Promise.all([expectsLongSearches && this.#long.start(), this.#quick.start()]);
     } catch (error) {
       this.close();
       throw error;
     }
   }
 
-  async search(query: SearchQuery, options: Listeners): Promise<SearchReport> {
-    const now = performance.now();
+  search(query: SearchQuery, options: Listeners): Promise<SearchReport> {
+    if (isQuick(query)) return this.#quickMoves.search(query, options);
     const isCounted = query.nodes !== undefined || query.depth !== undefined;
     const time = query.movetime ?? (isCounted ? undefined : DEFAULT_MOVETIME);
-    const turn: Turn = { due: now + YIELD_PER_LEVEL * query.level, deadline: now + (time ?? 0) };
-    const timeLeft = (): number => Math.max(turn.deadline - performance.now(), 0);
-    const askSmall = (given: SearchQuery): Promise<SearchReport> =>
-      this.#small.askInTurn("search", () => given, options, turn) as Promise<SearchReport>;
-
-    if (isQuick(query)) return askSmall(query);
-    if (time === undefined) return this.#large.ask("search", query, options);
-
-    // If all the workers are busy, a quick look may settle the move. If not, it is the answer in case none comes free.
-    const look = (): Promise<SearchReport> => askSmall({ ...query, movetime: Math.min(time, LOOK_TIME) });
-    let looked: SearchReport | undefined;
-    if (!this.#large.hasIdleWorker) {
-      this.#large.grow();
-      looked = await look();
-      if (looked.proven || timeLeft() < LOOK_TIME) return looked;
-    }
-    const inItsShare = (): SearchQuery => ({ ...query, movetime: timeLeft() * this.#large.fairShare });
-    turn.givesUpAt = 2 * LOOK_TIME;
-    const searched = await this.#large.askInTurn("search", inItsShare, options, turn);
-    turn.givesUpAt = undefined;
-    return searched ?? looked ?? look();
+    return time === undefined ? this.#long.ask("search", query, options) : this.#searchInTime(query, time, options);
   }
 
   close(): void {
-    this.#large.close();
-    this.#small.close();
+    for (const pool of [this.#long, this.#looks, this.#quick]) pool.close();
+  }
+
+  async #searchInTime(query: SearchQuery, time: number, options: Listeners): Promise<SearchReport> {
+    const turn: Turn = { deadline: performance.now() + time, patience: 0 };
+    const timeLeft = (): number => Math.max(turn.deadline - performance.now(), 0);
+    const askWithin = (patience: number, pool: Pool, longest = time): Promise<SearchReport | undefined> => {
+      turn.patience = patience;
+      const inItsShare = (): SearchQuery => ({ ...query, movetime: Math.min(timeLeft() * pool.fairShare, longest) });
+      return pool.askInTurn("search", inItsShare, options, turn);
+    };
+
+    const found = await askWithin(Math.min(FIRST_WAIT, time / 2), this.#long);
+    if (found) return found;
+    // All the workers are busy. A quick look may settle the move, and if not, is the answer in case none comes free.
+    const look = (await askWithin(Number.POSITIVE_INFINITY, this.#looks, LOOK_TIME)) as SearchReport;
+    const timeToWait = timeLeft() - 2 * LOOK_TIME;
+    if (look.proven || timeToWait < 0) return look;
+    return (await askWithin(timeToWait, this.#long)) ?? look;
   }
 }

@@ -5,7 +5,7 @@ import { type Checks, ofType, refuse, signal, wholeNumber } from "./checks.js";
 export interface LoadOptions {
   /** The most searches that run at once, each on a thread with its own tables. The default suits the machine. */
   workers?: number;
-  /** The size of each worker's tables, in megabytes. The default is 64. */
+  /** The size of each worker's tables, in megabytes. The default is 64 for an analyzer, and 32 for an engine. */
   hash?: number;
   /** False for no opening book, or the bytes of a book's file to use in place of the package's own. */
   book?: boolean | Uint8Array;

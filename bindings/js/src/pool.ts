@@ -10,23 +10,18 @@ export interface Listeners extends CallOptions {
   onProgress?: (progress: never) => void;
 }
 
-/** When a call wants its worker, on the clock of `performance.now()`. */
+/** A call's times, in milliseconds. */
 export interface Turn {
-  /** Of the calls that wait, the one that is due first goes first. */
-  due: number;
-  /** When its answer is wanted. It is put off by any wait for a book. */
+  /** When its answer is wanted, on the clock of `performance.now()`. The pool puts it off by any wait for a book. */
   deadline: number;
-  /** With this much time left, it waits no longer. */
-  givesUpAt?: number;
+  /** How long it waits for a worker before it gives up. */
+  patience: number;
 }
 
-interface Waiter {
-  due: number;
-  resolve(searcher: Searcher | undefined): void;
-}
+type Waiter = (searcher: Searcher | undefined) => void;
 
 /** Calls must wait for this many milliseconds before another worker is worth its memory. */
-const PATIENCE = 10;
+const WAIT_BEFORE_GROWING = 10;
 
 const abandoned = new FinalizationRegistry((pool: Pool) => pool.closeWhenIdle());
 
@@ -36,7 +31,8 @@ export class Pool {
   readonly #searchers: Searcher[];
   /** The last one has worked most lately, and so knows most about the games in hand. */
   readonly #idle: Searcher[];
-  readonly #waiting: Waiter[] = [];
+  /** In the order in which they came. */
+  readonly #waiting = new Set<Waiter>();
   readonly #calls = new Set<Call>();
   #limit: number;
   #isAboutToGrow = false;
@@ -57,13 +53,9 @@ export class Pool {
     return this.#limit;
   }
 
-  get hasIdleWorker(): boolean {
-    return this.#idle.length > 0;
-  }
-
   /** The part of its time that a call may take if each one that waits is to get as much. */
   get fairShare(): number {
-    return this.#searchers.length / (this.#searchers.length + this.#waiting.length);
+    return this.#searchers.length / (this.#searchers.length + this.#waiting.size);
   }
 
   /** Starts the first worker, which otherwise the first call does. */
@@ -71,23 +63,8 @@ export class Pool {
     await this.#searchers[0]?.start();
   }
 
-  /** Starts another worker, if it may have one. */
-  grow(): void {
-    if (this.#isClosed || this.#searchers.length >= this.#limit) return;
-    const searcher = new Searcher(this.#setup);
-    this.#searchers.push(searcher);
-    searcher.start().then(
-      () => this.#release(searcher),
-      // The machine has no room for it, so the others do the work.
-      () => {
-        this.#searchers.splice(this.#searchers.indexOf(searcher), 1);
-        this.#limit = this.#searchers.length;
-      },
-    );
-  }
-
   async ask<Kind extends RequestKind>(kind: Kind, query: QueryOf<Kind>, options: Listeners): Promise<AnswerTo<Kind>> {
-    const turn = { due: performance.now(), deadline: Number.POSITIVE_INFINITY };
+    const turn = { deadline: Number.POSITIVE_INFINITY, patience: Number.POSITIVE_INFINITY };
     return (await this.askInTurn(kind, () => query, options, turn)) as AnswerTo<Kind>;
   }
 
@@ -148,7 +125,7 @@ export class Pool {
 
   async #run(job: Job, turn: Turn): Promise<Reply | undefined> {
     if (job.call.isCancelled) return;
-    let searcher = this.#idle.pop() ?? (await this.#nextFree(job.call, turn));
+    let searcher = this.#idle.pop() ?? (await this.#nextFree(job.call, turn.patience));
     if (!searcher) return;
     const release = (): void => {
       if (searcher) this.#release(searcher);
@@ -158,18 +135,21 @@ export class Pool {
     return job.call.during(searcher.run(job), release).finally(release);
   }
 
-  async #nextFree(call: Call, { due, deadline, givesUpAt }: Turn): Promise<Searcher | undefined> {
-    const waiter: Waiter = { due, resolve: () => {} };
-    const free = new Promise<Searcher | undefined>((resolve) => (waiter.resolve = resolve));
-    this.#waiting.splice(this.#waiting.findLastIndex((other) => other.due <= due) + 1, 0, waiter);
+  /** Gives nothing if the call is cancelled, or its patience ends first. */
+  #nextFree(call: Call, patience: number): Promise<Searcher | undefined> {
+    let waiter: Waiter;
+    const leave = (): void => waiter(undefined);
+    const timer = Number.isFinite(patience) ? setTimeout(leave, patience) : undefined;
+    const free = new Promise<Searcher | undefined>((resolve) => {
+      waiter = (searcher) => {
+        clearTimeout(timer);
+        this.#waiting.delete(waiter);
+        resolve(searcher);
+      };
+      this.#waiting.add(waiter);
+    });
     this.#growIfCallsStillWait();
-    const leave = (): void => {
-      const index = this.#waiting.indexOf(waiter);
-      if (index >= 0) this.#waiting.splice(index, 1);
-      waiter.resolve(undefined);
-    };
-    const timer = givesUpAt === undefined ? undefined : setTimeout(leave, deadline - givesUpAt - performance.now());
-    return call.during(free, leave).finally(() => clearTimeout(timer));
+    return call.during(free, leave);
   }
 
   #growIfCallsStillWait(): void {
@@ -177,13 +157,28 @@ export class Pool {
     this.#isAboutToGrow = true;
     setTimeout(() => {
       this.#isAboutToGrow = false;
-      for (const _ of this.#waiting.slice(0, this.#limit)) this.grow();
-    }, PATIENCE);
+      for (let count = Math.min(this.#waiting.size, this.#limit); count > 0; count -= 1) this.#grow();
+    }, WAIT_BEFORE_GROWING);
+  }
+
+  /** Starts another worker, if it may have one. */
+  #grow(): void {
+    if (this.#isClosed || this.#searchers.length >= this.#limit) return;
+    const searcher = new Searcher(this.#setup);
+    this.#searchers.push(searcher);
+    searcher.start().then(
+      () => this.#release(searcher),
+      // The machine has no room for it, so the others do the work.
+      () => {
+        this.#searchers.splice(this.#searchers.indexOf(searcher), 1);
+        this.#limit = this.#searchers.length;
+      },
+    );
   }
 
   #release(searcher: Searcher): void {
-    const next = this.#waiting.shift();
-    if (next) next.resolve(searcher);
+    const [next] = this.#waiting;
+    if (next) next(searcher);
     else this.#idle.push(searcher);
   }
 }

@@ -14,9 +14,13 @@ export const RULES_CHECKS: Checks<wasm.RulesOptions> = { board: ofType("string")
 
 let isLoaded = false;
 
-export function withRules<T>(use: (rules: typeof wasm) => T): T {
+export function loadRules(): void {
   if (!isLoaded) wasm.initSync({ module: inflateSync(deflated) });
   isLoaded = true;
+}
+
+export function withRules<T>(use: (rules: typeof wasm) => T): T {
+  loadRules();
   return withFailures(() => use(wasm));
 }
 

@@ -5,8 +5,9 @@ import { FourlineError } from "./errors.js";
 import type { LoadOptions } from "./options.js";
 import { Thread } from "./thread.js";
 
-export interface Setup extends LoadOptions {
+export interface Setup extends Pick<LoadOptions, "book"> {
   role: Role;
+  hash: number;
   seed?: number;
 }
 
@@ -18,8 +19,6 @@ export interface Job {
   /** Whether to search without a book that has not come. */
   doesWithoutBook: boolean;
 }
-
-export const DEFAULT_MEGABYTES = 64;
 
 /** A worker with its tables and its books. It is started when it is first needed, and again if it has ended. */
 export class Searcher {
@@ -63,7 +62,7 @@ export class Searcher {
     this.#thread = thread;
     try {
       await thread.start();
-      const { role, hash = DEFAULT_MEGABYTES, seed = Math.floor(Math.random() * 2 ** 53), book = true } = this.#setup;
+      const { role, hash, seed = Math.floor(Math.random() * 2 ** 53), book = true } = this.#setup;
       checked(await thread.run({ open: { role, hash, seed, isBookToCome: book === true } }));
       if (typeof book !== "boolean") checked(await thread.run({ book }));
       return thread;

@@ -3,11 +3,12 @@
 // Shared memory is the usual way, but a page has that only with special headers. Any page can make the address of a blob,
 // which a worker can read without waiting until the page revokes it.
 
+import { canShareMemory } from "./shared-memory.js";
+
 export type StopFlag = Int32Array | string;
 
 export function newFlag(): StopFlag {
-  const canShare = typeof SharedArrayBuffer === "function" && globalThis.crossOriginIsolated !== false;
-  return canShare ? new Int32Array(new SharedArrayBuffer(4)) : URL.createObjectURL(new Blob(["go on"]));
+  return canShareMemory() ? new Int32Array(new SharedArrayBuffer(4)) : URL.createObjectURL(new Blob(["go on"]));
 }
 
 /** It cannot be lowered again. */

@@ -37,7 +37,7 @@ for (const [browser, how, headers, differences] of [
   ["Firefox", "no headers"],
   ["WebKit", "no headers"],
   ["Chromium", "cross-origin isolation", ISOLATED],
-  ["WebKit", "a policy that forbids blobs, where each abort takes a new worker", STRICT, { workers: 7 }],
+  ["WebKit", "a policy that forbids blobs, where each abort takes a new worker", STRICT, { workers: 6 }],
 ]) {
   test(`${browser} with ${how}`, async () => {
     const server = await serve(join(root, "dist"), headers);

@@ -14,7 +14,9 @@ export function defaultWorkers(): number {
 export function startWorker(onMessage: (message: FromWorker) => void): WorkerHandle {
   const script = locate(() => new URL("./node-worker.js", import.meta.url));
   // It would inherit flags that are meant for the main script, such as --input-type.
-  const worker = new Worker(script, { execArgv: [] });
+  const execArgv: string[] = [];
+  // Its garbage is only messages, and by default it would keep tens of megabytes of them.
+  const worker = new Worker(script, { execArgv, resourceLimits: { maxYoungGenerationSizeMb: 2 } });
   worker.on("message", onMessage);
   worker.on("error", (error) => onMessage({ kind: "crashed", data: causeOf(error) }));
   return {
