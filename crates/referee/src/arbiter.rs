@@ -57,10 +57,13 @@ pub(super) fn play(
     let opening = start.opening;
     let blank = || Scoresheet { history: opening.clone(), move_info: vec![None; opening.moves().len()] };
     let mut sheet = blank();
-    let played = repeat_if_paused(|| {
+    // A pause costs nothing to a player that is never timed out.
+    let is_timed = first.contestant.spec.local.is_none() || second.contestant.spec.local.is_none();
+    let mut attempt = || {
         sheet = blank();
         play_moves(&mut sheet, start, [first, second], interrupt, watch)
-    });
+    };
+    let played = if is_timed { repeat_if_paused(attempt) } else { attempt() };
     first.leave_game();
     second.leave_game();
     let ending = match played {

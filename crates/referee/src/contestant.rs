@@ -39,6 +39,7 @@ impl Contestant {
     pub fn try_unnamed(spec: &EngineSpec, rules: MatchRules, interrupt: &StopToken) -> Result<Contestant> {
         let checksum = checksum(spec);
         let (dialect, listing) = repeat_if_paused(|| match spec.platform() {
+            _ if spec.local.is_some() => Ok((Dialect::Plain, Listing::default())),
             Some(Platform::CodinGame) => {
                 try_arena_bot(spec, rules, interrupt).map(|()| (Dialect::Plain, Listing::default()))
             }

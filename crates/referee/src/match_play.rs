@@ -8,7 +8,7 @@ use super::lineup::{Lineup, NotStarted, try_all};
 use super::page::{Page, Status};
 use super::schedule::{Extent, Schedule};
 use super::tournament::Tournament;
-use super::{LiveGame, MatchFiles, MatchSettings, Openings, Standings, TestState};
+use super::{GameRecord, LiveGame, MatchFiles, MatchSettings, Openings, Standings, TestState};
 
 /// An open-ended match gives up after this many repeated games in a row.
 const MOST_REPEATS: u64 = 200;
@@ -112,7 +112,7 @@ impl<'a> Match<'a> {
                 page.add(&record);
                 page.write_if_due(&scoreboard, running(*unplayed));
             }
-            after_game(&scoreboard);
+            after_game(&Scoreboard { latest: Some(&record), ..scoreboard });
             Ok(!scoreboard.has_verdict() && !scoreboard.only_repeats())
         };
         tournament.run(concurrency, |game| played.has(game), watch, take)
@@ -125,6 +125,8 @@ pub struct Scoreboard<'a> {
     /// With the name of the engine that is tested.
     pub test: Option<(TestState, &'a str)>,
     pub not_started: &'a NotStarted,
+    /// The game that has just ended, if this is shown after one.
+    pub latest: Option<&'a GameRecord>,
     pub(super) is_open_ended: bool,
 }
 
@@ -138,7 +140,7 @@ impl<'a> Scoreboard<'a> {
         // One game of a pair may show nothing but the advantage of a side.
         let tested = standings.duel(Some(&tournament.lineup.names[0])).filter(|row| row.tally.is_paired());
         let test = settings.sprt.zip(tested).map(|(sprt, row)| (sprt.after(&row.tally), row.name.as_str()));
-        Scoreboard { standings, test, not_started, is_open_ended: settings.is_open_ended() }
+        Scoreboard { standings, test, not_started, latest: None, is_open_ended: settings.is_open_ended() }
     }
 
     fn has_verdict(&self) -> bool {

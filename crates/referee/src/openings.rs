@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use fourline_core::{FairOpenings, Game, Rules};
 use fourline_formats::{Input, ReadOptions};
 
@@ -30,6 +30,16 @@ impl Openings {
 
     pub fn empty_board(rules: Rules) -> Openings {
         Openings(Mutex::new(Supply { found: vec![Game::new(rules)], source: None }))
+    }
+
+    /// These games, each of which must be under `rules`, and not finished.
+    pub fn listed(found: Vec<Game>, rules: Rules) -> Result<Openings> {
+        ensure!(!found.is_empty(), "there are no openings");
+        for (number, game) in (1..).zip(&found) {
+            check_rules(game, number, rules)?;
+            ensure!(game.state().outcome().is_none(), "opening {number} is a finished game");
+        }
+        Ok(Openings(Mutex::new(Supply { found, source: None })))
     }
 
     /// If they are cut to `most_moves`, those that become the same count once.
@@ -59,6 +69,12 @@ impl Openings {
     }
 }
 
+fn check_rules(opening: &Game, number: usize, rules: Rules) -> Result<()> {
+    let own = opening.state().rules();
+    ensure!(own == rules, "opening {number} is for {own}, and the match is for {rules}");
+    Ok(())
+}
+
 fn read_games(path: &Path, options: ReadOptions, most_moves: Option<usize>) -> Result<Vec<Game>> {
     const MAX_OPENINGS: usize = 1_000_000;
     let rules = options.rules();
@@ -70,11 +86,7 @@ fn read_games(path: &Path, options: ReadOptions, most_moves: Option<usize>) -> R
         let state = game.state();
         let number = openings.len() + 1;
         let name = path.display();
-        ensure!(
-            state.rules() == rules,
-            "{name}: opening {number} is for {}, and the match is for {rules}",
-            state.rules()
-        );
+        check_rules(&game, number, rules).map_err(|cause| anyhow!("{name}: {cause}"))?;
         ensure!(
             state.outcome().is_none(),
             "{name}: opening {number} is a finished game; --opening-plies cuts games short"

@@ -44,11 +44,11 @@ fn command_for(program: &Path, spec: &EngineSpec) -> Result<Command> {
     let mut command = match spec.platform() {
         Some(Platform::Kaggle) => {
             ensure!(program.is_file(), "there is no such file");
-            interpreter(&PYTHONS, &["-c", KAGGLE_ADAPTER])?
+            python(spec, &["-c", KAGGLE_ADAPTER])?
         }
         Some(Platform::CodinGame) if is_script("js") => interpreter(&["node"], &["-e", CODINGAME_PRELUDE])?,
         _ if is_script("js") => interpreter(&["node"], &[])?,
-        _ if is_script("py") => interpreter(&PYTHONS, &["-u"])?,
+        _ if is_script("py") => python(spec, &["-u"])?,
         _ => return Ok(Command::new(program)),
     };
     command.arg(program);
@@ -57,6 +57,13 @@ fn command_for(program: &Path, spec: &EngineSpec) -> Result<Command> {
 
 /// On Windows, `python3` is often a link to its store.
 const PYTHONS: [&str; 2] = if cfg!(windows) { ["py", "python"] } else { ["python3", "python"] };
+
+fn python(spec: &EngineSpec, arguments: &[&str]) -> Result<Command> {
+    let Some(path) = &spec.python else { return interpreter(&PYTHONS, arguments) };
+    let mut command = Command::new(path);
+    command.args(arguments);
+    Ok(command)
+}
 
 /// The first of `names` that is on PATH.
 fn interpreter(names: &[&str], arguments: &[&str]) -> Result<Command> {

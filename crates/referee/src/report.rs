@@ -74,7 +74,13 @@ impl Report {
             anyhow::Ok((sprt.after(&tested.tally), tested.name.as_str()))
         };
         let test = sprt.map(apply).transpose()?;
-        Ok(Scoreboard { standings: &self.standings, test, not_started: &self.not_started, is_open_ended: false })
+        Ok(Scoreboard {
+            standings: &self.standings,
+            test,
+            not_started: &self.not_started,
+            latest: None,
+            is_open_ended: false,
+        })
     }
 
     /// Writes the page, if there is one.

@@ -1,14 +1,18 @@
 //! A place for one engine in a game. Its process lasts from game to game, until it misbehaves.
 
+use std::time::Instant;
+
 use fourline_core::text::quoted;
-use fourline_core::{Game, Player, StopToken};
+use fourline_core::{Game, Notation, Player, StopToken};
 use fourline_formats::one_line;
 use fourline_formats::record::MoveInfo;
+use fourline_study::{Fault, FaultKind};
 
 use super::MatchRules;
 use super::client::{Client, Clocks, NotReady};
 use super::codingame::ArenaBot;
 use super::contestant::Contestant;
+use super::local::LocalPlayer;
 use super::process::{Process, Silence};
 use super::spec::Platform;
 
@@ -36,13 +40,16 @@ pub(super) enum Halt {
 enum Running<'a> {
     Engine(Client<'a>),
     ArenaBot(ArenaBot),
+    /// With the match's interrupt.
+    Local(Box<dyn LocalPlayer>, StopToken),
 }
 
 impl Running<'_> {
-    fn process(&mut self) -> &mut Process {
+    fn process(&mut self) -> Option<&mut Process> {
         match self {
-            Running::Engine(client) => &mut client.process,
-            Running::ArenaBot(bot) => &mut bot.process,
+            Running::Engine(client) => Some(&mut client.process),
+            Running::ArenaBot(bot) => Some(&mut bot.process),
+            Running::Local(..) => None,
         }
     }
 }
@@ -82,11 +89,16 @@ impl<'a> Seat<'a> {
         let label = format!("game {number}, {}", one_line(self.name));
         let options = self.options.clone();
         let begin = |running: &mut Running| {
-            running.process().label.clone_from(&label);
-            if let Running::Engine(client) = running { client.new_game(seed, &options) } else { Ok(()) }
+            running.process().into_iter().for_each(|process| process.label.clone_from(&label));
+            match running {
+                Running::Engine(client) => client.new_game(seed, &options)?,
+                Running::Local(player, _) => player.new_game(seed),
+                Running::ArenaBot(_) => {}
+            }
+            Ok(())
         };
         // An engine that failed after its last game had ended has not yet failed in this one.
-        if let Some(running @ Running::Engine(_)) = &mut self.running
+        if let Some(running @ (Running::Engine(_) | Running::Local(..))) = &mut self.running
             && begin(running).is_ok()
         {
             return Ok(());
@@ -103,6 +115,9 @@ impl<'a> Seat<'a> {
 
     fn start(&self, interrupt: &StopToken) -> anyhow::Result<Running<'a>> {
         let Contestant { spec, dialect, .. } = self.contestant;
+        if let Some(source) = &spec.local {
+            return Ok(Running::Local(source.0()?, interrupt.clone()));
+        }
         self.contestant.check_unchanged()?;
         Ok(match spec.platform() {
             Some(Platform::CodinGame) => Running::ArenaBot(ArenaBot::start(spec, self.rules, interrupt)?),
@@ -128,12 +143,13 @@ impl<'a> Seat<'a> {
     pub fn ask(&mut self, history: &Game, clocks: &Clocks) -> Result<(String, MoveInfo), Halt> {
         let spec = &self.contestant.spec;
         let was_timed = spec.tc.is_some() || spec.move_time().is_some();
+        let player = history.player_of(history.state().side_to_move());
         let answer = match &mut self.running {
+            Some(Running::Local(local, interrupt)) => return ask_local(&mut **local, history, player, interrupt),
             Some(Running::Engine(client)) => client.ask(history, spec, clocks),
             Some(Running::ArenaBot(bot)) => bot.ask(history, spec, clocks),
             None => Err(Silence::Exited),
         };
-        let player = history.player_of(history.state().side_to_move());
         answer.map_err(|silence| self.silent(player, &silence, was_timed, "for a move"))
     }
 
@@ -154,7 +170,32 @@ impl<'a> Seat<'a> {
 
     /// Also ends the engine.
     pub fn forfeit(&mut self, player: Player, reason: &'static str, cause: &str, silence: Option<&Silence>) -> Halt {
-        let last_words = self.running.take().map_or(String::new(), |mut running| running.process().last_words(silence));
-        Halt::Forfeit(Forfeit { player, reason, detail: format!("{cause}{last_words}") })
+        let last_words = self.running.take().and_then(|mut running| Some(running.process()?.last_words(silence)));
+        Halt::Forfeit(Forfeit { player, reason, detail: format!("{cause}{}", last_words.unwrap_or_default()) })
     }
+}
+
+/// Gives the move as a word, as a program would.
+fn ask_local(
+    local: &mut dyn LocalPlayer,
+    history: &Game,
+    player: Player,
+    interrupt: &StopToken,
+) -> Result<(String, MoveInfo), Halt> {
+    let state = history.state();
+    let start = Instant::now();
+    let choice = local.choose(state, interrupt).map_err(Halt::Referee)?;
+    // A search that was cut short has given a poor move, which must not decide a game.
+    if interrupt.is_stopped() {
+        return Err(Halt::Referee(Silence::Interrupted.into()));
+    }
+    let choice = choice.legal_move(state).map_err(|Fault { kind, detail }| {
+        let reason = match kind {
+            FaultKind::Illegal => ILLEGAL_MOVE,
+            FaultKind::Crash => CRASH,
+            FaultKind::Timeout => TIME_FORFEIT,
+        };
+        Halt::Forfeit(Forfeit { player, reason, detail })
+    })?;
+    Ok((state.write_move(choice, Notation::plain(state.rules())), MoveInfo::after(start.elapsed())))
 }

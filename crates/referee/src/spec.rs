@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
+use crate::local::{LocalPlayer, LocalSource};
 use crate::stderr::EngineLog;
 use fourline_core::Dialect;
 use fourline_core::Notation;
@@ -76,6 +79,12 @@ pub struct EngineSpec {
     /// Whether it is a file of `--bots`.
     #[serde(skip)]
     pub is_from_folder: bool,
+    /// What runs a Python file, if not the Python that is on PATH.
+    #[serde(skip)]
+    pub python: Option<PathBuf>,
+    /// If it is no program, but plays within this process.
+    #[serde(skip)]
+    pub(super) local: Option<LocalSource>,
 }
 
 /// The same for all spellings of an option's name.
@@ -107,6 +116,14 @@ fn is_limit(word: &str) -> bool {
 }
 
 impl EngineSpec {
+    /// A player within this process. `make` is called for each table at which it plays.
+    pub fn local(
+        name: &str,
+        make: impl Fn() -> anyhow::Result<Box<dyn LocalPlayer>> + Send + Sync + 'static,
+    ) -> EngineSpec {
+        EngineSpec { name: Some(name.to_owned()), local: Some(LocalSource(Arc::new(make))), ..EngineSpec::default() }
+    }
+
     /// An exam asks for thousands of moves, so with no limit an engine is told to be quick. One that takes no notice of
     /// that is not failed for it.
     pub fn parse_for_exam(words: &[String]) -> Result<EngineSpec, String> {

@@ -10,8 +10,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use fourline_files::{Format, ReplacedFile};
 
-use super::Scoreboard;
+use super::lineup::NotStarted;
 use super::record::GameRecord;
+use super::{Scoreboard, Standings};
 use games::Games;
 
 /// The mark by which a later run knows that it may replace the file.
@@ -31,6 +32,19 @@ pub(super) enum Status {
     Running(Option<u64>),
     Stopped,
     Finished,
+}
+
+/// The page of a match that has ended, or that has stopped before its end, for a caller that wants no file.
+pub fn page_text(records: impl Iterator<Item = Result<GameRecord>>, is_finished: bool) -> Result<String> {
+    let (mut standings, mut games) = (Standings::default(), Games::new()?);
+    for record in records {
+        let record = record?;
+        standings.add(&record);
+        games.add(&record);
+    }
+    let not_started = &NotStarted::new();
+    let scoreboard = Scoreboard { standings: &standings, test: None, not_started, latest: None, is_open_ended: false };
+    Ok(markup::page(&scoreboard, &games, if is_finished { Status::Finished } else { Status::Stopped }).into_string())
 }
 
 pub struct Page {

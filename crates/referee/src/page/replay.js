@@ -121,7 +121,8 @@ function choose(changes) {
   }
   lastTouched = Date.now();
   show();
-  history.replaceState(null, "", `#${view}`);
+  // In a notebook's frame, a bare fragment would be taken to follow the notebook's address, and be refused.
+  history.replaceState(null, "", `${location.href.split("#")[0]}#${view}`);
 }
 
 function goTo(plyOf) {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use fourline_core::Game;
+use fourline_core::{Game, State};
 
 /// A player that sits an [`Exam`](crate::Exam). Any function from a game to a move is one.
 pub trait Examinee {
@@ -45,6 +45,27 @@ pub enum Choice {
     Weights(Vec<f64>),
     /// No move came.
     Fault(Fault),
+}
+
+impl Choice {
+    /// The move that it stands for in `state`, or why it is none.
+    pub fn legal_move(&self, state: &State) -> Result<usize, Fault> {
+        let wanted = state.rules().move_count();
+        match self {
+            Choice::Fault(fault) => Err(fault.clone()),
+            &Choice::Move(choice) => state.play(choice).map(|_| choice).map_err(Fault::illegal),
+            Choice::Weights(weights) if weights.len() != wanted => {
+                Err(Fault::illegal(format_args!("{} weights came for {wanted} moves", weights.len())))
+            }
+            Choice::Weights(weights) if state.legal_moves().any(|choice| weights[choice].is_nan()) => {
+                Err(Fault::illegal("a weight is not a number"))
+            }
+            Choice::Weights(weights) => state
+                .legal_moves()
+                .reduce(|best, choice| if weights[choice] > weights[best] { choice } else { best })
+                .ok_or_else(|| Fault::illegal("the game is over")),
+        }
+    }
 }
 
 /// Why a player gave no legal move.

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use fourline_core::Game;
 use fourline_core::clock::Instant;
-use fourline_core::{Game, State};
 
 use super::{Answer, Choice, Examinee, Fault};
 use crate::StudyError;
@@ -62,24 +62,6 @@ impl<'a> Examiner<'a> {
     /// `None` for a fault.
     pub fn moves(&mut self, games: &[Game]) -> Result<Vec<Option<usize>>, StudyError> {
         let answers = self.answers(games, None)?;
-        Ok(games.iter().zip(answers).map(|(game, answer)| legal_move(game.state(), &answer.choice).ok()).collect())
-    }
-}
-
-pub(super) fn legal_move(state: &State, choice: &Choice) -> Result<usize, Fault> {
-    let wanted = state.rules().move_count();
-    match choice {
-        Choice::Fault(fault) => Err(fault.clone()),
-        &Choice::Move(choice) => state.play(choice).map(|_| choice).map_err(Fault::illegal),
-        Choice::Weights(weights) if weights.len() != wanted => {
-            Err(Fault::illegal(format_args!("{} weights came for {wanted} moves", weights.len())))
-        }
-        Choice::Weights(weights) if state.legal_moves().any(|choice| weights[choice].is_nan()) => {
-            Err(Fault::illegal("a weight is not a number"))
-        }
-        Choice::Weights(weights) => state
-            .legal_moves()
-            .reduce(|best, choice| if weights[choice] > weights[best] { choice } else { best })
-            .ok_or_else(|| Fault::illegal("the game is over")),
+        Ok(games.iter().zip(answers).map(|(game, answer)| answer.choice.legal_move(game.state()).ok()).collect())
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use fourline_core::{Game, Share, Wdl};
 
-use super::examiner::{Examiner, legal_move};
+use super::examiner::Examiner;
 use super::{Answer, Choice, ExamStage, Failure, Paper, ReportCard, ValueAccuracy};
 use crate::{Findings, LabelledPosition, StudyError};
 
@@ -19,7 +19,7 @@ pub(super) fn sit(name: &str, paper: &Paper, examiner: &mut Examiner) -> Result<
     let mut best = 0;
     for (position, answer) in positions.iter().zip(&answers) {
         findings.add_position(position);
-        let played = legal_move(position.state(), &answer.choice);
+        let played = answer.choice.legal_move(position.state());
         best += u64::from(position.best_moves().any(|choice| played == Ok(choice)));
         if let Some(cause) = played.map(|choice| position.mistake(choice)).transpose() {
             match &cause {
