@@ -28,7 +28,7 @@
 //! | Prove a result to someone else, or check their proof | [`CertificateWriter`], [`Certificate::verify`] |
 //! | Find out how good a player is, and what to fix | [`Exam`], [`ReportCard`] |
 //! | Make labelled positions for training | [`Dataset`] |
-//! | Choose moves at any strength | [`Engine`] |
+//! | Choose moves at any strength | [`Engine`]; [`EnginePool`] for many games at once |
 //! | Send an answer to another program | [`view`] |
 //! | Make and use opening books | [`Book`], [`BookBuilder`] |
 //! | Speak UGI, UCI or CFP | [`protocol::Session`] |
@@ -43,6 +43,8 @@
 
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(not(target_family = "wasm"))]
+mod pool;
 pub mod protocol;
 
 #[cfg(feature = "cli")]
@@ -68,3 +70,5 @@ pub use fourline_study::{
     FaultKind, Findings, Group, LabelledPosition, Mistake, Paper, PaperChoice, Placing, ReportCard, StudyError, Theme,
     ValueAccuracy,
 };
+#[cfg(not(target_family = "wasm"))]
+pub use pool::{EnginePool, MoveRequest};
