@@ -3,23 +3,16 @@
 from __future__ import annotations
 
 import operator
-import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Literal, SupportsIndex, cast
 
-from fourline._native import Boards, NativeAnalyzer, Position
+from fourline._native import NativeAnalyzer, Position
+from fourline._progress import Progress, reporter
 from fourline._records import Accuracy
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
-
-# Boards are converted this many at a time, so that a batch needs no memory of its own.
-_PART = 2048
-
-
-def _show_progress(done: int, total: int) -> None:
-    print(f"\r{done:,} of {total:,} boards", end="\n" if done == total else "", file=sys.stderr, flush=True)
 
 
 def _random_play(start: Position, count: SupportsIndex, seed: SupportsIndex | None) -> Iterator[Position]:
@@ -43,38 +36,55 @@ class Analyzer(NativeAnalyzer):
 
     def label(
         self,
-        boards: ArrayLike,
+        boards: ArrayLike | Iterable[Position | str | Sequence[SupportsIndex]],
         *,
+        board: str | None = None,
         connect: int | None = None,
         first: Literal[1, 2, "mover"] | None = None,
         player: ArrayLike | None = None,
         weak: bool = False,
-        progress: bool | Callable[[int, int], object] = False,
+        nodes: SupportsIndex | None = None,
+        timeout: float | None = None,
+        progress: Progress = False,
     ) -> NDArray[np.int8]:
-        """Every column's exact score: n boards to the shape (n, width), with NO_MOVE for a full column.
+        """Every column's exact score: n positions to the shape (n, width), with NO_MOVE for a full column.
 
-        Boards, `first` and `player` are as for `Position.from_array`, and `player` may have a number for each board. All
-        are checked before any is solved. `weak` gives only results: 1, 0 or -1. `progress` is True to count on standard
-        error, or a function of the boards done and their total.
+        `boards` is an array of boards as for `Position.from_array`, or of flat boards, top row first. Or it is a list of
+        such boards, or of positions, texts and lists of columns. A list with a number from -1 to 2 for each cell is a flat
+        board, and any other list of numbers holds columns. `board` is the size for those that do not show their own, 7x6
+        by default. `player` may have a number for each board. All are checked before any is solved.
+
+        `weak` gives only results: 1, 0 or -1. `nodes` and `timeout` limit the work on each position, with all its moves,
+        and a move that is not proved within them is UNKNOWN. `progress` is True to count on standard error, or a function
+        of the positions done and their total, which is called a few times a second.
+
+        On Ctrl-C, the KeyboardInterrupt has the array so far as its `labels`.
         """
         import numpy as np
 
-        from fourline import _arrays
+        from fourline._batch import batch_of
 
-        array = _arrays.checked(boards, is_batch=True)
-        players = _arrays.players(player, len(array))
-        parts = [slice(start, start + _PART) for start in range(0, len(array), _PART)]
-        reader = Boards(array.shape[1:], connect, first)
-        width = reader.read(np.empty(0), [])
-        for part in parts:
-            reader.read(_arrays.floats(array[part]), players[part].tolist())
-        labels = np.empty((len(array), width), np.int8)
-        tell = progress if callable(progress) else _show_progress if progress else None
-        for part in parts:
-            reader.read(_arrays.floats(array[part]), players[part].tolist())
-            labels[part] = self._label(reader, weak).reshape(-1, width)
-            if tell:
-                tell(min(part.stop, len(array)), len(array))
+        batch = batch_of(boards, board, connect, first, player)
+        labels = np.empty((batch.length, len(batch.start.legal_moves())), np.int8)
+        for rows in batch.slices():
+            labels[rows] = batch.read(rows).labels()
+        report = reporter(progress, "boards")
+
+        def label_part(rows: slice) -> None:
+            part = batch.read(rows)
+            report(rows.start, batch.length)
+            try:
+                self._label(part, weak, nodes, timeout, lambda done: report(rows.start + done, batch.length))
+            finally:
+                labels[rows] = part.labels()
+            report(rows.stop, batch.length)
+
+        try:
+            for rows in batch.slices():
+                label_part(rows)
+        except KeyboardInterrupt as interrupt:
+            vars(interrupt)["labels"] = labels
+            raise
         return labels
 
     def grade(
@@ -95,4 +105,5 @@ class Analyzer(NativeAnalyzer):
         if is_count:
             positions = _random_play(Position(), cast(SupportsIndex, positions), seed)
         chosen = cast(Iterable[Position], positions)
-        return self._grade([(position, operator.index(policy(position))) for position in chosen], timeout)
+        totals, illegal = self._grade([(position, operator.index(policy(position))) for position in chosen], timeout)
+        return totals._replace(blunders=totals.blunders - illegal, illegal=illegal)

@@ -7,28 +7,49 @@ from numpy.typing import ArrayLike, NDArray
 from typing_extensions import Self, disjoint_base
 
 from fourline._coach import Lesson, Puzzle
-from fourline._records import Accuracy, Explanation, Hint, Review
+from fourline._records import Accuracy, Certificate, Explanation, Hint, Review, SearchReport
 from fourline._report_card import ReportCard
+from fourline._standings import Standings
 
 __all__ = [
     "NO_MOVE",
+    "UNKNOWN",
     "VERSION",
     "Boards",
     "Engine",
     "NativeAnalyzer",
     "NativePaper",
+    "Part",
     "Position",
     "lessons",
+    "play_match",
     "run_program",
-    "share_interval",
+    "tournament_page",
+    "verify",
 ]
 
 NO_MOVE: Final[int]
+UNKNOWN: Final[int]
 VERSION: Final[str]
 
 def lessons() -> list[Lesson]: ...
 def run_program(arguments: list[str], own_command: list[str]) -> int: ...
-def share_interval(count: int, total: int) -> tuple[float, float] | None: ...
+def verify(path: str | PathLike[str], *, timeout: float | None = None) -> Certificate: ...
+def play_match(
+    entrants: list[tuple[str, Engine | list[str] | Callable[[list[Position]], object]]],
+    start: Position,
+    games: SupportsIndex,
+    seed: SupportsIndex | None,
+    openings: object,
+    movetime: float | None,
+    nodes: SupportsIndex | None,
+    depth: SupportsIndex | None,
+    gauntlet: bool,
+    concurrency: SupportsIndex,
+    python: str | None,
+    progress: Callable[[int, int], None],
+) -> Standings: ...
+def tournament_page(record: str, is_finished: bool) -> str: ...
 
 @final
 class Position:
@@ -73,7 +94,13 @@ class Position:
 @final
 class Boards:
     def __new__(cls, shape: Sequence[int], connect: int | None, first: Literal[1, 2, "mover"] | None) -> Self: ...
-    def read(self, boards: NDArray[np.float64], players: list[float]) -> int: ...
+    def start(self) -> Position: ...
+    def read(self, boards: NDArray[np.float64], players: list[float], offset: int) -> Part: ...
+
+@final
+class Part:
+    def __new__(cls, positions: list[Position]) -> Self: ...
+    def labels(self) -> NDArray[np.int8]: ...
 
 @final
 class NativePaper: ...
@@ -91,7 +118,12 @@ class NativeAnalyzer:
     def best_moves(self, position: Position | str, *, timeout: float | None = None) -> list[int]: ...
     def best_line(self, position: Position | str, *, timeout: float | None = None) -> list[int]: ...
     def explain(
-        self, position: Position | str, column: SupportsIndex | None = None, *, timeout: float | None = 5.0
+        self,
+        position: Position | str,
+        column: SupportsIndex | None = None,
+        *,
+        names: Sequence[str] | None = None,
+        timeout: float | None = 5.0,
     ) -> Explanation: ...
     def hint(self, position: Position | str, *, timeout: float | None = 5.0) -> Hint: ...
     def review(
@@ -100,10 +132,15 @@ class NativeAnalyzer:
         *,
         board: str = "7x6",
         connect: int | None = None,
+        opening_plies: SupportsIndex = 0,
+        names: Sequence[str] | None = None,
         timeout: float | None = 5.0,
     ) -> Review: ...
     def __reduce__(self) -> tuple[Any, ...]: ...
-    def _grade(self, choices: list[tuple[Position, int]], timeout: float | None) -> Accuracy: ...
+    def _grade(self, choices: list[tuple[Position, int]], timeout: float | None) -> tuple[Accuracy, int]: ...
+    def _prove(
+        self, position: Position | str, path: str | PathLike[str], weak: bool, force: bool, timeout: float | None
+    ) -> Certificate: ...
     def _puzzles(self, start: Position, count: int, seed: int, theme: str | None) -> list[Puzzle]: ...
     def _paper(
         self, start: Position, count: SupportsIndex | None, seed: SupportsIndex | None, plies: tuple[int, int] | None
@@ -127,7 +164,14 @@ class NativeAnalyzer:
         weak: bool,
         progress: Callable[[int], None],
     ) -> list[tuple[str, _Columns]]: ...
-    def _label(self, boards: Boards, weak: bool) -> NDArray[np.int8]: ...
+    def _label(
+        self,
+        part: Part,
+        weak: bool,
+        nodes: SupportsIndex | None,
+        timeout: float | None,
+        progress: Callable[[int], None],
+    ) -> None: ...
 
 @final
 class Engine:
@@ -139,13 +183,28 @@ class Engine:
         threads: SupportsIndex | None = 1,
         hash: SupportsIndex = 64,
         book: bool | str | PathLike[str] = True,
+        workers: SupportsIndex | None = None,
     ) -> Self: ...
     @property
     def level(self) -> int: ...
+    @property
+    def workers(self) -> int: ...
+    def search(
+        self,
+        position: Position | str,
+        *,
+        level: SupportsIndex | None = None,
+        movetime: float | None = None,
+        nodes: SupportsIndex | None = None,
+        depth: SupportsIndex | None = None,
+        lines: SupportsIndex = 1,
+        strategy: str | None = None,
+    ) -> SearchReport: ...
     def best_move(
         self,
         position: Position | str,
         *,
+        level: SupportsIndex | None = None,
         movetime: float | None = None,
         nodes: SupportsIndex | None = None,
         depth: SupportsIndex | None = None,

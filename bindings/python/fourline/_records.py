@@ -1,10 +1,78 @@
-"""What reviews and explanations are made of. A cell is (row from the top, column), as in an array."""
+"""What searches, reviews and explanations are made of. `_views.py` fills these records from the library's views.
 
-from typing import NamedTuple
+A cell is (row from the top, column), as in an array. A result is 1 for a win, 0 for a draw and -1 for a loss.
+"""
 
-from fourline._native import Position, share_interval
+from typing import Annotated, NamedTuple
 
-Cell = tuple[int, int]
+from fourline._native import Position
+from fourline._views import Cell, Source
+
+_result_named = {"win": 1, "draw": 0, "loss": -1}.__getitem__
+_MOVE = Source("move")
+_RESULT = Source("result", convert=_result_named)
+_TEXT = Source("sentences", convert=" ".join)
+
+
+class Proved(NamedTuple):
+    """What is proved about a position or a move. It is never a guess: what is not certain is None.
+
+    The score is from `lower` to `upper`. `moves_to_end` counts the winner's moves, and `text` is such as "wins in 7 moves".
+    """
+
+    score: int | None
+    result: Annotated[int | None, _RESULT]
+    moves_to_end: int | None
+    lower: int
+    upper: int
+    text: str
+
+
+class Value(NamedTuple):
+    """What a line of play is worth to the side to move. Fields that do not belong to its `kind` are None.
+
+    Only the kind "proven" is certain, and it has the fields of `Proved`. An "ending" has the `score` of a win or a loss
+    that a search has seen, though there may be a sooner one. A "guess" has `points`, which are hundredths of the log-odds
+    of winning. A random move is "unknown".
+    """
+
+    kind: str
+    score: int | None = None
+    result: Annotated[int | None, _RESULT] = None
+    moves_to_end: int | None = None
+    lower: int | None = None
+    upper: int | None = None
+    text: str | None = None
+    points: int | None = None
+
+
+class Line(NamedTuple):
+    """A column, the play that the engine expects after it, and what that is worth."""
+
+    moves: list[int]
+    value: Value
+
+
+class SearchReport(NamedTuple):
+    """The column that the engine plays. Unless it is `proven`, it is a guess.
+
+    `lines` has that move's line, and then those of the next best. `depth` is in plies, and `nodes` counts positions.
+    """
+
+    move: int
+    proven: bool
+    value: Value
+    lines: list[Line]
+    depth: int
+    nodes: int
+
+
+class Certificate(NamedTuple):
+    """What a file proves about its `position`, for the side to move. A weak proof may leave the `score` open."""
+
+    position: Position
+    score: int | None
+    result: int
 
 
 class Reason(NamedTuple):
@@ -23,26 +91,28 @@ class Reason(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """A cell that the words name, and whom it is for. `docs/explanations.md` lists each `kind`."""
+    """A cell that the words name, and whom it is for. `meaning` says what its `kind` means, for a legend."""
 
     cell: Cell
     player: int
     kind: str
+    meaning: str
 
 
 class Picture(NamedTuple):
     """A board with marks. Those of the kind "move" are in the order of play."""
 
-    position: Position
+    position: Annotated[Position, Source("fen")]
     marks: list[Mark]
 
 
 class Passage(NamedTuple):
     """A few sentences and their board. Print it for both."""
 
-    text: str
+    text: Annotated[str, _TEXT]
     pictures: list[Picture]
     diagram: str
+    sentences: list[str]
 
     def __str__(self) -> str:
         return f"{self.diagram}\n\n{self.text}"
@@ -66,7 +136,7 @@ class Plan(NamedTuple):
 class Guess(NamedTuple):
     """The engine's estimate of the `chance`, in percent, of the side that plays `column`. 50 is even. It is not proved."""
 
-    column: int
+    column: Annotated[int, _MOVE]
     chance: int
 
 
@@ -80,7 +150,7 @@ class Hint(NamedTuple):
     place: str
     answer: str
     area: list[int]
-    column: int
+    column: Annotated[int, _MOVE]
     guess: Guess | None
 
 
@@ -90,15 +160,15 @@ class Explanation(NamedTuple):
     `score` and `result` are for the side to move, and None if they were not proved. Print it for the board and the words.
     Those rest on a `basis` of "proof", "plan", "search" or "unproven", and `steps` has the detail. A mistake has the
     explanation of a `better` move, and a second picture. What is unproven has a `guess`: at the move, or at the one that
-    looks best.
+    looks best. `value` has all that is proved, and `hint` leads to the move that is explained.
     """
 
     position: Position
-    column: int | None
-    score: int | None
-    result: int | None
+    column: Annotated[int | None, _MOVE]
+    score: Annotated[int | None, Source("value", "score")]
+    result: Annotated[int | None, Source("value", "result", convert=_result_named)]
     reasons: list[Reason]
-    text: str
+    text: Annotated[str, _TEXT]
     diagram: str
     basis: str
     pictures: list[Picture]
@@ -106,33 +176,50 @@ class Explanation(NamedTuple):
     plan: Plan | None
     better: "Explanation | None"
     guess: Guess | None
+    value: Proved
+    sentences: list[str]
+    hint: Hint | None
 
     def __str__(self) -> str:
         return f"{self.diagram}\n\n{self.text}"
 
 
 class MoveReview(NamedTuple):
-    """A move in `position`. Its `grade` is "best", "slower", "mistake", "blunder" or "unknown".
+    """The move that `player` made in `position`. Its `grade` is "best", "slower", "mistake", "blunder" or "unknown", or None
+    for a move of an imposed opening. `ply` counts the discs after it.
 
-    It is `forced` if every other move loses at once. Where a result is not proved, the move has a `guess`, or the position a
-    `best_guess`. It `looks_weak` if those make it much worse than the best, which is no grade.
+    `played` and `best` are the values of this move and of the best one, and `score` and `best_score` are their scores. A
+    blunder `threw_away` a "win" or a "draw". The `oversight` is "missed_win", "missed_block" or "win_above", if the move
+    overlooked a win on the next move. It is `forced` if every other move loses at once.
+
+    Where a result is not proved, the move has a `guess`, or the position a `best_guess`, and `guess_text` puts them in
+    words. It `looks_weak` if those make it much worse than the best, which is no grade.
     """
 
     position: Position
-    column: int
-    grade: str
-    score: int | None
-    best_score: int | None
+    column: Annotated[int, _MOVE]
+    grade: str | None
+    score: Annotated[int | None, Source("played", "score")]
+    best_score: Annotated[int | None, Source("best", "score")]
     best_moves: list[int]
     forced: bool
     guess: Guess | None
     best_guess: Guess | None
     looks_weak: bool
+    ply: int
+    player: int
+    played: Proved
+    best: Proved
+    threw_away: str | None
+    oversight: str | None
+    guess_text: str | None
 
 
 class Accuracy(NamedTuple):
-    """Counts of grades. Among the moves that could be judged, `kept` is the share that keep the result, and `accuracy` the
-    share that are best. Both are from 0 to 1, and an illegal move is neither.
+    """Counts of grades. Among the moves that could be judged, `kept` is the share that keep the result, with its 95%
+    interval, and `accuracy` the share that are best. An illegal move is neither.
+
+    The shares are from 0 to 1. They are None unless three moves in four could be judged.
     """
 
     accuracy: float | None
@@ -143,16 +230,8 @@ class Accuracy(NamedTuple):
     blunders: int
     unknown: int
     illegal: int = 0
-
-    @property
-    def kept(self) -> float | None:
-        judged = self.moves - self.unknown
-        return (self.best + self.slower + self.mistakes) / judged if judged else None
-
-    @property
-    def kept_interval(self) -> tuple[float, float] | None:
-        """The 95% interval for `kept`."""
-        return share_interval(self.best + self.slower + self.mistakes, self.moves - self.unknown)
+    kept: float | None = None
+    kept_interval: tuple[float, float] | None = None
 
     def __repr__(self) -> str:
         fields = {"kept": self.kept, "kept_interval": self.kept_interval, **self._asdict()}
@@ -160,8 +239,12 @@ class Accuracy(NamedTuple):
 
 
 class Review(NamedTuple):
-    """Each move of a game, and the first and the second player's totals."""
+    """Each move of a game, and the first and the second player's totals.
+
+    `turning_point` is the index of the last move that may have changed the result: a blunder, or one that is unknown.
+    """
 
     moves: list[MoveReview]
     first: Accuracy
     second: Accuracy
+    turning_point: int | None

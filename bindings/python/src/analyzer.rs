@@ -4,57 +4,23 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::sync::mpsc::channel;
 
+use fourline::view::{self, NAMES};
 use fourline::{
-    Analysis, Analyzer, ArrayReader, Book, Bounds, Budget, DataSplit, Dataset, Exam, Game, Grades, Paper, PaperChoice,
-    Player, Puzzles, Question, State,
+    Analysis, Analyzer, Budget, DataSplit, Dataset, Exam, Game, Grade, Grades, Paper, PaperChoice, Puzzles, Question,
+    Rules,
 };
-use numpy::{PyArray1, PyReadonlyArrayDyn};
-use pyo3::exceptions::PyTimeoutError;
+use pyo3::exceptions::{PyTimeoutError, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyString, PyTuple};
+use pyo3::types::PyTuple;
 
 use crate::dataset::{Columns, ply_range};
 use crate::exam::{Policy, report_card};
-use crate::interrupt::{analyse, seconds};
-use crate::position::{FirstArgument, Given, Position, array_reader, play_all, rules_of};
-use crate::{Whole, coach, records, refused};
-
-/// Below every score.
-pub const NO_MOVE: i8 = i8::MIN;
-
-#[derive(Clone, FromPyObject, IntoPyObject)]
-pub enum BookChoice {
-    Embedded(bool),
-    File(PathBuf),
-}
-
-/// What an analyzer or an engine is made with, and pickled as.
-#[derive(Clone)]
-pub struct Resources {
-    pub threads: Option<i64>,
-    pub megabytes: usize,
-    pub book: BookChoice,
-}
-
-impl Resources {
-    pub fn new(threads: Option<Whole>, hash: Whole, book: BookChoice) -> PyResult<Resources> {
-        threads.map(|threads| threads.within("threads", 1, 1 << 16)).transpose()?;
-        Ok(Resources { threads: threads.map(|threads| threads.0), megabytes: hash.within("hash", 1, 1 << 20)?, book })
-    }
-
-    pub fn give_to(&self, analyzer: &mut Analyzer) -> PyResult<()> {
-        match &self.book {
-            BookChoice::Embedded(is_used) => analyzer.set_uses_books(*is_used),
-            BookChoice::File(path) => {
-                let book =
-                    Book::open(path).map_err(|cause| refused(format_args!("cannot use {}: {cause}", path.display())));
-                analyzer.set_book(Some(book?));
-            }
-        }
-        analyzer.set_threads(self.threads.map_or(usize::MAX, |threads| threads as usize));
-        Ok(())
-    }
-}
+use crate::interrupt::{analyse, seconds, with_analyzer};
+use crate::label::{Part, PositionLimit, proved_number};
+use crate::position::{Given, Position, game_of, rules_of};
+use crate::records::{Record, of_view};
+use crate::resources::{BookChoice, Resources};
+use crate::{Whole, coach, proofs, refused, seed_of};
 
 fn in_all(timeout: Option<f64>) -> PyResult<Budget> {
     timeout.map_or(Ok(Budget::default()), |time| Ok(Budget::default().time(seconds("timeout", time)?)))
@@ -68,48 +34,32 @@ fn in_time<T>(answer: Option<T>) -> PyResult<T> {
     answer.ok_or_else(|| PyTimeoutError::new_err("the answer was not proved within the timeout"))
 }
 
-fn question(is_weak: bool) -> (Question, fn(Bounds) -> Option<i32>) {
-    if is_weak { (Question::WDL, records::result) } else { (Question::SCORE, records::score) }
+fn question(is_weak: bool) -> Question {
+    if is_weak { Question::WDL } else { Question::SCORE }
 }
 
-/// Reads the boards of one batch, a part at a time.
-#[pyclass(module = "fourline._native")]
-pub struct Boards {
-    reader: ArrayReader,
-    shape: Vec<usize>,
-    count: usize,
-    /// Of the part that was read last.
-    states: Vec<State>,
-}
+/// What words call the first and the second player.
+struct Names([String; 2]);
 
-#[pymethods]
-impl Boards {
-    #[new]
-    fn new(shape: Vec<usize>, connect: Option<Whole>, first: Option<FirstArgument>) -> PyResult<Boards> {
-        Ok(Boards { reader: array_reader(connect, first)?, shape, count: 0, states: Vec::new() })
+impl FromPyObject<'_, '_> for Names {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Names> {
+        // As a list, so that a text of two letters is not taken for two names.
+        let names = value.extract::<Vec<String>>().ok().and_then(|names| names.try_into().ok());
+        names.map(Names).ok_or_else(|| PyTypeError::new_err("names must be two texts, one for each player"))
     }
+}
 
-    /// Returns the number of moves that such a board has. `players` is empty, or has the side to move on each board.
-    fn read(&mut self, boards: PyReadonlyArrayDyn<f64>, players: Vec<f64>) -> PyResult<usize> {
-        let length = self.shape.iter().product::<usize>();
-        let empty_board = self.reader.clone().read(&self.shape, &vec![0.0; length], None).map_err(refused)?;
-        self.states.clear();
-        for (index, board) in boards.as_slice()?.chunks(length).enumerate() {
-            let state = self.reader.read(&self.shape, board, players.get(index).copied());
-            self.states.push(state.map_err(|cause| refused(format_args!("board {}: {cause}", self.count)))?);
-            self.count += 1;
-        }
-        Ok(empty_board.rules().move_count())
+impl Names {
+    fn or_usual(names: Option<&Names>) -> [&str; 2] {
+        names.map_or(NAMES, |names| names.0.each_ref().map(String::as_str))
     }
 }
 
 /// The positions of an exam.
 #[pyclass(module = "fourline._native", frozen)]
 pub struct NativePaper(Paper);
-
-fn seed_of(seed: Whole) -> PyResult<u64> {
-    u64::try_from(seed.0).map_err(|_| refused(format_args!("seed must not be negative, as {} is", seed.0)))
-}
 
 /// The native base of `Analyzer`.
 #[pyclass(module = "fourline._native", frozen, subclass)]
@@ -122,6 +72,11 @@ impl NativeAnalyzer {
     fn run<T: Send>(&self, py: Python, budget: Budget, work: impl FnOnce(&mut Analysis) -> T + Send) -> PyResult<T> {
         analyse(py, &self.analyzer, budget, work)
     }
+
+    fn prove(&self, py: Python, position: &Given, question: Question, timeout: Option<f64>) -> PyResult<i32> {
+        let bounds = self.run(py, in_all(timeout)?, |analysis| analysis.bounds(position.0, question))?;
+        in_time(proved_number(bounds, question))
+    }
 }
 
 #[pymethods]
@@ -132,38 +87,39 @@ impl NativeAnalyzer {
     fn new(threads: Option<Whole>, hash: Whole, book: BookChoice) -> PyResult<NativeAnalyzer> {
         let resources = Resources::new(threads, hash, book)?;
         let mut analyzer = Analyzer::new(resources.megabytes).map_err(refused)?;
-        resources.give_to(&mut analyzer)?;
+        resources.give_to(&mut analyzer);
         Ok(NativeAnalyzer { analyzer: analyzer.into(), resources })
     }
 
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
-        let Resources { threads, megabytes, book } = this.get().resources.clone();
+        let Resources { threads, megabytes, book, .. } = this.get().resources.clone();
         (this.get_type(), (threads, megabytes, book)).into_pyobject(this.py())
     }
 
     /// The exact score for the side to move: 0 is a draw, and a sooner win scores more.
     #[pyo3(signature = (position, *, timeout = None))]
     fn score(&self, py: Python, position: Given, timeout: Option<f64>) -> PyResult<i32> {
-        in_time(records::score(
-            self.run(py, in_all(timeout)?, |analysis| analysis.bounds(position.0, Question::SCORE))?,
-        ))
+        self.prove(py, &position, Question::SCORE, timeout)
     }
 
     /// 1, 0 or -1 for a win, a draw or a loss of the side to move. It is quicker to prove than the score.
     #[pyo3(signature = (position, *, timeout = None))]
     fn result(&self, py: Python, position: Given, timeout: Option<f64>) -> PyResult<i32> {
-        in_time(records::result(self.run(py, in_all(timeout)?, |analysis| analysis.bounds(position.0, Question::WDL))?))
+        self.prove(py, &position, Question::WDL, timeout)
     }
 
     /// What each column scores for the side that plays it, or None where it cannot be played. With `weak`, results.
     #[pyo3(signature = (position, *, weak = false, timeout = None))]
     fn move_scores(&self, py: Python, position: Given, weak: bool, timeout: Option<f64>) -> PyResult<Vec<Option<i32>>> {
-        let (question, answer) = question(weak);
+        let question = question(weak);
         let mut found = Vec::new();
         self.run(py, in_all(timeout)?, |analysis| {
             analysis.batch_moves(&[position.0], question, |_, _, moves| found = moves.to_vec());
         })?;
-        found.into_iter().map(|bounds| bounds.map(|bounds| in_time(answer(bounds))).transpose()).collect()
+        found
+            .into_iter()
+            .map(|bounds| bounds.map(|bounds| in_time(proved_number(bounds, question))).transpose())
+            .collect()
     }
 
     /// The columns that keep the exact score.
@@ -182,72 +138,95 @@ impl NativeAnalyzer {
     }
 
     /// Why the position has its value, or the move in `column` if one is given. What is not proved in time gets a `guess`.
-    #[pyo3(signature = (position, column = None, *, timeout = Some(5.0)))]
-    #[pyo3(text_signature = "($self, position, column=None, *, timeout=5.0)")]
+    ///
+    /// `names` are what the words call the first and the second player, in place of X and O.
+    #[pyo3(signature = (position, column = None, *, names = None, timeout = Some(5.0)))]
+    #[pyo3(text_signature = "($self, position, column=None, *, names=None, timeout=5.0)")]
     fn explain<'py>(
         &self,
         py: Python<'py>,
         position: Given,
         column: Option<Whole>,
+        names: Option<Names>,
         timeout: Option<f64>,
-    ) -> PyResult<Bound<'py, PyAny>> {
+    ) -> Record<'py> {
         let explanation = self.run(py, in_all(timeout)?, |analysis| match column {
             Some(column) => analysis.explain_move(position.0, column.index()),
             None => Ok(analysis.explain(position.0)),
         })?;
-        records::explanation(
+        let explanation = explanation.map_err(|cause| refused(format_args!("cannot explain that move: {cause}")))?;
+        of_view(
             py,
-            &explanation.map_err(|cause| refused(format_args!("cannot explain that move: {cause}")))?,
+            "Explanation",
+            &view::Explanation::new(&explanation, Names::or_usual(names.as_ref())),
+            position.0.rules(),
         )
     }
 
     /// Three steps towards a best move: its idea, its area and the move itself. With no proof in time, it has a `guess`.
     #[pyo3(signature = (position, *, timeout = Some(5.0)))]
     #[pyo3(text_signature = "($self, position, *, timeout=5.0)")]
-    fn hint<'py>(&self, py: Python<'py>, position: Given, timeout: Option<f64>) -> PyResult<Bound<'py, PyAny>> {
+    fn hint<'py>(&self, py: Python<'py>, position: Given, timeout: Option<f64>) -> Record<'py> {
         let hint = self.run(py, in_all(timeout)?, |analysis| analysis.hint(position.0))?;
-        records::hint(py, hint.ok_or_else(|| refused("the game is already over"))?)
+        of_view(py, "Hint", &hint.ok_or_else(|| refused("the game is already over"))?, position.0.rules())
     }
 
     /// Grades each move of a game, given as text or as columns from 0. `timeout` is for each position.
-    #[pyo3(signature = (game, *, board = "7x6", connect = None, timeout = Some(5.0)))]
-    #[pyo3(text_signature = "($self, game, *, board='7x6', connect=None, timeout=5.0)")]
+    ///
+    /// The first `opening_plies` moves were imposed on the players, and get no grade. `names` are as for `explain`.
+    #[pyo3(signature = (game, *, board = "7x6", connect = None, opening_plies = Whole(0), names = None, timeout = Some(5.0)))]
+    #[pyo3(text_signature = "($self, game, *, board='7x6', connect=None, opening_plies=0, names=None, timeout=5.0)")]
     fn review<'py>(
         &self,
         game: &Bound<'py, PyAny>,
         board: &str,
         connect: Option<Whole>,
+        opening_plies: Whole,
+        names: Option<Names>,
         timeout: Option<f64>,
-    ) -> PyResult<Bound<'py, PyAny>> {
+    ) -> Record<'py> {
         let py = game.py();
-        let rules = rules_of(board, connect)?;
-        let game = match game.cast::<PyString>() {
-            Ok(text) => Game::parse(rules, text.to_str()?).map_err(refused)?,
-            Err(_) => play_all(rules.start(), &game.extract::<Vec<Whole>>()?)?,
-        };
-        let review = self
-            .run(py, for_each(timeout)?, |analysis| analysis.review(&game, Question::SCORE).with_guesses(analysis))?;
-        let moves = review.iter().map(|row| records::move_review(py, row)).collect::<PyResult<Vec<_>>>()?;
-        let [first, second] = [Player::First, Player::Second].map(|side| records::accuracy(py, review.grades(side), 0));
-        records::record(py, "Review", (moves, first?, second?))
+        if game.is_instance_of::<Position>() {
+            return Err(PyTypeError::new_err(
+                "a Position does not know its moves; give the game as text or as columns",
+            ));
+        }
+        let game = game_of(game, rules_of(board, connect)?)?;
+        let opening_plies = opening_plies.within("opening_plies", 0, 128)?;
+        let review = self.run(py, for_each(timeout)?, |analysis| {
+            analysis.review(&game, Question::SCORE).with_opening(opening_plies).with_guesses(analysis)
+        })?;
+        of_view(py, "Review", &view::Review::new(&review, Names::or_usual(names.as_ref())), game.start().rules())
     }
 
+    /// The totals, in which an illegal move is a blunder, and the number of those.
     fn _grade<'py>(
         &self,
         py: Python<'py>,
         choices: Vec<(PyRef<Position>, Whole)>,
         timeout: Option<f64>,
-    ) -> PyResult<Bound<'py, PyAny>> {
+    ) -> PyResult<(Bound<'py, PyAny>, usize)> {
         let game = |(position, choice): &(PyRef<Position>, Whole)| Game::from_moves(position.0, [choice.index()]).ok();
         let games: Vec<Game> = choices.iter().filter_map(game).collect();
+        let illegal = choices.len() - games.len();
         let grades = self.run(py, for_each(timeout)?, |analysis| {
-            games
-                .iter()
-                .flat_map(|game| analysis.review(game, Question::SCORE))
-                .map(|row| row.grade())
-                .collect::<Grades>()
+            let rows = games.iter().flat_map(|game| analysis.review(game, Question::SCORE));
+            rows.map(|row| row.grade()).chain(std::iter::repeat_n(Grade::Blunder, illegal)).collect::<Grades>()
         })?;
-        records::accuracy(py, grades, (choices.len() - games.len()) as u64)
+        Ok((of_view(py, "Accuracy", &view::Totals::new(&grades), Rules::STANDARD)?, illegal))
+    }
+
+    fn _prove<'py>(
+        &self,
+        py: Python<'py>,
+        position: Given,
+        path: PathBuf,
+        weak: bool,
+        force: bool,
+        timeout: Option<f64>,
+    ) -> Record<'py> {
+        let write = |analysis: &mut Analysis| proofs::write(analysis, &position.0, &path, question(weak), force);
+        proofs::certificate(py, position.0, self.run(py, in_all(timeout)?, write)??)
     }
 
     fn _puzzles<'py>(
@@ -332,14 +311,22 @@ impl NativeAnalyzer {
         DataSplit::ALL.into_iter().map(arrays).collect()
     }
 
-    /// The labels of the part that was read last, one board after another.
-    fn _label<'py>(&self, py: Python<'py>, boards: &Boards, weak: bool) -> PyResult<Bound<'py, PyArray1<i8>>> {
-        let (question, answer) = question(weak);
-        let label = |bounds: &Option<Bounds>| bounds.and_then(answer).map_or(NO_MOVE, |score| score as i8);
-        let mut labels = Vec::new();
-        self.run(py, Budget::default(), |analysis| {
-            analysis.batch_moves(&boards.states, question, |_, _, moves| labels.extend(moves.iter().map(label)));
-        })?;
-        Ok(PyArray1::from_vec(py, labels))
+    /// What is proved stays in `part`, even if the call is interrupted.
+    fn _label(
+        &self,
+        py: Python,
+        part: &mut Part,
+        weak: bool,
+        nodes: Option<Whole>,
+        timeout: Option<f64>,
+        progress: Py<PyAny>,
+    ) -> PyResult<()> {
+        let limit = PositionLimit {
+            time: timeout.map(|time| seconds("timeout", time)).transpose()?,
+            nodes: nodes.map(|nodes| nodes.within("nodes", 0, i64::MAX)).transpose()?.map(|nodes| nodes as u64),
+        };
+        with_analyzer(py, &self.analyzer, |analyzer, lookout| {
+            part.label(analyzer, question(weak), limit, lookout, &progress)
+        })
     }
 }

@@ -1,10 +1,11 @@
 //! Puzzles and lessons as the named tuples of `fourline/_coach.py`.
 
-use fourline::{Analysis, CoachError, Exercise, Lesson, Puzzle, PuzzleTheme, Puzzles};
+use fourline::view::{NAMES, Passage};
+use fourline::{Analysis, CoachError, Exercise, Lesson, Puzzle, PuzzleTheme, Puzzles, Rules};
 use pyo3::prelude::*;
 
 use crate::position::Position;
-use crate::records::{NAMES, Record, passage, record};
+use crate::records::{Record, of_view, record};
 use crate::refused;
 
 pub fn theme_named(name: &str) -> PyResult<PuzzleTheme> {
@@ -29,7 +30,8 @@ pub fn lessons(py: Python<'_>) -> PyResult<Vec<Bound<'_, PyAny>>> {
     };
     let lesson = |lesson: &Lesson| {
         let exercises = lesson.exercises().into_iter().map(exercise).collect::<PyResult<Vec<_>>>()?;
-        record(py, "Lesson", (lesson.name, lesson.title, passage(py, &lesson.passage(NAMES))?, exercises))
+        let passage = of_view(py, "Passage", &Passage::new(&lesson.passage(NAMES), NAMES), Rules::STANDARD)?;
+        record(py, "Lesson", (lesson.name, lesson.title, passage, exercises))
     };
     Lesson::all().iter().map(lesson).collect()
 }

@@ -7,7 +7,7 @@ use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use crate::analyzer::NO_MOVE;
+use crate::label::NO_MOVE;
 use crate::{Whole, refused};
 
 pub fn ply_range((first, last): (Whole, Whole)) -> PyResult<RangeInclusive<u32>> {

@@ -3,12 +3,13 @@
 use std::ops::RangeInclusive;
 use std::sync::mpsc::Receiver;
 
+use fourline::view::NAMES;
 use fourline::{Answer, Choice, Defeat, Examinee, Failure, Fault, FaultKind, Game, Group, Mistake, ReportCard};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::position::Position;
-use crate::records::{NAMES, Record, class, record};
+use crate::records::{Record, class, record};
 
 /// What `fourline/_policy.py` makes of a policy's answer.
 #[derive(FromPyObject)]
@@ -23,7 +24,7 @@ enum PlainChoice {
 type Step = (&'static str, usize, usize);
 
 pub struct Policy {
-    /// Takes a list of positions, and gives a `PlainChoice` and a value for each.
+    /// As for [`answers_of`].
     pub ask: Py<PyAny>,
     pub batch_size: usize,
     /// A function that shows the progress, and the steps for it. It is called before `ask`, where Ctrl-C can end the exam.
@@ -32,25 +33,31 @@ pub struct Policy {
     pub error: Option<PyErr>,
 }
 
+/// `ask` takes a list of positions, and gives a `PlainChoice` and a value for each.
+pub fn answers_of(ask: &Bound<PyAny>, positions: Vec<Position>) -> PyResult<Vec<Answer>> {
+    let answer = |(choice, value)| {
+        let choice = match choice {
+            PlainChoice::Move(choice) => Choice::Move(choice),
+            PlainChoice::Weights(weights) => Choice::Weights(weights),
+            PlainChoice::Fault(true, detail) => Choice::Fault(Fault { kind: FaultKind::Crash, detail }),
+            PlainChoice::Fault(false, detail) => Choice::Fault(Fault::illegal(detail)),
+        };
+        Answer { choice, value }
+    };
+    let answers: Vec<(PlainChoice, Option<f64>)> = ask.call1((positions,))?.extract()?;
+    Ok(answers.into_iter().map(answer).collect())
+}
+
 impl Examinee for Policy {
     fn answer(&mut self, games: &[Game]) -> Option<Vec<Answer>> {
         let positions = Vec::from_iter(games.iter().map(|game| Position(*game.state())));
-        let answers: PyResult<Vec<(PlainChoice, Option<f64>)>> = Python::attach(|py| {
+        let answers = Python::attach(|py| {
             if let Some((show, steps)) = &self.progress {
                 steps.try_iter().last().map(|step| show.call1(py, step)).transpose()?;
             }
-            self.ask.bind(py).call1((positions,))?.extract()
+            answers_of(self.ask.bind(py), positions)
         });
-        let answer = |(choice, value)| {
-            let choice = match choice {
-                PlainChoice::Move(choice) => Choice::Move(choice),
-                PlainChoice::Weights(weights) => Choice::Weights(weights),
-                PlainChoice::Fault(true, detail) => Choice::Fault(Fault { kind: FaultKind::Crash, detail }),
-                PlainChoice::Fault(false, detail) => Choice::Fault(Fault::illegal(detail)),
-            };
-            Answer { choice, value }
-        };
-        Some(answers.map_err(|error| self.error = Some(error)).ok()?.into_iter().map(answer).collect())
+        answers.map_err(|error| self.error = Some(error)).ok()
     }
 
     fn batch_size(&self) -> usize {

@@ -6,8 +6,12 @@ mod dataset;
 mod engine;
 mod exam;
 mod interrupt;
+mod label;
+mod matches;
 mod position;
+mod proofs;
 mod records;
+mod resources;
 
 use std::ffi::OsString;
 use std::fmt::Display;
@@ -46,28 +50,28 @@ impl Whole {
     }
 }
 
+fn seed_of(seed: Whole) -> PyResult<u64> {
+    u64::try_from(seed.0).map_err(|_| refused(format_args!("seed must not be negative, as {} is", seed.0)))
+}
+
 /// Runs the command, and returns its exit status. `own_command` starts it again.
 #[pyfunction]
 fn run_program(py: Python, arguments: Vec<OsString>, own_command: Vec<OsString>) -> u8 {
     py.detach(|| fourline::run_program(arguments, own_command))
 }
 
-/// The 95% interval for `count` out of `total`.
-#[pyfunction]
-fn share_interval(count: u64, total: u64) -> Option<(f64, f64)> {
-    fourline::Share::new(count, total).interval().map(Into::into)
-}
-
 #[pymodule]
 mod _native {
     #[pymodule_export]
     use super::{
-        analyzer::Boards, analyzer::NativeAnalyzer, analyzer::NativePaper, coach::lessons, engine::Engine,
-        position::Position, run_program, share_interval,
+        analyzer::NativeAnalyzer, analyzer::NativePaper, coach::lessons, engine::Engine, label::Boards, label::Part,
+        matches::play_match, matches::tournament_page, position::Position, proofs::verify, run_program,
     };
 
     #[pymodule_export]
-    const NO_MOVE: i8 = super::analyzer::NO_MOVE;
+    const NO_MOVE: i8 = super::label::NO_MOVE;
+    #[pymodule_export]
+    const UNKNOWN: i8 = super::label::UNKNOWN;
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

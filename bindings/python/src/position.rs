@@ -32,7 +32,7 @@ pub fn array_reader(connect: Option<Whole>, first: Option<FirstArgument>) -> PyR
     Ok(ArrayReader::new(connect, first.map(|first| first.0)))
 }
 
-pub fn play_all(start: State, moves: &[Whole]) -> PyResult<Game> {
+fn play_all(start: State, moves: &[Whole]) -> PyResult<Game> {
     let mut game = Game::from_state(start);
     for (index, choice) in moves.iter().enumerate() {
         game.play(choice.index())
@@ -41,8 +41,19 @@ pub fn play_all(start: State, moves: &[Whole]) -> PyResult<Game> {
     Ok(game)
 }
 
+/// A game that is given as text, as columns from 0, or as the `Position` that it starts from.
+pub fn game_of(given: &Bound<PyAny>, rules: Rules) -> PyResult<Game> {
+    if let Ok(text) = given.cast::<PyString>() {
+        Game::parse(rules, text.to_str()?).map_err(refused)
+    } else if let Ok(position) = given.cast::<Position>() {
+        Ok(Game::from_state(position.get().0))
+    } else {
+        play_all(rules.start(), &given.extract::<Vec<Whole>>()?)
+    }
+}
+
 /// The row from the top and the column, as an array is indexed.
-pub fn array_index(state: &State, cell: Cell) -> (usize, usize) {
+fn array_index(state: &State, cell: Cell) -> (usize, usize) {
     (state.rules().shape().1 - 1 - cell.row, cell.column)
 }
 

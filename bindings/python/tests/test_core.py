@@ -3,10 +3,8 @@ import multiprocessing
 import pickle
 import random
 import shutil
-import signal
 import subprocess
 import sys
-import threading
 from xml.etree import ElementTree
 
 import fourline
@@ -212,11 +210,8 @@ def test_it_works_in_other_processes(method):
         lambda position: Engine().best_move(position, movetime=1e6),
     ],
 )
-def test_ctrl_c_ends_a_call_that_would_never_end(call):
-    # A job in a shell's background starts with the signal ignored.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    # The timer's thread runs only if the call has released the GIL.
-    threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
+def test_ctrl_c_ends_a_call_that_would_never_end(call, ctrl_c):
+    ctrl_c(0.2)
     with pytest.raises(KeyboardInterrupt):
         call(Position(board="9x8"))
     assert ANALYZER.score("4453") == -2
