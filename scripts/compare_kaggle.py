@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Play the same Kaggle agents under `fourline match` and under kaggle-environments, and compare what they see and the time.
+"""Play the same Kaggle agents under `fourline match` and under kaggle-environments, and compare what they see.
 
 It fails if an agent is shown anything else, or a game ends otherwise. Needs the package kaggle-environments.
 """
@@ -10,7 +10,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import Any
 
@@ -31,11 +30,6 @@ def agent(observation, configuration):
         print(json.dumps(seen, sort_keys=True), file=log)
     room = [column for column in range(configuration["columns"]) if observation["board"][column] == 0]
     return room[(turns * turns + observation.mark) % len(room)]
-"""
-INSTANT = """
-import random
-def agent(observation, configuration):
-    return random.choice([column for column in range(configuration.columns) if observation.board[column] == 0])
 """
 ODD_AGENTS = [
     *(
@@ -86,29 +80,15 @@ def compare_behaviour(program: str, folder: Path) -> None:
             sys.exit(f"error: this agent's game differs:\n{source}")
 
 
-def compare_speed(program: str, folder: Path, games: int) -> None:
-    agent = folder / "instant.py"
-    agent.write_text(INSTANT)
-    start = time.perf_counter()
-    under_fourline(program, [agent] * 2, games)
-    middle = time.perf_counter()
-    under_kaggle([agent] * 2, games)
-    ours, theirs = middle - start, time.perf_counter() - middle
-    print(f"{games} games: {ours:.2f} s against {theirs:.2f} s, {theirs / ours:.1f} times as fast")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", default="fourline")
-    parser.add_argument("--games", type=int, default=0, help="also time so many games between instant agents")
     arguments = parser.parse_args()
     # Both run the agents with this Python.
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     with tempfile.TemporaryDirectory() as folder:
         compare_behaviour(arguments.program, Path(folder))
         print("The agents saw the same, and their games ended alike.")
-        if arguments.games:
-            compare_speed(arguments.program, Path(folder), arguments.games)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""Measures every figure of docs/performance.md. Run it as `python3 scripts/measure`."""
