@@ -68,7 +68,7 @@ class SearchReport(NamedTuple):
 
 
 class Certificate(NamedTuple):
-    """What a file proves about its `position`, for the side to move. A weak proof may leave the `score` open."""
+    """What a file proves about its `position`, for the side to move. A weak proof of a win or a loss has no `score`."""
 
     position: Position
     score: int | None

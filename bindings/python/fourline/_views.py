@@ -5,7 +5,6 @@ with a `Source`. A field with a default may be missing from the view.
 """
 
 import dataclasses
-import functools
 import types
 from collections.abc import Callable
 from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
@@ -14,9 +13,13 @@ from fourline._native import Position
 
 # Turns a plain value into a field's. It also gets the height of the board.
 Converter = Callable[[Any, int], Any]
+# The keys that lead to a field's value, and its converter.
+Reader = tuple[tuple[str, ...], Converter]
 
 # A view counts rows from the bottom. Here a cell is (row from the top, column), as in an array.
 Cell = tuple[int, int]
+
+_READERS: dict[type, dict[str, Reader]] = {}
 
 
 class Source:
@@ -37,13 +40,15 @@ def record(kind: type, view: dict[str, Any], height: int) -> Any:
     return kind(**values)
 
 
-@functools.cache
-def readers(kind: type) -> dict[str, tuple[tuple[str, ...], Converter]]:
-    """For each field, its keys and its converter. They are worked out once, since annotations are slow to read."""
-    return {name: _reader(name, hint) for name, hint in get_type_hints(kind, include_extras=True).items()}
+def readers(kind: type) -> dict[str, Reader]:
+    """For each field, by its name. They are worked out once, since annotations are slow to read."""
+    if kind not in _READERS:
+        hints = get_type_hints(kind, include_extras=True)
+        _READERS[kind] = {name: _reader(name, hint) for name, hint in hints.items()}
+    return _READERS[kind]
 
 
-def _reader(name: str, hint: Any) -> tuple[tuple[str, ...], Converter]:
+def _reader(name: str, hint: Any) -> Reader:
     if get_origin(hint) is not Annotated:
         return (name,), _converter(hint)
     hint, source = get_args(hint)

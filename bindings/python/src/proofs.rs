@@ -30,7 +30,9 @@ pub fn certificate(py: Python<'_>, state: State, bounds: Bounds) -> Record<'_> {
 pub fn write(analysis: &mut Analysis, state: &State, path: &Path, question: Question, force: bool) -> PyResult<Bounds> {
     let position = state.position().ok_or_else(|| refused("only Connect Four has certificates"))?;
     let open = if force { CertificateWriter::open_to_replace } else { CertificateWriter::open };
-    open(path, &position).and_then(|writer| writer.prove(analysis, question)).map_err(|error| match error {
+    // The solver may have found the score along with the result, but a weak proof does not show it.
+    let shown = |bounds: Bounds| bounds.wdl().filter(|_| question == Question::WDL).map_or(bounds, Bounds::from);
+    open(path, &position).and_then(|writer| writer.prove(analysis, question)).map(shown).map_err(|error| match error {
         CertificateError::Io(error) => file_error(&error),
         CertificateError::WouldLoseWork(path) => PyFileExistsError::new_err(format!(
             "will not change {}: it holds the proof of another position; force=True replaces it",

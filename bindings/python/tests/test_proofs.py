@@ -12,12 +12,7 @@ def test_a_proof_shows_the_solvers_score(tmp_path, position):
     result = (score > 0) - (score < 0)
     assert fourline.prove(position, tmp_path / "a") == fourline.verify(tmp_path / "a") == (position, score, result)
     weak = fourline.prove(position, str(tmp_path / "b"), weak=True)
-    assert weak == fourline.verify(str(tmp_path / "b")) and weak.result == result and weak.score in (score, None)
-
-
-def test_a_weak_proof_claims_no_score(tmp_path):
-    fourline.prove(WON, tmp_path / "a", weak=True)
-    assert fourline.verify(tmp_path / "a")[1:] == (None, 1)
+    assert weak == fourline.verify(str(tmp_path / "b")) == (position, None if score else 0, result)
 
 
 def test_no_other_work_is_replaced(tmp_path):
