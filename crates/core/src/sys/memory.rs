@@ -36,6 +36,10 @@ impl TableMemory {
     /// Makes the system provide the pages now, so that a timed search does not wait for them. Gives up, to go on at the
     /// next call, as soon as `is_interrupted`. Returns whether all are there.
     pub fn touch(&mut self, is_interrupted: impl Fn() -> bool) -> bool {
+        if cfg!(target_family = "wasm") {
+            // It has no huge pages, so no wait is long, and most searches never need most of the pages.
+            self.touched = self.words;
+        }
         while self.touched < self.words && !is_interrupted() {
             // A plain read would only map the shared zero page.
             let _ = self.words()[self.touched].compare_exchange(0, 0, Ordering::Relaxed, Ordering::Relaxed);

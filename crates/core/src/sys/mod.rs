@@ -4,11 +4,14 @@ mod cpu;
 mod entropy;
 mod marks;
 mod memory;
+#[cfg_attr(target_family = "wasm", path = "wasm_pages.rs")]
 mod pages;
 #[cfg(pairs)]
 pub(crate) mod pairs;
 #[cfg(not(target_feature = "simd128"))]
 mod portable;
+#[cfg(any(target_family = "wasm", test))]
+mod spare_pages;
 mod threads;
 mod vector;
 #[cfg(target_arch = "x86_64")]
