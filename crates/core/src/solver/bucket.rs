@@ -75,12 +75,12 @@ impl<G: Geometry> Query<G> {
 
     /// Zero in the lanes whose lemma answers this.
     #[inline(always)]
-    pub fn objections<C: Cpu>(self, cpu: C, lines: &[CacheLine]) -> C::Words {
-        let last = cpu.load(&lines[Facts::<G>::WORDS - 1]);
+    pub fn objections<'a, C: Cpu>(self, cpu: C, line: impl Fn(usize) -> &'a CacheLine) -> C::Words {
+        let last = cpu.load(line(Facts::<G>::WORDS - 1));
         // The other player leaves a difference in the player's bit, and a floor that is too low borrows from the top bit.
         let mut objections = last.minus(last.splat(self.least)) & last.splat(self.untrue.word(Facts::<G>::WORDS - 1));
-        for (index, line) in lines[..Facts::<G>::WORDS - 1].iter().enumerate() {
-            objections = objections | (cpu.load(line) & last.splat(self.untrue.word(index)));
+        for index in 0..Facts::<G>::WORDS - 1 {
+            objections = objections | (cpu.load(line(index)) & last.splat(self.untrue.word(index)));
         }
         objections
     }
@@ -111,7 +111,7 @@ impl<G: Geometry> Bucket<'_, G> {
     #[cfg_attr(optimised, inline(always))]
     pub fn find<C: Cpu>(self, cpu: C, query: Query<G>) -> Option<Lemma<G>> {
         let state = self.state().load(Acquire);
-        let answers = C::empty_lanes(query.objections(cpu, self.lines));
+        let answers = C::empty_lanes(query.objections(cpu, |index| &self.lines[index]));
         let answers = answers & (u32::from(self.is_ours()) * 0xFE);
         if answers == 0 {
             return None;

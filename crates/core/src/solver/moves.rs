@@ -16,12 +16,15 @@ use super::bucket::{CacheLine, Query};
 use super::lemmas::{HeightsHash, Lemmas};
 use crate::guide::ordering::{Ranker, SolverWeights, column_rank};
 use crate::rules::{Bits, Geometry, Lanes, MAX_WIDTH, Word};
-use crate::sys::{Cpu, Vector, load_together};
+use crate::sys::{AtomicU64, Cpu, Vector, read_ahead};
 use crate::tactics::{Facts, FollowUp, HoldingOut, LineNumbering, LinedNode, Node};
 
 /// One value for each column, or for each move.
 type ByColumn<T> = [T; MAX_WIDTH];
 type ByLane<T> = [T; MAX_WIDTH];
+
+/// Stands in for a child's lemmas until they have been looked up.
+static NO_LEMMAS: CacheLine = [const { AtomicU64::new(0) }; 8];
 
 /// The board as a thread sees it: what it takes to work on several moves at once.
 pub(super) struct Columns<'a, G: Geometry, C> {
@@ -34,8 +37,8 @@ pub(super) struct Columns<'a, G: Geometry, C> {
     /// How central each column is.
     column_ranks: ByColumn<u64>,
     // The rest belongs to the latest node, which needs it only until it searches a child.
-    /// Each child's lemmas.
-    buckets: ByLane<&'a [CacheLine]>,
+    /// Each child's lemmas, by word. Slices would need a bounds check for each use.
+    buckets: [ByLane<&'a CacheLine>; 4],
     /// How central each move is.
     centralities: ByLane<u64>,
     /// What each move's disc establishes, by word.
@@ -99,7 +102,7 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
             weights,
             masks: std::array::from_fn(mask),
             column_ranks: std::array::from_fn(|column| column_rank(size, column) as u64),
-            buckets: [&[]; MAX_WIDTH],
+            buckets: [[&NO_LEMMAS; MAX_WIDTH]; 4],
             centralities: Default::default(),
             discs: Default::default(),
             above: Default::default(),
@@ -140,7 +143,10 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
             let cell = moves.cell[lane];
             let column = column_of(self.geometry, cell);
             if let Some(lemmas) = lemmas {
-                self.buckets[lane] = lemmas.prefetch(lemmas.after(heights, column));
+                let bucket = lemmas.prefetch(lemmas.after(heights, column));
+                for (lines, line) in self.buckets.iter_mut().zip(bucket) {
+                    lines[lane] = line;
+                }
             }
             self.centralities[lane] = self.column_ranks[column];
             let [disc, above] = self.lines.of_disc_and_above(cell);
@@ -153,6 +159,16 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
         }
     }
 
+    /// Where [`look_up`](Self::look_up) could not start to load the children's lemmas, reads them all at once.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn read_ahead(&self, moves: &Moves<G::Bits>) {
+        for lane in 0..moves.count.min(MAX_WIDTH) {
+            for lines in &self.buckets[..Facts::<G>::WORDS] {
+                read_ahead(lines[lane]);
+            }
+        }
+    }
+
     /// Tests the prefetched lemmas of every child, for both players. This ignores whose heights a bucket holds and who
     /// may be writing to it, so a [look-up](super::bucket::Bucket::find) has the last word.
     #[cfg_attr(optimised, inline(always))]
@@ -161,9 +177,6 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
         let for_mover = Query::new(at.own, at.node.empty, target);
         let for_opponent = Query::new(at.everything(false), at.node.empty - 1, 1 - target);
         let count = moves.count.min(MAX_WIDTH);
-        if cfg!(target_family = "wasm") {
-            self.buckets[..count].iter().for_each(|bucket| load_together(&bucket[..Facts::<G>::WORDS]));
-        }
         // Here a lane of the vector is a lemma, and the first is a bucket's header. A move gets its bit if a lemma in its
         // bucket serves the mover, and the bit `MAX_WIDTH` higher if one serves the opponent.
         let mut by_lemma = cpu.words([0; 8]);
@@ -174,13 +187,14 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
                 |word| self.discs[word][lane],
             );
             let for_mover = for_mover.given(disc | Facts::holding(moves.threats[lane]));
-            let bucket = self.buckets[lane];
+            let bucket = |word: usize| self.buckets[word][lane];
             let against_mover = for_mover.objections(cpu, bucket);
             let against_opponent = for_opponent.objections(cpu, bucket);
             if cfg!(target_family = "wasm") {
                 // Its registers have no room for `by_lemma`.
-                found |= u32::from(C::empty_lanes(against_mover) > 1) << lane;
-                found |= u32::from(C::empty_lanes(against_opponent) > 1) << (MAX_WIDTH + lane);
+                let lemmas = cpu.words([0, !0, !0, !0, !0, !0, !0, !0]);
+                found |= u32::from((against_mover.where_empty() & lemmas).any()) << lane;
+                found |= u32::from((against_opponent.where_empty() & lemmas).any()) << (MAX_WIDTH + lane);
             } else {
                 by_lemma = by_lemma | (against_mover.where_empty() & by_lemma.splat(1 << lane));
                 by_lemma = by_lemma | (against_opponent.where_empty() & by_lemma.splat(1 << (MAX_WIDTH + lane)));
@@ -257,7 +271,7 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
         holds & ((1 << moves.count) - 1)
     }
 
-    /// Ranks the moves, whose discs have been looked up and whose threats have been found.
+    /// Ranks the moves, whose discs have been looked up and whose threats have been found. None may have been tried.
     #[cfg_attr(optimised, inline(always))]
     pub fn rank(&self, at: &LinedNode<G>, moves: &mut Moves<G::Bits>, target: i32) {
         let geometry = self.geometry;
@@ -266,7 +280,7 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
         let first_sideways = Facts::<G>::WORDS - Facts::<G>::SIDEWAYS_WORDS;
         let here = &self.discs[first_sideways..];
         let above = &self.above;
-        if Self::USES_VECTORS {
+        if Self::USES_VECTORS && C::COUNTS_IN_VECTORS {
             for group in 0..self.groups(moves) {
                 let cell = Vector::new(cpu, &Self::of_group(&moves.cell, group));
                 let threats = Vector::new(cpu, &Self::of_group(&moves.threats, group));
@@ -285,8 +299,9 @@ impl<'a, G: Geometry, C: Cpu> Columns<'a, G, C> {
                 }
             }
         } else {
-            for lane in 0..moves.count.min(MAX_WIDTH) {
-                let cell = moves.cell[lane];
+            // The compiler would make slow vectors of a loop over the lanes.
+            for (index, cell) in moves.untried.cells().enumerate() {
+                let lane = index % MAX_WIDTH;
                 let threats = moves.threats[lane];
                 let here = [here[0][lane], here[1][lane]];
                 let above = [above[0][lane], above[1][lane]];
@@ -372,10 +387,12 @@ pub(super) struct Moves<B> {
 impl<B: Bits> Moves<B> {
     #[cfg_attr(optimised, inline(always))]
     pub fn new<G: Geometry<Bits = B>>(geometry: G, cells: B) -> Self {
+        // WebAssembly calls its host to write more than 64 bytes of zeros. So on 7x6 the loop fills half of `cell`, and
+        // `threats`, which are written before they are read, start with another value.
         let mut cell = [B::ZERO; MAX_WIDTH];
-        // As many steps as there are columns, so that the loop's end is predictable.
+        // The steps depend only on the board, so that the loop's end is predictable.
         let mut rest = cells;
-        for lane in &mut cell[..geometry.size().width().min(MAX_WIDTH)] {
+        for lane in &mut cell[..geometry.size().width().next_multiple_of(2).min(MAX_WIDTH)] {
             *lane = rest.lowest();
             rest = rest.without_lowest();
         }
@@ -383,7 +400,7 @@ impl<B: Bits> Moves<B> {
             untried: cells,
             count: cells.count() as usize,
             cell,
-            threats: [B::ZERO; MAX_WIDTH],
+            threats: [cells; MAX_WIDTH],
             ranks: [0; MAX_WIDTH],
         }
     }

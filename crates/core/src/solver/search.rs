@@ -25,7 +25,7 @@ use crate::book::Book;
 use crate::budget::Allowance;
 use crate::guide::odds::Odds;
 use crate::rules::{Bits, Geometry, Lanes};
-use crate::sys::{Cpu, compiled_for, load_together};
+use crate::sys::{CAN_PREFETCH, Cpu, compiled_for, read_ahead};
 use crate::tactics::{Facts, LineNumbering, LinedNode, MOST_HOLDING_MOVES};
 
 /// Up to this horizon, the children are cheaper to search than to look up. Below it, an answer is not worth storing.
@@ -219,6 +219,9 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
             if may_hold_out && let Some(floor) = self.hold_out(at, &moves, target) {
                 break 'answer floor;
             }
+            if uses_lemmas {
+                self.columns.read_ahead(&moves);
+            }
             let may_follow_up = node.empty - node.horizon(target) <= FOLLOW_UP_SLACK && !may_hold_out;
             let mut hopeful = if may_follow_up { self.columns.find_follow_ups(node, &moves, target) } else { 0 };
             while hopeful != 0 {
@@ -229,7 +232,9 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
                 }
                 hopeful &= hopeful - 1;
             }
-            self.columns.rank(at, &mut moves, target);
+            if CAN_PREFETCH {
+                self.columns.rank(at, &mut moves, target);
+            }
 
             // Step 6. Test the lemmas of all the children before searching any. One for the mover ends the node, even
             // if its move ranks last. One for the opponent spares a search in step 9.
@@ -245,6 +250,10 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
                     break 'answer self.proved(lemma.floor, at.before_move(geometry, lines, cell, lemma.premises));
                 }
                 promising &= promising - 1;
+            }
+            // Without a prefetch there was no wait to fill, and step 6 often spares the ranks.
+            if !CAN_PREFETCH {
+                self.columns.rank(at, &mut moves, target);
             }
 
             // Step 7. Now and then, look at the limits and at what the other threads have proved.
@@ -311,7 +320,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
 
         // Step 3. Start to load the child's lemmas.
         let child_heights = self.lemmas.after(heights, geometry.column_of(cell));
-        load_together(self.lemmas.prefetch(child_heights));
+        let bucket = self.lemmas.prefetch(child_heights);
 
         // Step 4. Look for a quick win.
         let (threats, winning) = threats_after(geometry, node, cell);
@@ -323,6 +332,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         }
 
         // Step 5. Try the follow-up rule.
+        bucket.iter().for_each(read_ahead);
         if let Some(floor) = self.follow_up(at, cell, threats, target) {
             return Some(floor);
         }

@@ -109,8 +109,11 @@ pub(crate) trait Cpu: Copy + Send + Sync {
     /// The widest board, in bits, on which a group of moves at a time beats one at a time.
     const VECTOR_BITS: usize;
 
-    /// How many lanes are worth working on together: 4 or 8.
+    /// How many lanes are worth working on together: 2, 4 or 8.
     const GROUP_LANES: usize;
+
+    /// Whether vectors also pay for work that is mostly counts and products.
+    const COUNTS_IN_VECTORS: bool = true;
 
     /// Eight 64-bit lanes.
     type Words: Word;

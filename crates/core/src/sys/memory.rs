@@ -101,6 +101,9 @@ fn physical_megabytes() -> Option<usize> {
     Some(2047)
 }
 
+/// WebAssembly has no instruction for [`prefetch`].
+pub(crate) const CAN_PREFETCH: bool = !cfg!(target_family = "wasm");
+
 /// Starts to load the cache line at `place`, which need not be valid.
 #[inline(always)]
 pub(crate) fn prefetch<T>(place: *const T) {
@@ -135,13 +138,12 @@ pub(crate) fn prefetch_for_writing<T>(place: *const T) {
     let _ = place;
 }
 
-/// WebAssembly has no [`prefetch`], so there this reads each line. Reads that follow each other share one wait.
+/// Takes the place of a [`prefetch`] where there is none, and does nothing elsewhere. The processor gets only a few
+/// hundred instructions past such a read, but reads that follow each other share one wait.
 #[inline(always)]
-pub(crate) fn load_together(lines: &[[AtomicU64; 8]]) {
-    if cfg!(all(target_family = "wasm", not(target_feature = "atomics"))) {
-        for line in lines {
-            // SAFETY: the word is valid, and without atomics there is no other thread to write it.
-            unsafe { line[0].as_ptr().read_volatile() };
-        }
+pub(crate) fn read_ahead(line: &[AtomicU64; 8]) {
+    if !CAN_PREFETCH && cfg!(not(target_feature = "atomics")) {
+        // SAFETY: the word is valid, and WebAssembly without atomics has no other thread to write it.
+        unsafe { line[0].as_ptr().read_volatile() };
     }
 }

@@ -21,8 +21,8 @@ pub use cpu::CpuTier;
 pub(crate) use cpu::{Cpu, CpuToken, compiled_for, with_cpu};
 pub(crate) use entropy::entropy;
 pub(crate) use marks::BusyMarks;
+pub(crate) use memory::{CAN_PREFETCH, TableMemory, prefetch, prefetch_for_writing, read_ahead, table_bytes};
 pub use memory::{MAX_MEGABYTES, MemoryError};
-pub(crate) use memory::{TableMemory, load_together, prefetch, prefetch_for_writing, table_bytes};
 #[cfg(not(target_feature = "simd128"))]
 pub(crate) use portable::Portable;
 pub(crate) use threads::with_helpers;

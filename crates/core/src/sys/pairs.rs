@@ -14,7 +14,8 @@ mod pair {
     use std::sync::atomic::AtomicU64;
 
     pub const NAME: &str = "neon";
-    pub const VECTOR_BITS: usize = 64;
+    pub const GROUP_LANES: usize = 4;
+    pub const COUNTS_IN_VECTORS: bool = true;
     pub type Pair = uint64x2_t;
 
     macro_rules! functions {
@@ -82,8 +83,10 @@ mod pair {
     use std::sync::atomic::AtomicU64;
 
     pub const NAME: &str = "simd128";
-    /// Its counts and products take many instructions, so vectors pay only for the lemmas.
-    pub const VECTOR_BITS: usize = 0;
+    /// On x86-64, two pairs at a time run out of registers.
+    pub const GROUP_LANES: usize = 2;
+    /// Its counts and products take many instructions.
+    pub const COUNTS_IN_VECTORS: bool = false;
 
     #[inline(always)]
     pub fn where_empty(a: Pair) -> Pair {
@@ -93,7 +96,7 @@ mod pair {
     #[inline(always)]
     pub fn counts(a: Pair) -> Pair {
         let halves = u32x4_extadd_pairwise_u16x8(u16x8_extadd_pairwise_u8x16(u8x16_popcnt(a)));
-        right(add(halves, left(halves, 32)), 32)
+        and(add(halves, right(halves, 32)), splat(u32::MAX.into()))
     }
 
     #[inline(always)]
@@ -101,9 +104,11 @@ mod pair {
         i64x2_extmul_low_i32x4(i32x4_shuffle::<0, 2, 0, 2>(a, a), i32x4_splat(factor))
     }
 
+    /// Pair by pair, so that the compiler drops the work on those that nothing reads.
     #[inline(always)]
     pub fn full_lanes([a, b, c, d]: [Pair; 4]) -> u32 {
-        i16x8_bitmask(i16x8_narrow_i32x4(i32x4_shuffle::<0, 2, 4, 6>(a, b), i32x4_shuffle::<0, 2, 4, 6>(c, d))).into()
+        let bits = |pair, first_lane| u32::from(i64x2_bitmask(pair)) << first_lane;
+        bits(a, 0) | bits(b, 2) | bits(c, 4) | bits(d, 6)
     }
 
     #[cfg(not(target_feature = "atomics"))]
@@ -128,8 +133,9 @@ pub(crate) struct Pairs;
 pub(crate) struct PairedWords([pair::Pair; 4]);
 
 impl Cpu for Pairs {
-    const VECTOR_BITS: usize = pair::VECTOR_BITS;
-    const GROUP_LANES: usize = 4;
+    const VECTOR_BITS: usize = 64;
+    const GROUP_LANES: usize = pair::GROUP_LANES;
+    const COUNTS_IN_VECTORS: bool = pair::COUNTS_IN_VECTORS;
 
     type Words = PairedWords;
 

@@ -131,9 +131,15 @@ pub trait Geometry: Copy + Send + Sync + 'static {
         (Self::Bits::ONE << self.height()).minus(Self::Bits::ONE) << (column as u32 * (self.height() + 1))
     }
 
+    /// 2^16 / (height + 1), rounded up. Multiplying by it is cheaper than dividing, and exact for 128 bits.
+    #[inline(always)]
+    fn reciprocal(self) -> u32 {
+        (1_u32 << 16).div_ceil(self.height() + 1)
+    }
+
     #[inline(always)]
     fn column_of(self, cell: Self::Bits) -> usize {
-        (cell.lowest_index() / (self.height() + 1)) as usize
+        ((cell.lowest_index() * self.reciprocal()) >> 16) as usize
     }
 
     /// The cells that a disc can land on.
@@ -323,7 +329,6 @@ pub struct Runtime<B, const IS_FOUR: bool = false> {
     bottom: B,
     board: B,
     upper_rows: B,
-    /// 2^16 / (height + 1), rounded up. Multiplying by it is cheaper than dividing, and exact for 128 bits.
     reciprocal: u32,
 }
 
@@ -365,8 +370,8 @@ impl<B: Bits, const IS_FOUR: bool> Geometry for Runtime<B, IS_FOUR> {
         self.upper_rows
     }
     #[inline(always)]
-    fn column_of(self, cell: B) -> usize {
-        ((cell.lowest_index() * self.reciprocal) >> 16) as usize
+    fn reciprocal(self) -> u32 {
+        self.reciprocal
     }
 }
 
