@@ -1,5 +1,6 @@
 """Whatever `Analyzer.label` is given, as parts that the native module takes. It is imported late, and NumPy with it."""
 
+import reprlib
 from collections.abc import Callable, Iterable, Mapping, Sized
 from typing import Any, Literal, NamedTuple
 
@@ -12,6 +13,11 @@ from fourline._native import Boards, Part, Position
 # Boards are converted this many at a time, so that a large array needs no memory of its own.
 _PART = 2048
 _CELL_VALUES = (0, 1, 2, -1)
+# These have items, but not as a list of boards or of moves has them.
+_NOT_LISTS = (str, bytes, Mapping, set, frozenset)
+_READ_AS_MOVES = (
+    " (it was read as columns from 0; a flat board cannot be mixed with those, and one of another size needs board=)"
+)
 
 
 class Batch(NamedTuple):
@@ -49,7 +55,7 @@ def _rules_of(position: Position) -> str:
 
 def _items_of(given: Any) -> NDArray[Any] | list[Any]:
     """An array, not copied, if it may hold cells. Otherwise a list."""
-    if isinstance(given, str | bytes | Position | Mapping | set | frozenset):
+    if isinstance(given, (Position, *_NOT_LISTS)):
         raise TypeError(f"expected a list of positions or an array, not a {type(given).__name__}")
     if isinstance(given, Iterable) and not hasattr(given, "__array__") and not isinstance(given, memoryview):
         return list(given)
@@ -58,7 +64,7 @@ def _items_of(given: Any) -> NDArray[Any] | list[Any]:
 
 
 def _is_row(item: Any) -> bool:
-    return isinstance(item, Sized) and not isinstance(item, str | bytes)
+    return isinstance(item, Sized) and not isinstance(item, _NOT_LISTS)
 
 
 def _holds_cells(item: Any, length: int) -> bool:
@@ -75,7 +81,7 @@ def _are_boards(items: list[Any], start: Position) -> bool:
     if not items or not _is_row(items[0]):
         return False
     is_flat_board = _holds_cells(items[0], start.width * start.height)
-    if not is_flat_board and not any(_is_row(row) for row in items[0]):
+    if not is_flat_board and not (len(items[0]) and all(_is_row(row) for row in items[0])):
         return False
     for index, item in enumerate(items):
         if not _is_row(item) or len(item) != len(items[0]):
@@ -90,6 +96,11 @@ def _of_array(
     first: Literal[1, 2, "mover"] | None,
     player: ArrayLike | None,
 ) -> Batch:
+    if array.ndim == 1:
+        raise ValueError(
+            f"an array of the shape {array.shape} holds no boards: put one board or game in a list of its own, or give "
+            "games such as 4453 as text"
+        )
     if array.ndim == 2:
         if array.shape[1] != start.width * start.height:
             raise ValueError(
@@ -111,13 +122,13 @@ def _position_of(item: Any, index: int, board: str, connect: int | None) -> Posi
     if isinstance(item, Position):
         return item
     if not isinstance(item, str) and not _is_row(item):
-        raise TypeError(f"item {index} is {item!r}, which is no position, text, board or list of moves")
+        raise TypeError(f"item {index} is {reprlib.repr(item)}, which is no position, text, board or list of moves")
     try:
         if isinstance(item, str):
             return Position(item, board=board, connect=connect)
         return Position.from_moves(item, board=board, connect=connect)
     except (TypeError, ValueError) as error:
-        advice = "" if isinstance(item, str) else " (it was read as moves; a flat board of another size needs board=)"
+        advice = "" if isinstance(item, str) else _READ_AS_MOVES
         kind = TypeError if isinstance(error, TypeError) else ValueError
         raise kind(f"item {index}: {error}{advice}") from None
 

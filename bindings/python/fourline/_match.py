@@ -45,6 +45,8 @@ def _words(name: str, program: Program) -> list[str]:
         raise ValueError(f"the command of {name!r} is empty")
     if isinstance(program.settings, str):
         raise TypeError(f"the settings of {name!r} must be a list of words, not one text")
+    if not isinstance(program.options, Mapping):
+        raise TypeError(f"the options of {name!r} must be a dict from names to values")
     path, *arguments = (os.fspath(word) for word in command)
     words = [f"cmd={path}", *(f"arg={argument}" for argument in arguments)]
     if program.protocol is not None:
@@ -102,6 +104,8 @@ def match(
         raise ValueError(f"a match needs two players or more, not {len(players)}")
     entrants = [(name, _entrant(name, player)) for name, player in players.items()]
     start = Position(board=board, connect=connect)
+    if not isinstance(openings, Iterable | os.PathLike | None):
+        raise TypeError(f'openings must be "auto", a list or a path, not a {type(openings).__name__}')
     if not isinstance(openings, str | os.PathLike | None):
         openings = list(openings)
     report = reporter(progress, "games")

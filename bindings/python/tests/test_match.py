@@ -179,6 +179,8 @@ def test_ctrl_c_ends_a_long_search(ctrl_c, player):
         ("./no-such-bot", {}, ValueError, "b: cannot start"),
         ("python bot.py", {}, ValueError, "list of words"),
         (Program(BOT, "xboard"), {}, ValueError, "ugi, uci"),
+        (Program(BOT, options=["Hash"]), {}, TypeError, "must be a dict"),
+        (leftmost, {"openings": Position("44")}, TypeError, "a list or a path"),
         (leftmost, {"games": 0}, ValueError, "games must be from 1"),
         (leftmost, {"games": 2.5}, TypeError, "float"),
         (leftmost, {"seed": -1}, ValueError, "seed"),
