@@ -47,7 +47,7 @@ test("the manual's examples give what they say, and the script ends by itself", 
   const code = [...manual.matchAll(/```js\n(.*?)```/gs)].map(([, block]) => block).join("");
   const checked = code.replace(/^(?!const )(.*); \/\/ (.*)$/gm, "assert.deepEqual($1, $2); checks++;");
   const count = runScript(`import assert from "node:assert/strict"; let checks = 0;\n${checked}console.log(checks);`);
-  assert.equal(Number(count), 28);
+  assert.equal(Number(count), 31);
 });
 
 for (const [resolution, library, types] of [
