@@ -72,3 +72,7 @@ pub use fourline_study::{
 };
 #[cfg(not(target_family = "wasm"))]
 pub use pool::{EnginePool, MoveRequest};
+
+#[cfg(all(doctest, feature = "book", feature = "cli"))]
+#[doc = include_str!("../docs/library.md")]
+struct ExamplesOfTheManual;

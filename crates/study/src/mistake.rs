@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use fourline_core::{Game, Notation, Score, State, Wdl};
+use fourline_core::{Game, Notation, Oversight, Score, State, Wdl};
 
 /// The most threats in a row that are looked through.
 const LONGEST_FORCING: u32 = 8;
@@ -114,13 +114,12 @@ impl Mistake {
         let (depth, misses_a_win) =
             ends.filter_map(|(score, is_own)| Some((score.plies_to_end(before)?, is_own))).min()?;
 
-        let mover = before.side_to_move();
         let cells = before.plies() + before.empty_cells();
         let winners_turn = if misses_a_win { before } else { &after };
-        let theme = match depth {
-            1 => Theme::MissedWin,
-            2 if before.winning_moves(mover.opponent()).next().is_some() => Theme::MissedBlock,
-            2 => Theme::UnderThreat,
+        let theme = match Oversight::of(before, played) {
+            Some(Oversight::MissedWin) => Theme::MissedWin,
+            Some(Oversight::MissedBlock) => Theme::MissedBlock,
+            Some(Oversight::WinAbove) => Theme::UnderThreat,
             _ if wins_by_threats(winners_turn, (depth.saturating_sub(1) / 2).min(LONGEST_FORCING)) => {
                 Theme::DoubleThreat
             }

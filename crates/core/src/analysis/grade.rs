@@ -1,6 +1,7 @@
 //! The grades of moves, and their totals.
 
 use super::Share;
+use crate::rules::State;
 use crate::score::{Bounds, Score};
 
 /// A loss that comes this many moves sooner than it had to is a mistake.
@@ -64,6 +65,20 @@ pub enum Oversight {
     MissedBlock,
     /// The opponent can complete a line just above the move, and another move was safe.
     WinAbove,
+}
+
+impl Oversight {
+    /// What the move `choice` in `state` overlooks, if another move would not.
+    pub fn of(state: &State, choice: usize) -> Option<Oversight> {
+        let mover = state.side_to_move();
+        let can_win = |player| state.winning_moves(player).next().is_some();
+        if can_win(mover) {
+            return state.winning_moves(mover).all(|win| win != choice).then_some(Oversight::MissedWin);
+        }
+        let safe_moves: Vec<usize> = state.safe_moves().collect();
+        let fault = if can_win(mover.opponent()) { Oversight::MissedBlock } else { Oversight::WinAbove };
+        (!safe_moves.is_empty() && !safe_moves.contains(&choice)).then_some(fault)
+    }
 }
 
 /// How many moves got each grade. Collect it from grades, or extend it with them.

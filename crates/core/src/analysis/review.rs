@@ -85,14 +85,7 @@ impl MoveReview {
 
     /// What the move overlooked, if another would not have. It is found even where the grade is unknown.
     pub fn oversight(&self) -> Option<Oversight> {
-        let mover = self.player();
-        let can_win = |player| self.before.winning_moves(player).next().is_some();
-        if can_win(mover) {
-            return self.before.winning_moves(mover).all(|win| win != self.choice).then_some(Oversight::MissedWin);
-        }
-        let safe_moves: Vec<usize> = self.before.safe_moves().collect();
-        let fault = if can_win(mover.opponent()) { Oversight::MissedBlock } else { Oversight::WinAbove };
-        (!safe_moves.is_empty() && !safe_moves.contains(&self.choice)).then_some(fault)
+        Oversight::of(&self.before, self.choice)
     }
 
     /// The results before and after the move, if both are proved.
