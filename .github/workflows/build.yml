@@ -34,6 +34,12 @@ jobs:
       - run: rustup default stable
       - run: cargo test --locked
       - run: python scripts/release
+      - name: Start the program on a system with glibc 2.28
+        if: runner.os == 'Linux'
+        run: |
+          tar -xzf target/publish/fourline-*/fourline-[0-9]*-linux-gnu.tar.gz -C "$RUNNER_TEMP"
+          program=$(echo "$RUNNER_TEMP"/fourline-*-linux-gnu/fourline)
+          echo 4453 | docker run --rm -i -v "$program:/fourline:ro" almalinux:8 /fourline solve | grep -x '4453 -2'
       - uses: actions/upload-artifact@v4
         with:
           name: fourline-${{ matrix.system }}

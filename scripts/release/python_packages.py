@@ -4,8 +4,10 @@ import venv
 import zipfile
 from pathlib import Path
 
+import glibc
 import tomllib
 from notices import write_notices
+from system_libraries import check_system_libraries
 from workshop import (
     EXE,
     IS_WINDOWS,
@@ -35,14 +37,18 @@ def wheel_and_source(workshop: Workshop) -> None:
     # The wheel is built from the source package, which shows that nothing is missing from that.
     source = workshop.unpack(workshop.packages / f"fourline-{workshop.version}.tar.gz")
     write_notices(source / "bindings" / "python" / "fourline", "fourline-python", host_target())
-    output_of(
-        maturin, "build", "--release", "--strip", "--out", workshop.packages, *workshop.fresh_build(), folder=source
-    )
+    flags, tools = ["--release", "--strip", "--out", str(workshop.packages), *workshop.fresh_build()], None
+    if glibc.is_used():
+        flags += ["--zig", "--compatibility", f"manylinux_{glibc.VERSION.replace('.', '_')}"]
+        tools = glibc.linker_tools()
+    output_of(maturin, "build", *flags, folder=source, tools=tools)
 
     [wheel] = workshop.packages.glob("*.whl")
     with zipfile.ZipFile(wheel) as contents:
         if "fourline/THIRD-PARTY-LICENSES" not in contents.namelist():
             raise ReleaseError("the wheel does not have the licences of its crates")
+        [module] = [name for name in contents.namelist() if name.endswith((".so", ".pyd"))]
+        check_system_libraries(Path(contents.extract(module, workshop.scratch / "module")))
     programs = environment_with(workshop.scratch / "user", wheel)
     job = f"import fourline; print(fourline.__version__, *fourline.Analyzer().move_scores('{POSITION}'))"
     answer = output_of(programs / f"python{EXE}", "-c", job, folder=workshop.scratch)

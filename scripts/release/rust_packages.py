@@ -4,7 +4,9 @@ import os
 import sys
 from pathlib import Path
 
+import glibc
 from notices import write_notices
+from system_libraries import check_system_libraries
 from workshop import (
     BUILD_FOLDER,
     EXE,
@@ -20,7 +22,6 @@ from workshop import (
     output_of,
 )
 
-BUILT = BUILD_FOLDER / "build" / "release"
 COMPLETIONS = {
     "bash": "fourline.bash",
     "zsh": "_fourline",
@@ -35,9 +36,17 @@ C_LIBRARIES = {
 }.get(sys.platform, ["libfourline.so", "libfourline.a"])
 
 
-def build(workshop: Workshop, package: str) -> Path:
-    """Builds a package, and gives the folder for its archive."""
-    output_of("cargo", "build", "--locked", "--release", "--package", package)
+def build(package: str) -> Path:
+    """Gives the folder that has what was built."""
+    flags = ["--locked", "--release", "--package", package, "--target"]
+    if glibc.is_used():
+        output_of("cargo", "zigbuild", *flags, f"{host_target()}.{glibc.VERSION}", tools=glibc.linker_tools())
+    else:
+        output_of("cargo", "build", *flags, host_target())
+    return BUILD_FOLDER / "build" / host_target() / "release"
+
+
+def folder_to_archive(workshop: Workshop, package: str) -> Path:
     target = host_target()
     folder = workshop.scratch / f"{package}-{workshop.version}-{target}"
     folder.mkdir()
@@ -46,8 +55,8 @@ def build(workshop: Workshop, package: str) -> Path:
 
 
 def program(workshop: Workshop) -> None:
-    folder = build(workshop, "fourline")
-    built = BUILT / f"fourline{EXE}"
+    built = build("fourline") / f"fourline{EXE}"
+    folder = folder_to_archive(workshop, "fourline")
     copy_into(folder, built, ROOT / "README.md", ROOT / "protocol.md", ROOT / "CHANGELOG.md")
     copy_into(folder / "docs", *(ROOT / "docs").iterdir())
     (folder / "man").mkdir()
@@ -58,20 +67,23 @@ def program(workshop: Workshop) -> None:
         (folder / "completions" / name).write_text(script + "\n", encoding="utf-8", newline="\n")
 
     installed = workshop.archive(folder)
+    check_system_libraries(installed / built.name)
     workshop.try_program(installed / built.name)
     if workshop.version not in (installed / "man" / "fourline.1").read_text(encoding="utf-8"):
         raise ReleaseError("the manual page does not have the version")
 
 
 def c_library(workshop: Workshop) -> None:
-    folder = build(workshop, "fourline-c")
+    built = build("fourline-c")
+    folder = folder_to_archive(workshop, "fourline-c")
     source = ROOT / "bindings" / "c"
     copy_into(folder, source / "example.c", ROOT / "docs" / "c.md")
     copy_into(folder / "include", source / "fourline.h")
-    copy_into(folder / "lib", *(BUILT / name for name in C_LIBRARIES))
+    copy_into(folder / "lib", *(built / name for name in C_LIBRARIES))
 
     installed = workshop.archive(folder)
     libraries = installed / "lib"
+    check_system_libraries(libraries / C_LIBRARIES[0])
     # Windows looks for a library beside the program.
     example = libraries / f"example{EXE}"
     linkings = [[str(libraries / C_LIBRARIES[0]), *([] if IS_WINDOWS else [f"-Wl,-rpath,{libraries}"])]]
@@ -81,6 +93,10 @@ def c_library(workshop: Workshop) -> None:
     for linking in linkings:
         output_of(compiler, "-Iinclude", "example.c", *linking, "-o", example, folder=installed)
         expect("the C example", output_of(example, POSITION, folder=installed), MOVE_SCORES)
+    if glibc.is_used():
+        # A static library names no versions. It suits the oldest glibc if it can be linked with that.
+        static = [libraries / C_LIBRARIES[-1], "-lunwind"]
+        output_of(*glibc.c_compiler(), "-Iinclude", "example.c", *static, "-o", example, folder=installed)
 
 
 def crates(workshop: Workshop) -> None:

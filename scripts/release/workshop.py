@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -22,15 +23,32 @@ class ReleaseError(Exception):
     pass
 
 
-def environment() -> dict[str, str]:
+@cache
+def host_target() -> str:
+    if shutil.which("rustc") is None:
+        raise ReleaseError("rustc is not installed")
+    return subprocess.check_output(["rustc", "--print", "host-tuple"], cwd=ROOT, text=True).strip()
+
+
+def is_msvc() -> bool:
+    return IS_WINDOWS and host_target().endswith("-msvc")
+
+
+def environment(tools: Path | None) -> dict[str, str]:
     # Messages in a binary name the source of its dependencies, and so the builder's home. Cargo splits flags at spaces.
     home = str(Path.home())
     flags = "" if " " in home else f"--remap-path-prefix={home}=~"
-    return {**os.environ, "CARGO_TARGET_DIR": str(BUILD_FOLDER / "build"), "RUSTFLAGS": flags}
+    if is_msvc():
+        # Windows does not come with the Visual C++ runtime.
+        flags += " -C target-feature=+crt-static"
+    path = f"{tools}{os.pathsep}{os.environ['PATH']}" if tools else os.environ["PATH"]
+    return {**os.environ, "PATH": path, "CARGO_TARGET_DIR": str(BUILD_FOLDER / "build"), "RUSTFLAGS": flags}
 
 
-def output_of(program: str | Path, *arguments: str | Path, folder: Path = ROOT, given: str = "") -> str:
-    """Runs a command, with `given` as its input."""
+def output_of(
+    program: str | Path, *arguments: str | Path, folder: Path = ROOT, given: str = "", tools: Path | None = None
+) -> str:
+    """Runs a command, with `given` as its input. It finds other programs in `tools` first."""
     # On Windows, this also finds npm.cmd.
     found = shutil.which(program)
     if found is None:
@@ -38,7 +56,7 @@ def output_of(program: str | Path, *arguments: str | Path, folder: Path = ROOT, 
     finished = subprocess.run(
         [found, *arguments],
         cwd=folder,
-        env=environment(),
+        env=environment(tools),
         input=given,
         stdout=subprocess.PIPE,
         encoding="utf-8",
@@ -48,10 +66,6 @@ def output_of(program: str | Path, *arguments: str | Path, folder: Path = ROOT, 
         print(finished.stdout, file=sys.stderr)
     finished.check_returncode()
     return finished.stdout.strip()
-
-
-def host_target() -> str:
-    return output_of("rustc", "--print", "host-tuple")
 
 
 def expect(what: str, found: str, wanted: str) -> None:
