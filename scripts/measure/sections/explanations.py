@@ -1,16 +1,13 @@
-"""How long an explanation takes from empty tables, and what it rests on."""
+"""How long an explanation takes from empty tables."""
 
 import random
 import time
-from collections import Counter
 from collections.abc import Sequence
 
 from fourline import Analyzer, Engine, Position
 
 from measure.page import percentile, table
 from measure.setup import Setup
-
-BASES = {"proof": "A near reason", "plan": "A plan", "search": "Only the best move"}
 
 
 def _game(seed: int) -> list[int]:
@@ -24,14 +21,13 @@ def _game(seed: int) -> list[int]:
 
 
 def _row(title: str, questions: Sequence[tuple[Position, int | None]]) -> list[str]:
-    times, bases = [], Counter[str]()
+    times = []
     for position, column in questions:
         analyzer = Analyzer(threads=1)
         start = time.perf_counter()
-        bases[analyzer.explain(position, column).basis] += 1
+        analyzer.explain(position, column)
         times.append(time.perf_counter() - start)
-    shares = [f"{bases[basis] / len(questions):.0%}" for basis in BASES]
-    return [f"{len(questions):,} {title}", percentile(times, 50), percentile(times, 99), *shares]
+    return [f"{len(questions):,} {title}", percentile(times, 50), percentile(times, 99), percentile(times, 100)]
 
 
 def measure(setup: Setup) -> str:
@@ -41,4 +37,4 @@ def measure(setup: Setup) -> str:
         _row("positions", [(position, None) for position in dict.fromkeys(move.position for move in moves)]),
         _row("blunders", [(move.position, move.column) for move in moves if move.grade == "blunder"]),
     ]
-    return table(["Of", "Median time", "99th percentile", *BASES.values()], rows)
+    return table(["Of", "Median time", "99th percentile", "Worst"], rows)

@@ -13,6 +13,6 @@ def at_level(level: int) -> list[str]:
 
 
 def measure(setup: Setup) -> str:
-    games = setup.size(200, quick=2)
+    games = setup.size(400, quick=2)
     scores = [f"{match(setup, at_level(level), at_level(level - 1), games).score:.0%}" for level in LEVELS]
     return table(["Level", *map(str, LEVELS)], [["Score", *scores]])

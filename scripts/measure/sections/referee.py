@@ -23,7 +23,7 @@ def measure(setup: Setup) -> str:
 
     # Both run the agents with this Python.
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    games, agent, program = setup.size(500, quick=2), setup.scratch / "instant.py", str(setup.program)
+    games, agent, program = setup.size(300, quick=2), setup.scratch / "instant.py", str(setup.program)
     agent.write_text(INSTANT_AGENT)
     start = time.perf_counter()
     under_fourline(program, [agent] * 2, games)

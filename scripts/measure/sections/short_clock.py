@@ -34,7 +34,7 @@ def _counts(setup: Setup, sample: list[str]) -> list[str]:
 
 def measure(setup: Setup) -> str:
     rows = [
-        ["Random", *_counts(setup, positions(setup.size(8000, quick=20)))],
-        ["Close", *_counts(setup, positions(setup.size(2000, quick=20), is_close=True))],
+        ["Random", *_counts(setup, positions(setup.size(32_000, quick=20)))],
+        ["Close", *_counts(setup, positions(setup.size(8000, quick=20), is_close=True))],
     ]
     return table(["Games", "Positions", "Guesses", "Moves that lose the result"], rows)

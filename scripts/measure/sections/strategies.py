@@ -12,7 +12,7 @@ from measure.processes import run
 from measure.setup import ROOT, Setup
 
 DEFENDING_LEVELS = (1, 5, 8)
-GAMES_A_BOARD = 24
+GAMES_A_BOARD = 90
 # By the first player's result: a title, and the milliseconds for a move. A move that holds a draw takes all its time.
 KINDS = {1: ("The first player wins", 100), -1: ("The second player wins", 100), 0: ("A draw", 10)}
 
