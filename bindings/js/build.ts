@@ -46,8 +46,10 @@ mkdirSync("dist/types/generated", { recursive: true });
 const [glue = ""] = cargoBuild("--example glue", { CARGO_PROFILE_DEV_OPT_LEVEL: "0" });
 generate(glue, "rules", "web-small");
 generate(glue, "files", "web-small");
-// The search marks what it needs inlined. Less inlining of all the rest makes the download smaller.
-generate(glue, "search", "web", "-C llvm-args=-inline-threshold=75");
+// The search marks what it needs inlined. Less inlining and unrolling of all the rest makes the download smaller. It also
+// keeps rare code out of the functions that every request calls, which the host would optimise whole.
+const llvmOptions = ["inline-threshold=75", "inline-max-stacksize=128", "unroll-runtime=false"];
+generate(glue, "search", "web", llvmOptions.map((option) => `-C llvm-args=-${option}`).join(" "));
 // In a script it is base64, which a server's gzip cannot shrink well.
 writeFileSync("generated/rules.deflated", deflateRawSync(readFileSync("generated/rules_bg.wasm"), { level: 9 }));
 
