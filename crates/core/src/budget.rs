@@ -14,6 +14,12 @@ use std::time::Duration;
 
 use crate::clock::{Instant, give_way};
 
+/// With this much time, a search need not have its tables' memory first, but may wait for each page as it needs it.
+pub(crate) const AMPLE_TIME: Duration = Duration::from_millis(500);
+
+/// On a virtual machine, one such wait can take tens of milliseconds, so none is begun this near the deadline.
+const LAST_WAIT: Duration = Duration::from_millis(100);
+
 /// Ends a search from another thread. Clones share one flag, which cannot be lowered again.
 #[derive(Clone, Debug, Default)]
 pub struct StopToken(Arc<AtomicBool>);
@@ -60,6 +66,12 @@ pub(crate) struct Cap {
     pub nodes: Option<u64>,
 }
 
+impl Cap {
+    fn is_hurried(self) -> bool {
+        self.time.is_some_and(|time| time < AMPLE_TIME)
+    }
+}
+
 impl Budget {
     /// This long at most, in all.
     pub fn time(mut self, time: Duration) -> Budget {
@@ -92,7 +104,9 @@ impl Budget {
 
     /// Starts the clock.
     pub(crate) fn start(&self) -> Allowance {
-        Allowance { per_position: self.per_position, ..Allowance::until(&self.stop) }.capped_by(self.in_all, 0)
+        let is_hurried = self.per_position.is_hurried();
+        Allowance { per_position: self.per_position, is_hurried, ..Allowance::until(&self.stop) }
+            .capped_by(self.in_all, 0)
     }
 }
 
@@ -106,11 +120,13 @@ pub(crate) struct Allowance {
     pub nodes: Option<u64>,
     /// Is applied anew as each position is taken up.
     pub per_position: Cap,
+    /// Whether time is too short to wait for the system's pages. A search then uses only the memory that was prepared.
+    pub is_hurried: bool,
 }
 
 impl Allowance {
     pub fn until(stop: &StopToken) -> Allowance {
-        Allowance { stop: stop.clone(), deadline: None, nodes: None, per_position: Cap::default() }
+        Allowance { stop: stop.clone(), deadline: None, nodes: None, per_position: Cap::default(), is_hurried: false }
     }
 
     /// This allowance, with at most `nodes` nodes.
@@ -125,6 +141,7 @@ impl Allowance {
         Allowance {
             deadline: self.deadline.into_iter().chain(deadline).min(),
             nodes: self.nodes.into_iter().chain(nodes).min(),
+            is_hurried: self.is_hurried || cap.is_hurried(),
             ..self.clone()
         }
     }
@@ -151,8 +168,9 @@ impl Allowance {
         self.deadline.is_some() || self.nodes.is_some()
     }
 
-    pub fn is_timed(&self) -> bool {
-        self.deadline.is_some() || self.per_position.time.is_some()
+    /// Whether a table may now grow into pages that are not there yet.
+    pub fn may_wait_for_pages(&self) -> bool {
+        !self.is_hurried && self.deadline.is_none_or(|deadline| Instant::now() + LAST_WAIT < deadline)
     }
 
     pub fn is_spent(&self, nodes_used: u64) -> bool {

@@ -45,7 +45,7 @@ pub struct Analysis<'a> {
     start: Instant,
     nodes_before: u64,
     uses_books: bool,
-    /// Whether the first timed search is to get the table's memory.
+    /// Whether the first hurried search is to get the table's memory.
     prepares: bool,
     pub(super) watcher: Option<Watcher<'a>>,
 }
@@ -200,7 +200,7 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    /// The same analysis, whose first timed search gets the table's memory before it starts.
+    /// The same analysis, whose first hurried search gets the table's memory before it starts.
     pub(super) fn preparing(self) -> Analysis<'a> {
         Analysis { prepares: true, ..self }
     }
@@ -301,8 +301,8 @@ impl<'a> Analysis<'a> {
             }
         }
 
-        // 3. Get the tables' memory, so that a timed search does not wait for it.
-        if allowance.is_timed() && !unknown.is_empty() && std::mem::take(&mut self.prepares) {
+        // 3. Get the tables' memory, so that a hurried search does not wait for it.
+        if allowance.is_hurried && !unknown.is_empty() && std::mem::take(&mut self.prepares) {
             solver.prepare(&allowance.for_preparing(Instant::now()));
         }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::budget::{Allowance, StopToken};
+use crate::budget::{AMPLE_TIME, Allowance, StopToken};
 use crate::clock::Instant;
 
 /// The time for a move when no limit is given.
@@ -139,7 +139,9 @@ impl Limits {
             });
             let time = [fixed, from_clock].into_iter().flatten().min();
             let deadline = time.map(|time| start + time.min(LONGEST).saturating_sub(self.elapsed));
-            Allowance { deadline, nodes: self.nodes, ..Allowance::until(stop) }
+            // On a clock, one long wait could lose the game.
+            let is_hurried = from_clock.is_some() || fixed.is_some_and(|time| time < AMPLE_TIME);
+            Allowance { deadline, nodes: self.nodes, is_hurried, ..Allowance::until(stop) }
         };
         // On a clock, every further delay risks the game.
         let assured_ms = self.move_time.filter(|_| self.time_left.is_none()).unwrap_or_default().as_millis();

@@ -266,7 +266,9 @@ impl Engine {
         }
         self.guesses.begin(position.size(), starts_afresh);
         self.guesses.prepare(&task.allowances.for_preparing);
-        if limits.is_timed() || task.depth.is_none() {
+        // A counted search must not depend on whether an earlier one has prepared the tables.
+        let Allowance { is_hurried, nodes, .. } = task.allowances.normal;
+        if task.depth.is_none() && (is_hurried || nodes.is_some()) {
             self.analyzer.solver().prepare(&task.allowances.for_preparing);
         }
         if opens_for_swap {

@@ -64,8 +64,6 @@ impl HeightsHash {
 pub(super) struct Lemmas<'a, G> {
     table: &'a LemmaTable,
     cache_lines: &'a [CacheLine],
-    /// The buckets that it may grow to.
-    room: u64,
     buckets: u32,
     /// The next power of two, less one.
     mask: u32,
@@ -76,8 +74,7 @@ pub(super) struct Lemmas<'a, G> {
 }
 
 impl<'a, G: Geometry> Lemmas<'a, G> {
-    /// If `may_wait` is false, the table grows only into pages that are there already.
-    pub fn new(geometry: G, table: &'a LemmaTable, is_shared: bool, may_wait: bool) -> Self {
+    pub fn new(geometry: G, table: &'a LemmaTable, is_shared: bool) -> Self {
         let mut random = fastrand::Rng::with_seed(1);
         let mut strides: [u32; MAX_WIDTH] = std::array::from_fn(|_| random.u32(..));
         // Three columns count like the digits of a number, so that their heights share a few pages.
@@ -86,17 +83,17 @@ impl<'a, G: Geometry> Lemmas<'a, G> {
         strides[geometry.size().width() - 1] = radix;
         strides[1] = radix * radix;
         let cache_lines = table.memory.words().as_chunks().0;
-        let words = if may_wait { table.memory.words() } else { table.memory.touched_words() }.len();
-        let room = (words / 8 / Facts::<G>::WORDS).min(1 << 31) as u64;
-        let mut lemmas =
-            Lemmas { table, cache_lines, room, buckets: 0, mask: 0, strides, is_shared, geometry: PhantomData };
-        lemmas.grow(0);
+        let mut lemmas = Lemmas { table, cache_lines, buckets: 0, mask: 0, strides, is_shared, geometry: PhantomData };
+        lemmas.grow(0, false);
         lemmas
     }
 
-    /// Takes a step towards the size that suits a search of `nodes`.
-    pub fn grow(&mut self, nodes: u64) {
-        let wanted = buckets_for(nodes).min(self.room).min(u64::from(self.buckets) + GROWTH_STEP) as u32;
+    /// Takes a step towards the size that suits a search of `nodes`. Unless it `may_wait`, it grows only into pages that are
+    /// there already.
+    pub fn grow(&mut self, nodes: u64, may_wait: bool) {
+        let words = if may_wait { self.table.memory.words() } else { self.table.memory.touched_words() }.len();
+        let room = (words / 8 / Facts::<G>::WORDS).min(1 << 31) as u64;
+        let wanted = buckets_for(nodes).min(room).min(u64::from(self.buckets) + GROWTH_STEP) as u32;
         if wanted > self.buckets
             && let Ok(_only_grower) = self.table.growing.try_lock()
         {

@@ -182,7 +182,7 @@ impl Solver {
         self.answers.take().map(answers::Answers::into_vec).unwrap_or_default()
     }
 
-    /// Gets the tables' memory now, so that a timed search does not wait for it. If the budget does not allow that, timed
+    /// Gets the tables' memory now, so that a hurried search does not wait for it. If the budget does not allow that, such
     /// searches make do with what is there until a later call has finished the job.
     pub(crate) fn prepare(&mut self, allowance: &Allowance) {
         self.guesses.prepare(allowance);
@@ -413,7 +413,7 @@ impl Solver {
             weights: &self.weights,
             odds: &self.odds,
             cleared_at: self.cleared_at,
-            positions_from: if allowance.is_timed() && positions_from > 0 { u64::MAX } else { positions_from },
+            positions_from: if allowance.is_hurried && positions_from > 0 { u64::MAX } else { positions_from },
             marks: (threads > 1).then_some(&self.marks),
             share,
             halt: StopToken::default(),

@@ -107,7 +107,7 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
             cpu,
             columns: Columns::new(geometry, cpu, lines, team.weights),
             lines,
-            lemmas: Lemmas::new(geometry, team.lemmas, team.marks.is_some(), !team.share.is_timed()),
+            lemmas: Lemmas::new(geometry, team.lemmas, team.marks.is_some()),
             positions: Positions::default(),
             books_end: last_ply.map_or(i32::MAX, |ply| (geometry.size().cells() - ply) as i32),
             premises: Facts::none(),

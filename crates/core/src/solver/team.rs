@@ -87,9 +87,11 @@ impl<'a, G: Geometry, C: Cpu> Search<'a, G, C> {
         let team = self.team;
         let own_nodes = self.nodes - std::mem::replace(&mut self.last_poll, self.nodes);
         let nodes = team.nodes.fetch_add(own_nodes, Ordering::Relaxed) + own_nodes;
+        let may_wait = self.limit.may_wait_for_pages();
         // Earlier positions count for less, so that a list of easy ones stays in the cache.
-        self.lemmas.grow((self.nodes - self.started_at) * team.threads as u64 + (nodes - team.cleared_at) / 6);
-        if !team.share.is_timed() {
+        self.lemmas
+            .grow((self.nodes - self.started_at) * team.threads as u64 + (nodes - team.cleared_at) / 6, may_wait);
+        if may_wait {
             team.guesses.grow(nodes - team.cleared_at);
         }
         if nodes >= team.positions_from {

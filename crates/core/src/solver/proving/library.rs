@@ -122,7 +122,7 @@ impl<'a, G: Geometry> Library<'a, G> {
     const PLAYER: i32 = 0;
 
     pub fn new(geometry: G, table: &'a LemmaTable, kept: &'a Kept<G>, is_shared: bool, log: &Log) -> Self {
-        let table = Lemmas::new(Widened(geometry), table, is_shared, true);
+        let table = Lemmas::new(Widened(geometry), table, is_shared);
         Library { table, kept, window: log.window, steps: log.steps() }
     }
 
@@ -134,7 +134,7 @@ impl<'a, G: Geometry> Library<'a, G> {
     }
 
     pub fn grow(&mut self) {
-        self.table.grow(self.steps);
+        self.table.grow(self.steps, true);
     }
 
     #[inline(always)]
