@@ -95,7 +95,7 @@ def c_library(workshop: Workshop) -> None:
         expect("the C example", output_of(example, POSITION, folder=installed), MOVE_SCORES)
     if glibc.is_used():
         # A static library names no versions. It suits the oldest glibc if it can be linked with that.
-        static = [libraries / C_LIBRARIES[-1], "-lunwind"]
+        static = [str(libraries / C_LIBRARIES[-1]), "-lunwind"]
         output_of(*glibc.c_compiler(), "-Iinclude", "example.c", *static, "-o", example, folder=installed)
 
 
