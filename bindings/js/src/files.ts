@@ -6,7 +6,7 @@ import { type Checks, checkOptions, ofType, oneOf, refuse } from "./checks.js";
 import { FourlineError, withFailures } from "./errors.js";
 import { Game } from "./game.js";
 import { readerModule } from "./modules.js";
-import { Position } from "./position.js";
+import { type Position, positionOfOwnFen } from "./position.js";
 import { RULES_CHECKS } from "./rules.js";
 
 /** A file's text, or its bytes in UTF-8 or UTF-16. A `File` is a `Blob`. */
@@ -62,7 +62,7 @@ export async function readPositions(contents: FileContents, options: ReadOptions
   return (await read(wasm.readPositions, contents, options)).map(({ line, fen, error, fields }) => ({
     line,
     fields: Object.fromEntries(fields),
-    ...(fen === null ? { position: null, error: error as string } : { position: new Position(fen), error: null }),
+    ...(fen === null ? { position: null, error: error as string } : { position: positionOfOwnFen(fen), error: null }),
   }));
 }
 

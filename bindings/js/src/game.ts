@@ -1,6 +1,6 @@
 import type { Cell, GameData, RulesOptions } from "../generated/rules.js";
 import { checkOptions, refuse, wholeNumber } from "./checks.js";
-import { Position } from "./position.js";
+import { Position, positionOfOwnFen } from "./position.js";
 import { checkText, playMoves, RULES_CHECKS, withRules } from "./rules.js";
 
 /** A position, the end of a game, or text that `Position` reads. */
@@ -20,9 +20,9 @@ export class Game {
     checkText(text);
     checkOptions(options, RULES_CHECKS);
     this.#data = withRules((rules) => rules.parseGame(text, options));
-    this.start = new Position(this.#data.start);
+    this.start = positionOfOwnFen(this.#data.start);
     this.moves = Object.freeze(this.#data.moves);
-    this.position = new Position(this.#data.end);
+    this.position = positionOfOwnFen(this.#data.end);
     Object.freeze(this);
   }
 

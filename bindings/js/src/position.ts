@@ -17,6 +17,20 @@ const CELLS_CHECKS: Checks<CellsOptions> = {
   player: oneOf(1, 2, -1),
 };
 
+/** As options, it says that the text is a FEN that the WebAssembly has written, and so need not be read again. */
+const ALREADY_READ: RulesOptions = {};
+
+/** @internal */
+export function positionOfOwnFen(fen: string): Position {
+  return new Position(fen, ALREADY_READ);
+}
+
+function fenOfText(text: string, options: RulesOptions): string {
+  checkText(text);
+  checkOptions(options, RULES_CHECKS);
+  return withRules((rules) => rules.parsePosition(text, options));
+}
+
 /** A legal position, which never changes. Moves count from 0, except in text. */
 export class Position {
   /** Text that the constructor reads back, with the board and the length of a line. */
@@ -25,15 +39,13 @@ export class Position {
 
   /** Reads a move list such as "4453" with columns from 1, a FEN, PGN, a link or a drawn board. */
   constructor(text = "", options: RulesOptions = {}) {
-    checkText(text);
-    checkOptions(options, RULES_CHECKS);
-    this.fen = withRules((rules) => rules.parsePosition(text, options));
+    this.fen = options === ALREADY_READ ? text : fenOfText(text, options);
     Object.freeze(this);
   }
 
   /** The position after these moves, counted from 0. */
   static fromMoves(moves: Iterable<number>, options: RulesOptions = {}): Position {
-    return new Position(playMoves(new Position("", options).fen, moves).end);
+    return positionOfOwnFen(playMoves(new Position("", options).fen, moves).end);
   }
 
   /** Reads rows from the top, with 0 for empty, and 1 and 2, or 1 and -1, for the sides. */
@@ -44,7 +56,7 @@ export class Position {
     for (const cell of cells) ofType("number")("a cell", cell);
     const shape = Uint32Array.of(rows.length, width);
     const { connect, first, player } = options;
-    return new Position(
+    return positionOfOwnFen(
       withRules((rules) => rules.readCells(shape, Float64Array.from(cells), connect, first?.toString(), player)),
     );
   }
@@ -121,12 +133,12 @@ export class Position {
 
   /** The position after a move. */
   play(choice: number): Position {
-    return new Position(playMoves(this.fen, [choice]).end);
+    return positionOfOwnFen(playMoves(this.fen, [choice]).end);
   }
 
   /** The position with left and right swapped. */
   mirrored(): Position {
-    return new Position(this.#data.mirrored);
+    return positionOfOwnFen(this.#data.mirrored);
   }
 
   /** The board, drawn with X and O. */

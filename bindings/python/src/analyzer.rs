@@ -16,7 +16,7 @@ use pyo3::types::PyTuple;
 use crate::dataset::{Columns, ply_range};
 use crate::exam::{Policy, report_card};
 use crate::interrupt::{analyse, seconds, with_analyzer};
-use crate::label::{Part, PositionLimit, proved_number};
+use crate::label::{Part, proved_number};
 use crate::position::{Given, Position, game_of, rules_of};
 use crate::records::{Record, of_view};
 use crate::resources::{BookChoice, Resources};
@@ -321,12 +321,12 @@ impl NativeAnalyzer {
         timeout: Option<f64>,
         progress: Py<PyAny>,
     ) -> PyResult<()> {
-        let limit = PositionLimit {
-            time: timeout.map(|time| seconds("timeout", time)).transpose()?,
-            nodes: nodes.map(|nodes| nodes.within("nodes", 0, i64::MAX)).transpose()?.map(|nodes| nodes as u64),
-        };
+        let mut budget = for_each(timeout)?;
+        if let Some(nodes) = nodes {
+            budget = budget.nodes_per_position(nodes.within("nodes", 0, i64::MAX)? as u64);
+        }
         with_analyzer(py, &self.analyzer, |analyzer, lookout| {
-            part.label(analyzer, question(weak), limit, lookout, &progress)
+            part.label(analyzer, question(weak), budget, lookout, &progress)
         })
     }
 }

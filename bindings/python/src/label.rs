@@ -1,9 +1,8 @@
 //! The scores of all the moves of many positions. `fourline/_batch.py` hands them over, a part at a time.
 
 use std::cell::Cell;
-use std::time::Duration;
 
-use fourline::{Analyzer, ArrayReader, Bounds, Budget, Question, State};
+use fourline::{Analyzer, ArrayReader, Bounds, Budget, Progress, Question, State};
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
 
@@ -15,8 +14,6 @@ use crate::{Whole, refused};
 pub const NO_MOVE: i8 = i8::MIN;
 /// Below every score too.
 pub const UNKNOWN: i8 = i8::MIN + 1;
-/// The first pass over a batch spends at most one part in so many of each position's limit.
-const FIRST_PASS_PARTS: u32 = 4;
 
 /// Reads the boards of one array, and notices when its parts contradict each other.
 #[pyclass(module = "fourline._native")]
@@ -58,39 +55,9 @@ pub struct Part {
     labels: Vec<i8>,
 }
 
-/// What may be spent on one position, with all its moves.
-#[derive(Clone, Copy)]
-pub struct PositionLimit {
-    pub time: Option<Duration>,
-    pub nodes: Option<u64>,
-}
-
-impl PositionLimit {
-    /// Each move gets an equal share of the first pass.
-    fn for_first_pass(self, moves: usize) -> Budget {
-        let shares = FIRST_PASS_PARTS * moves as u32;
-        let budget = self.time.map_or(Budget::default(), |time| Budget::default().time_per_position(time / shares));
-        self.nodes.into_iter().fold(budget, |budget, nodes| budget.nodes_per_position(nodes / u64::from(shares)))
-    }
-
-    /// The moves that are still open share the rest.
-    fn for_second_pass(self) -> Budget {
-        let budget = self.time.map_or(Budget::default(), |time| Budget::default().time(time - time / FIRST_PASS_PARTS));
-        self.nodes.into_iter().fold(budget, |budget, nodes| budget.nodes(nodes - nodes / u64::from(FIRST_PASS_PARTS)))
-    }
-}
-
 /// The number that answers `question`, if the bounds leave no doubt about it.
 pub fn proved_number(bounds: Bounds, question: Question) -> Option<i32> {
     if question == Question::WDL { bounds.wdl().map(|it| it.value()) } else { bounds.exact().map(|it| it.value()) }
-}
-
-/// Notes what is proved, and returns whether the row is complete.
-fn fill(row: &mut [i8], moves: &[Option<Bounds>], question: Question) -> bool {
-    for (label, bounds) in row.iter_mut().zip(moves) {
-        *label = bounds.and_then(|bounds| proved_number(bounds, question)).map_or(*label, |number| number as i8);
-    }
-    !row.contains(&UNKNOWN)
 }
 
 impl Part {
@@ -100,38 +67,25 @@ impl Part {
         Ok(Part { labels: states.iter().flat_map(row).collect(), states, width })
     }
 
-    /// Most moves are easy, and a batch shares them among the threads at little cost. So a first pass takes them all with
-    /// a small part of the limit, and a second gives the rest to each position that needs it.
-    ///
     /// `progress` is called often, with the number of positions that will get no more work.
     pub fn label(
         &mut self,
         analyzer: &mut Analyzer,
         question: Question,
-        limit: PositionLimit,
+        budget: Budget,
         lookout: &Lookout,
         progress: &Py<PyAny>,
     ) {
         let Part { states, width, labels } = self;
         let done = Cell::new(0_usize);
-        let look = || lookout.look(|py| progress.call1(py, (done.get(),)).map(drop));
-
-        let mut open = Vec::new();
-        let budget = lookout.limit(limit.for_first_pass(*width));
-        analyzer.within(&budget).watch(|_| look()).batch_moves(states, question, |index, _, moves| {
-            if fill(&mut labels[index * *width..][..*width], moves, question) {
-                done.update(|done| done + 1);
-            } else {
-                open.push(index);
+        let look = |_: &Progress| lookout.look(|py| progress.call1(py, (done.get(),)).map(drop));
+        analyzer.within(&lookout.limit(budget)).watch(look).label(states, question, |index, moves, is_done| {
+            for (label, bounds) in labels[index * *width..].iter_mut().zip(moves) {
+                *label =
+                    bounds.and_then(|bounds| proved_number(bounds, question)).map_or(*label, |number| number as i8);
             }
+            done.update(|done| done + usize::from(is_done));
         });
-
-        let budget = lookout.limit(limit.for_second_pass());
-        for index in open.into_iter().take_while(|_| !lookout.has_stopped()) {
-            let moves = analyzer.within(&budget).watch(|_| look()).move_bounds(states[index], question);
-            fill(&mut labels[index * *width..][..*width], &moves, question);
-            done.update(|done| done + 1);
-        }
     }
 }
 

@@ -67,6 +67,12 @@ pub(crate) struct Cap {
 }
 
 impl Cap {
+    /// A fraction of its time and of its nodes.
+    pub fn share(self, [parts, of]: [u32; 2]) -> Cap {
+        let nodes = self.nodes.map(|nodes| nodes / u64::from(of) * u64::from(parts));
+        Cap { time: self.time.map(|time| time / of * parts), nodes }
+    }
+
     fn is_hurried(self) -> bool {
         self.time.is_some_and(|time| time < AMPLE_TIME)
     }
@@ -104,9 +110,7 @@ impl Budget {
 
     /// Starts the clock.
     pub(crate) fn start(&self) -> Allowance {
-        let is_hurried = self.per_position.is_hurried();
-        Allowance { per_position: self.per_position, is_hurried, ..Allowance::until(&self.stop) }
-            .capped_by(self.in_all, 0)
+        Allowance::until(&self.stop).for_each_position(self.per_position).capped_by(self.in_all, 0)
     }
 }
 
@@ -144,6 +148,11 @@ impl Allowance {
             is_hurried: self.is_hurried || cap.is_hurried(),
             ..self.clone()
         }
+    }
+
+    /// This allowance, with `cap` as its limit for each position.
+    pub fn for_each_position(&self, cap: Cap) -> Allowance {
+        Allowance { per_position: cap, is_hurried: self.is_hurried || cap.is_hurried(), ..self.clone() }
     }
 
     /// What remains once `nodes` nodes are used.

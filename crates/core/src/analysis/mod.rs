@@ -5,6 +5,7 @@ mod best_play;
 mod estimate;
 mod fair_openings;
 mod grade;
+mod labels;
 mod openings;
 mod progress;
 mod proofs;
