@@ -34,7 +34,7 @@ function generate(glue: string, name: string, profile: string, tuning = ""): voi
 
 function bundle(platform: "browser" | "node", entryPoints: Record<string, string>, more: BuildOptions = {}): void {
   const alias = { "fourline-platform": `./src/platform/${platform}.ts`, "fourline-host": "./src/worker/host.ts" };
-  const loader = { ".deflated": "binary" } as const;
+  const loader = { ".deflated": "base64" } as const;
   const common = { bundle: true, format: "esm", target: "es2022", outdir: "dist" } as const;
   // The glue names a module again for each function that it imports from there.
   const logOverride = { "duplicate-object-key": "silent" } as const;

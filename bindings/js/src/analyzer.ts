@@ -1,7 +1,7 @@
 import { defaultWorkers } from "fourline-platform";
 import type { Explanation, Progress, Proved, Query, Review, ReviewQuery, Wdl } from "../generated/search.js";
 import { type Checks, checkOptions, milliseconds, move, moves, names, ofType, refuse, wholeNumber } from "./checks.js";
-import { fenOf, Game, type PositionLike } from "./game.js";
+import { Game, type PositionLike, textOf } from "./game.js";
 import { type LabelOptions, label } from "./labels.js";
 import { CALL_CHECKS, type CallOptions, LOAD_CHECKS, type LoadOptions } from "./options.js";
 import { Pool } from "./pool.js";
@@ -94,7 +94,7 @@ export class Analyzer {
   /** The result, which is quicker to prove than the score. */
   async result(position: PositionLike, options: AnalysisOptions = {}): Promise<Wdl> {
     checkOptions(options, ANALYSIS_CHECKS);
-    const query = { ...queryOf(fenOf(position), options), isWeak: true };
+    const query = { ...queryOf(textOf(position), options), isWeak: true };
     return (await this.pool.ask("value", query, options)).result as Wdl;
   }
 
@@ -107,38 +107,44 @@ export class Analyzer {
   /** The `moveScores` of each position, from all the workers. All are read before any is solved. */
   async label(positions: Iterable<PositionLike>, options: LabelOptions = {}): Promise<(number | null)[][]> {
     checkOptions(options, LABEL_CHECKS);
-    return label(this.pool, positions, options);
+    return label(this.pool, positions, true, options);
+  }
+
+  /** The `score` of each position, in the same way. */
+  async scores(positions: Iterable<PositionLike>, options: LabelOptions = {}): Promise<number[]> {
+    checkOptions(options, LABEL_CHECKS);
+    return (await label(this.pool, positions, false, options)).flat() as number[];
   }
 
   /** The score with its meaning, or as much as is proved within `time`. */
   async value(position: PositionLike, options: TimedOptions = {}): Promise<Proved> {
     checkOptions(options, TIMED_CHECKS);
-    return this.pool.ask("value", queryOf(fenOf(position), options), options);
+    return this.pool.ask("value", queryOf(textOf(position), options), options);
   }
 
   /** The same for each move; null where it cannot be played. A hard move does not hold up the others. */
   async moveValues(position: PositionLike, options: TimedOptions = {}): Promise<(Proved | null)[]> {
     checkOptions(options, TIMED_CHECKS);
-    return this.pool.ask("moveValues", queryOf(fenOf(position), options), options);
+    return this.pool.ask("moveValues", queryOf(textOf(position), options), options);
   }
 
   /** The moves that keep the exact score. */
   async bestMoves(position: PositionLike, options: AnalysisOptions = {}): Promise<number[]> {
     checkOptions(options, ANALYSIS_CHECKS);
-    return this.pool.ask("bestMoves", queryOf(fenOf(position), options), options);
+    return this.pool.ask("bestMoves", queryOf(textOf(position), options), options);
   }
 
   /** The moves to the end of the game, when the winner is as fast and the loser as slow as can be. */
   async bestLine(position: PositionLike, options: LineOptions = {}): Promise<number[]> {
     checkOptions(options, LINE_CHECKS);
-    const query = queryOf(fenOf(position), options);
+    const query = queryOf(textOf(position), options);
     return this.pool.ask("bestLine", { query, through: [...(options.through ?? [])] }, options);
   }
 
   /** Why a position, or a move in it, has its value. `time` is 5 seconds by default. */
   async explain(position: PositionLike, options: ExplainOptions = {}): Promise<Explanation> {
     checkOptions(options, EXPLAIN_CHECKS);
-    const query = queryOf(fenOf(position), options, DEFAULT_TIME);
+    const query = queryOf(textOf(position), options, DEFAULT_TIME);
     const showsBetter = options.better ?? true;
     return this.pool.ask("explain", { query, choice: options.move, names: namesOf(options), showsBetter }, options);
   }

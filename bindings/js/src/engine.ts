@@ -1,7 +1,7 @@
 import { defaultWorkers } from "fourline-platform";
 import type { SearchReport, Strategy } from "../generated/search.js";
 import { type Checks, checkOptions, milliseconds, ofType, oneOf, seed, wholeNumber } from "./checks.js";
-import { fenOf, type PositionLike } from "./game.js";
+import { type PositionLike, textOf } from "./game.js";
 import { MovePool } from "./move-pool.js";
 import { CALL_CHECKS, type CallOptions, LOAD_CHECKS, type LoadOptions } from "./options.js";
 import { isQuick, MAX_LEVEL } from "./quick-moves.js";
@@ -91,7 +91,7 @@ export class Engine {
   async search(position: PositionLike, options: MoveOptions = {}): Promise<SearchReport> {
     checkOptions(options, MOVE_CHECKS);
     const query = {
-      position: fenOf(position),
+      position: textOf(position),
       level: options.level ?? this.level,
       strategy: options.strategy ?? this.strategy,
       problems: options.problems ?? this.problems,

@@ -78,3 +78,10 @@ export function fenOf(position: PositionLike): string {
   if (position instanceof Game) return position.position.fen;
   return refuse("a position", 'a Position, a Game or text such as "4453"', position);
 }
+
+/** A position for a worker, which reads any text itself. */
+export function textOf(position: PositionLike): string {
+  if (typeof position !== "string") return fenOf(position);
+  checkText(position);
+  return position;
+}

@@ -1,11 +1,10 @@
-// Scores the moves of many positions, a part of the list at a time on each worker.
+// Scores many positions or their moves, a part of the list at a time on each worker.
 
 import type { Labels } from "../generated/search.js";
 import { refuse } from "./checks.js";
-import { fenOf, type PositionLike } from "./game.js";
+import { type PositionLike, textOf } from "./game.js";
 import type { CallOptions } from "./options.js";
 import type { Pool } from "./pool.js";
-import { checkText } from "./rules.js";
 
 export interface LabelOptions extends CallOptions {
   /** True for only the results, which are quicker to prove: 1 for a win, 0 for a draw and -1 for a loss. */
@@ -14,7 +13,8 @@ export interface LabelOptions extends CallOptions {
   onProgress?: (progress: { done: number; total: number }) => void;
 }
 
-type MoveScores = (number | null)[];
+/** One position's score, or those of its moves. */
+type Row = (number | null)[];
 
 /** `rust/search/labels.rs` has it too. */
 const NO_MOVE = -128;
@@ -22,24 +22,19 @@ const LARGEST_PART = 4096;
 /** A part should take about this many milliseconds: enough to pay for its messages, and no more, so that other calls get in. */
 const PART_TIME = 25;
 
-/** Text is left for the workers to read. */
 function textsOf(positions: Iterable<PositionLike>): string[] {
   if (typeof positions === "string" || !(Symbol.iterator in Object(positions))) {
     refuse("the positions", "a list", positions);
   }
-  return Array.from(positions, (position) => {
-    if (typeof position !== "string") return fenOf(position);
-    checkText(position);
-    return position;
-  });
+  return Array.from(positions, textOf);
 }
 
-function rowsOf({ moveCount, scores }: Labels): MoveScores[] {
+function rowsOf({ rowLength, scores }: Labels): Row[] {
   const signed = new Int8Array(scores);
-  const rows: MoveScores[] = [];
-  for (let start = 0; start < signed.length; start += moveCount) {
-    const row: MoveScores = [];
-    for (let index = start; index < start + moveCount; index += 1) {
+  const rows: Row[] = [];
+  for (let start = 0; start < signed.length; start += rowLength) {
+    const row: Row = [];
+    for (let index = start; index < start + rowLength; index += 1) {
       row.push(signed[index] === NO_MOVE ? null : (signed[index] as number));
     }
     rows.push(row);
@@ -51,8 +46,9 @@ function rowsOf({ moveCount, scores }: Labels): MoveScores[] {
 export async function label(
   pool: Pool,
   positions: Iterable<PositionLike>,
+  isOfMoves: boolean,
   options: LabelOptions,
-): Promise<MoveScores[]> {
+): Promise<Row[]> {
   const { weak: isWeak = false, onProgress, ...call } = options;
   const texts = textsOf(positions);
   const total = texts.length;
@@ -60,7 +56,7 @@ export async function label(
     await pool.ask("check", { first, texts: texts.slice(first, first + LARGEST_PART) }, call);
   }
 
-  const rows = new Array<MoveScores>(total);
+  const rows = new Array<Row>(total);
   let untaken = 0;
   let done = 0;
   async function takeParts(): Promise<void> {
@@ -72,7 +68,7 @@ export async function label(
       untaken = end;
       const start = performance.now();
       while (next < end) {
-        const found = rowsOf(await pool.ask("label", { texts: texts.slice(next, end), isWeak }, call));
+        const found = rowsOf(await pool.ask("label", { texts: texts.slice(next, end), isWeak, isOfMoves }, call));
         for (const row of found) rows[next++] = row;
         done += found.length;
         onProgress?.({ done, total });

@@ -1,7 +1,7 @@
 // The rules, on the caller's thread. Their module is a part of this script, so a position needs no loading.
 
-import { inflateSync } from "fflate";
-import deflated from "../generated/rules.deflated";
+import { inflateSync, strToU8 } from "fflate";
+import encoded from "../generated/rules.deflated";
 import * as wasm from "../generated/rules.js";
 import { type Checks, move, ofType, refuse, wholeNumber } from "./checks.js";
 import { FourlineError, withFailures } from "./errors.js";
@@ -14,13 +14,9 @@ export const RULES_CHECKS: Checks<wasm.RulesOptions> = { board: ofType("string")
 
 let isLoaded = false;
 
-export function loadRules(): void {
-  if (!isLoaded) wasm.initSync({ module: inflateSync(deflated) });
-  isLoaded = true;
-}
-
 export function withRules<T>(use: (rules: typeof wasm) => T): T {
-  loadRules();
+  if (!isLoaded) wasm.initSync({ module: inflateSync(strToU8(atob(encoded), true)) });
+  isLoaded = true;
   return withFailures(() => use(wasm));
 }
 

@@ -4,7 +4,6 @@ import { FourlineError } from "./errors.js";
 import { WHERE_FILES_GO } from "./locate.js";
 import type { FromWorker, Hearing, ToWorker, WorkerHandle } from "./messages.js";
 import { searchModule } from "./modules.js";
-import { loadRules } from "./rules.js";
 import { newFlag, raise, type StopFlag } from "./stop-flag.js";
 
 /** A worker that has not stopped after this many milliseconds is ended. */
@@ -32,10 +31,7 @@ export class Thread {
   }
 
   async start(): Promise<void> {
-    const started = this.#send({ kind: "start", module: await searchModule.get(), flag: this.#flag });
-    // The first call needs them, and this thread has nothing else to do while the worker starts.
-    loadRules();
-    const reply = await started;
+    const reply = await this.#send({ kind: "start", module: await searchModule.get(), flag: this.#flag });
     if (reply.kind === "started") this.#hearing = reply.data;
   }
 

@@ -1,5 +1,5 @@
 // The build puts such a file into the script.
 declare module "*.deflated" {
-  const bytes: Uint8Array<ArrayBuffer>;
-  export default bytes;
+  const base64: string;
+  export default base64;
 }

@@ -47,7 +47,7 @@ test("the manual's examples give what they say, and the script ends by itself", 
   const code = [...manual.matchAll(/```js\n(.*?)```/gs)].map(([, block]) => block).join("");
   const checked = code.replace(/^(?!const )(.*); \/\/ (.*)$/gm, "assert.deepEqual($1, $2); checks++;");
   const count = runScript(`import assert from "node:assert/strict"; let checks = 0;\n${checked}console.log(checks);`);
-  assert.equal(Number(count), 31);
+  assert.equal(Number(count), 32);
 });
 
 for (const [resolution, library, types] of [
@@ -161,6 +161,15 @@ test("a list gets each position's move scores, in order, whatever the boards and
     assert.deepEqual(last, { done: 153, total: 153 });
     const results = expected.map((scores) => scores.map((score) => score && Math.sign(score)));
     assert.deepEqual(await labeller.label(new Set(positions), { weak: true }), results);
+    const scores = await labeller.scores(positions);
+    const best = expected.map((row) => Math.max(...row.filter((score) => score !== null)));
+    // A finished game has a score, and no moves.
+    assert.deepEqual(
+      scores.filter((_, index) => best[index] > -100),
+      best.filter((score) => score > -100),
+    );
+    assert.equal(scores.at(-3), -18);
+    assert.deepEqual(await labeller.scores(positions, { weak: true }), scores.map(Math.sign));
     labeller.close();
   }
   assert.deepEqual(await analyzer.label([]), []);

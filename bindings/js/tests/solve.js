@@ -1,12 +1,9 @@
 // Solves a position from each line as `scripts/compare_solvers.py` asks. It takes --weak and --no-book.
 
-import { createInterface } from "node:readline";
+import { readFileSync } from "node:fs";
 import { Analyzer } from "fourline";
 
-const RESULTS = { win: 1, draw: 0, loss: -1 };
-
-const isWeak = process.argv.includes("--weak");
-const analyzer = await Analyzer.load({ book: !process.argv.includes("--no-book") });
-for await (const position of createInterface({ input: process.stdin })) {
-  console.log(position, isWeak ? RESULTS[await analyzer.result(position)] : await analyzer.score(position));
-}
+const analyzer = await Analyzer.load({ workers: 1, book: !process.argv.includes("--no-book") });
+const positions = readFileSync(0, "utf8").trimEnd().split("\n");
+const scores = await analyzer.scores(positions, { weak: process.argv.includes("--weak") });
+console.log(positions.map((position, index) => `${position} ${scores[index]}`).join("\n"));

@@ -19,7 +19,7 @@ function inTurn(ask) {
 
 async function label(analyzer, positions, weak = false) {
   const rows = await analyzer.label(positions, { weak });
-  return rows.map((row) => row.map((score) => RESULTS[score] ?? score ?? "-").join(" "));
+  return rows.map((row) => row.map((score) => score ?? "-").join(" "));
 }
 
 async function read(analyzer, [path]) {
@@ -41,15 +41,17 @@ async function puzzle(coach) {
 
 const score = inTurn((analyzer, moves) => analyzer.score(moves));
 const result = inTurn(async (analyzer, moves) => RESULTS[await analyzer.result(moves)]);
+const results = (analyzer, inputs) => analyzer.scores(inputs, { weak: true });
 const moveAt = (level) => inTurn((engine, moves) => engine.bestMove(moves, { level, movetime: 1000 }));
 const gradesOf = (review) => review.moves.map((one) => one.grade).join(" ");
 
 const JOBS = {
   start: { kind: Analyzer, work: score, book: "when needed" },
   first_move: { kind: Engine, work: moveAt(10), book: "when needed" },
-  score: { kind: Analyzer, work: score },
-  result: { kind: Analyzer, work: result },
-  result_without_book: { kind: Analyzer, work: result, book: "never" },
+  score: { kind: Analyzer, work: (analyzer, inputs) => analyzer.scores(inputs) },
+  result: { kind: Analyzer, work: results },
+  results_without_book: { kind: Analyzer, work: results, book: "never" },
+  each_result_without_book: { kind: Analyzer, work: result, book: "never" },
   label: { kind: Analyzer, work: label },
   label_weak: { kind: Analyzer, work: (analyzer, inputs) => label(analyzer, inputs, true) },
   read: { kind: Analyzer, work: read },

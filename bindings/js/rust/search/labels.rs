@@ -1,4 +1,4 @@
-//! The scores of the moves of many positions.
+//! The scores of many positions, or of their moves.
 
 use fourline::{Analyzer, Bounds, Budget, Question, State, StopToken};
 use serde::{Deserialize, Serialize};
@@ -23,14 +23,16 @@ pub struct CheckQuery {
 pub struct LabelQuery {
     texts: Vec<String>,
     is_weak: bool,
+    is_of_moves: bool,
 }
 
 /// The answer for as many of the first positions as are on one board. Bytes cross to the script far faster than lists do.
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Labels {
-    move_count: usize,
-    /// A signed byte for each move of each position in turn.
+    /// How many scores each position has.
+    row_length: usize,
+    /// Signed bytes, for each position in turn.
     #[tsify(type = "Uint8Array")]
     scores: ByteBuf,
 }
@@ -64,11 +66,17 @@ impl LabelQuery {
         let states = self.states()?;
         let question = if self.is_weak { Question::WDL } else { Question::SCORE };
         // With no limit the bounds answer the question. If the search is stopped, all of this is dropped.
-        let label = |bounds: Bounds| if self.is_weak { bounds.lower().wdl().value() } else { bounds.lower().value() };
+        let label =
+            |bounds: Bounds| (if self.is_weak { bounds.lower().wdl().value() } else { bounds.lower().value() }) as i8;
         let mut scores = ByteBuf::new();
-        analyzer.within(&Budget::default().stop_token(stop)).batch_moves(&states, question, |_, _, moves| {
-            scores.extend(moves.iter().map(|bounds| bounds.map_or(NO_MOVE, |it| label(it) as i8).cast_unsigned()));
-        });
-        Ok(Labels { move_count: states.first().map_or(0, |state| state.rules().move_count()), scores })
+        let mut analysis = analyzer.within(&Budget::default().stop_token(stop));
+        if self.is_of_moves {
+            analysis.batch_moves(&states, question, |_, _, moves| {
+                scores.extend(moves.iter().map(|bounds| bounds.map_or(NO_MOVE, label).cast_unsigned()));
+            });
+        } else {
+            analysis.batch(&states, question, |_, bounds| scores.push(label(bounds).cast_unsigned()));
+        }
+        Ok(Labels { row_length: scores.len() / states.len().max(1), scores })
     }
 }
