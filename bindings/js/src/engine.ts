@@ -2,9 +2,8 @@ import { defaultWorkers } from "fourline-platform";
 import type { SearchReport, Strategy } from "../generated/search.js";
 import { type Checks, checkOptions, milliseconds, ofType, oneOf, seed, wholeNumber } from "./checks.js";
 import { type PositionLike, textOf } from "./game.js";
-import { MovePool } from "./move-pool.js";
+import { MAX_LEVEL, MovePool } from "./move-pool.js";
 import { CALL_CHECKS, type CallOptions, LOAD_CHECKS, type LoadOptions } from "./options.js";
-import { isQuick, MAX_LEVEL } from "./quick-moves.js";
 
 export interface Strength {
   /** From 1 for a child to 10, the default, which is perfect wherever time allows a proof. */
@@ -58,7 +57,7 @@ const MOVE_CHECKS: Checks<MoveOptions> = {
   onProgress: ofType("function"),
 };
 
-/** A player for any number of games at once, on threads of its own. A quick move never waits for a slow one. */
+/** A player for any number of games at once. Long searches run on threads of its own, and a quick move never waits for a slow one. */
 export class Engine {
   readonly level: number;
   readonly strategy: Strategy;
@@ -78,7 +77,7 @@ export class Engine {
   static async load(options: EngineOptions = {}): Promise<Engine> {
     checkOptions(options, ENGINE_CHECKS);
     const engine = new Engine(options);
-    await engine.#pool.start(!isQuick(engine));
+    await engine.#pool.start(engine);
     return engine;
   }
 

@@ -23,6 +23,10 @@ export function withFailures<T>(call: () => T): T {
   }
 }
 
+export function closed(): FourlineError {
+  return new FourlineError("closed", "it has been closed");
+}
+
 export function causeOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,10 +1,11 @@
 // Decides which worker chooses each move, and for how long. Rust's `EnginePool` does the same for threads.
 
 import type { SearchQuery, SearchReport } from "../generated/search.js";
+import { InstantPlayer } from "./instant-player.js";
 import { type Listeners, Pool, type Turn } from "./pool.js";
-import { isQuick, QuickMoves } from "./quick-moves.js";
-import type { Setup } from "./searcher.js";
+import { randomSeed, type Setup } from "./searcher.js";
 
+export const MAX_LEVEL = 10;
 /** In milliseconds, as are the next two. */
 const DEFAULT_MOVETIME = 1000;
 /** How long a move waits for a worker before it gets a quick look. */
@@ -12,24 +13,35 @@ const FIRST_WAIT = 20;
 const LOOK_TIME = 5;
 const SMALL_MEGABYTES = 2;
 
+type Strength = Pick<SearchQuery, "strategy" | "level">;
+
+/** An instant move takes microseconds and a quick one about a millisecond, whatever time they are given. */
+function paceOf({ strategy, level }: Strength): "instant" | "quick" | "long" {
+  if (strategy === "classic" || (strategy === "best" && level === MAX_LEVEL)) return "long";
+  return strategy === "best" && level === MAX_LEVEL - 1 ? "quick" : "instant";
+}
+
 /** Workers with large tables take the long searches. One with small tables takes quick moves, and another quick looks. */
 export class MovePool {
   readonly #long: Pool;
   readonly #looks: Pool;
   readonly #quick: Pool;
-  readonly #quickMoves: QuickMoves;
+  readonly #instant = new InstantPlayer();
+  readonly #seed: number;
 
   constructor(setup: Setup, workers: number) {
     const small = { ...setup, hash: Math.min(setup.hash, SMALL_MEGABYTES) };
     this.#long = new Pool(this, setup, workers);
     this.#looks = new Pool(this, small, 1);
-    this.#quick = new Pool(this, small, 1);
-    this.#quickMoves = new QuickMoves(this.#quick);
+    this.#quick = new Pool(this, { ...small, book: false }, 1);
+    this.#seed = setup.seed ?? randomSeed();
   }
 
-  async start(expectsLongSearches: boolean): Promise<void> {
+  /** Starts what the `usual` moves need. Any other worker starts with its first move. */
+  async start(usual: Strength): Promise<void> {
+    const pool = { instant: undefined, quick: this.#quick, long: this.#long }[paceOf(usual)];
     try {
-      await Promise.all([expectsLongSearches && this.#long.start(), this.#quick.start()]);
+      await Promise.all([pool?.start(), this.#instant.start(this.#seed)]);
     } catch (error) {
       this.close();
       throw error;
@@ -37,14 +49,16 @@ export class MovePool {
   }
 
   search(query: SearchQuery, options: Listeners): Promise<SearchReport> {
-    if (isQuick(query)) return this.#quickMoves.search(query, options);
+    const pace = paceOf(query);
+    if (pace === "instant") return this.#instant.search(query, options);
+    if (pace === "quick") return this.#quick.ask("search", query, options);
     const isCounted = query.nodes !== undefined || query.depth !== undefined;
     const time = query.movetime ?? (isCounted ? undefined : DEFAULT_MOVETIME);
     return time === undefined ? this.#long.ask("search", query, options) : this.#searchInTime(query, time, options);
   }
 
   close(): void {
-    for (const pool of [this.#long, this.#looks, this.#quick]) pool.close();
+    for (const part of [this.#long, this.#looks, this.#quick, this.#instant]) part.close();
   }
 
   async #searchInTime(query: SearchQuery, time: number, options: Listeners): Promise<SearchReport> {

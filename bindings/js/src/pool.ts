@@ -1,7 +1,7 @@
 import type { Reply, Request } from "../generated/search.js";
 import { bookOf, STANDARD_BOARD } from "./book.js";
 import { Call } from "./call.js";
-import { FourlineError } from "./errors.js";
+import { closed, FourlineError } from "./errors.js";
 import type { AnswerTo, QueryOf, RequestKind } from "./messages.js";
 import type { CallOptions } from "./options.js";
 import { type Job, Searcher, type Setup } from "./searcher.js";
@@ -181,8 +181,4 @@ export class Pool {
     if (next) next(searcher);
     else this.#idle.push(searcher);
   }
-}
-
-function closed(): FourlineError {
-  return new FourlineError("closed", "it has been closed");
 }

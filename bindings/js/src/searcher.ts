@@ -20,6 +20,10 @@ export interface Job {
   doesWithoutBook: boolean;
 }
 
+export function randomSeed(): number {
+  return Math.floor(Math.random() * 2 ** 53);
+}
+
 /** A worker with its tables and its books. It is started when it is first needed, and again if it has ended. */
 export class Searcher {
   readonly #setup: Setup;
@@ -62,7 +66,7 @@ export class Searcher {
     this.#thread = thread;
     try {
       await thread.start();
-      const { role, hash, seed = Math.floor(Math.random() * 2 ** 53), book = true } = this.#setup;
+      const { role, hash, seed = randomSeed(), book = true } = this.#setup;
       checked(await thread.run({ open: { role, hash, seed, isBookToCome: book === true } }));
       if (typeof book !== "boolean") checked(await thread.run({ book }));
       return thread;

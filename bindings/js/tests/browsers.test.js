@@ -25,7 +25,7 @@ const EXPECTED = {
   opening: "wins in 21 moves",
   bookRequests: 3,
   aborts: ["enough", "enough", 7, 0, "enough", "enough", 7, 0],
-  workers: 3,
+  workers: 2,
   games: ["4453", "44"],
 };
 
@@ -37,7 +37,7 @@ for (const [browser, how, headers, differences] of [
   ["Firefox", "no headers"],
   ["WebKit", "no headers"],
   ["Chromium", "cross-origin isolation", ISOLATED],
-  ["WebKit", "a policy that forbids blobs, where each abort takes a new worker", STRICT, { workers: 6 }],
+  ["WebKit", "a policy that forbids blobs, where each abort takes a new worker", STRICT, { workers: 5 }],
 ]) {
   test(`${browser} with ${how}`, async () => {
     const server = await serve(join(root, "dist"), headers);

@@ -203,6 +203,19 @@ test("with every worker busy for good, each move that has a time still comes", a
   await Promise.all([endless, counted]);
 });
 
+test("a loop of instant moves lets a long search's answer in", async () => {
+  const engine = await Engine.load({ hash: 1 });
+  let isAnswered = false;
+  engine.bestMove("4455").then(() => (isAnswered = true));
+  while (!isAnswered) await engine.bestMove("44", { level: 1 });
+  await assert.rejects(
+    engine.bestMove("44", { level: 1, signal: AbortSignal.abort("no") }),
+    (reason) => reason === "no",
+  );
+  engine.close();
+  await assert.rejects(engine.bestMove("44", { level: 1 }), { code: "closed" });
+});
+
 test("a bundle that cannot find the package's files says what to do", () => {
   writeFileSync(
     join(project, "bundled.js"),

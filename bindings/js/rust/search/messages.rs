@@ -38,8 +38,6 @@ pub enum Request {
     PuzzleOfDay(u32),
     Drill(DrillQuery),
     Search(SearchQuery),
-    /// Quick moves, which read no book.
-    SearchEach(Vec<SearchQuery>),
     Obey(Command),
 }
 
@@ -66,7 +64,6 @@ pub enum Answer {
     PuzzleOfDay(Puzzle),
     Drill(Standing),
     Search(SearchReport),
-    SearchEach(Vec<Result<SearchReport, Failure>>),
     Obey(()),
 }
 

@@ -6,6 +6,7 @@ mod coach;
 mod engine;
 mod explanation;
 mod host;
+mod instant;
 mod labels;
 mod messages;
 mod review;
@@ -85,10 +86,6 @@ impl Worker {
             Request::PuzzleOfDay(day) => Answer::PuzzleOfDay(puzzle_of_day(day, self.searcher.analyzer()?, stop)?),
             Request::Drill(query) => Answer::Drill(query.answer(self.searcher.analyzer()?, stop)?),
             Request::Search(query) => Answer::Search(query.answer(self.searcher.engine()?, stop)?),
-            Request::SearchEach(queries) => {
-                let engine = self.searcher.engine()?;
-                Answer::SearchEach(queries.iter().map(|query| query.answer(engine, stop)).collect())
-            }
             Request::Obey(command) => {
                 self.searcher.session().map(|session| command.obey(session, stop)).map(Answer::Obey)?
             }

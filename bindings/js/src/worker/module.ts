@@ -1,9 +1,10 @@
-import init from "../../generated/search.js";
+import { initSync } from "../../generated/search.js";
 import { type Job, run } from "./host.js";
 
 export type Work = (job: Job) => Promise<void>;
 
-export async function instantiate(module: WebAssembly.Module | Uint8Array<ArrayBuffer>): Promise<Work> {
-  const { work } = await init({ module_or_path: module });
+export function instantiate(module: WebAssembly.Module | Uint8Array<ArrayBuffer>): Work {
+  // The glue's other way to start makes Node load all of `fetch`, which takes longer than the rest does.
+  const { work } = initSync({ module });
   return (job) => run(work, job);
 }

@@ -99,7 +99,7 @@ self.onmessage = ({ data }: MessageEvent<unknown>) => {
 };
 
 async function start(): Promise<void> {
-  work = await instantiate(await readBytes("fourline.wasm"));
+  work = instantiate(await readBytes("fourline.wasm"));
   const seed = Math.floor(Math.random() * 2 ** 53);
   fetchBook(STANDARD_BOARD).then((book) => book && putFirst({ book }));
   putFirst({ open: { role: "session", hash: MEGABYTES, seed, isBookToCome: true } });

@@ -22,7 +22,7 @@ export function serve(post: (message: FromWorker) => void): (message: ToWorker) 
   async function obey(message: ToWorker): Promise<void> {
     hasStopCome = message.kind === "stop";
     if (message.kind === "start") {
-      work = await instantiate(message.module);
+      work = instantiate(message.module);
       hearing = hearingWith(message.flag);
       post({ kind: "started", data: hearing });
     } else if (message.kind === "request") {
