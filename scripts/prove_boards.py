@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Proves and checks empty boards, and prints a row of docs/results.md for each. Run it again to go on after a kill."""
+"""Proves and checks empty boards, and can be run again to go on after a kill.
+
+For each it prints a row of Markdown: the board, who wins, the certificate's MB, and the seconds to prove and to check.
+"""
 
 import argparse
 import os

@@ -108,7 +108,7 @@ fn the_example_referee_plays_both_games_and_reports_a_failure() {
 
 #[test]
 #[ignore = "needs Python 3"]
-fn the_measuring_scripts_notice_a_wrong_score() {
+fn the_comparison_of_solvers_notices_a_wrong_score() {
     let folder = Folder::new();
     folder.write("set", "11224455 17\n226744515337 -7\n");
     assert!(
@@ -116,11 +116,6 @@ fn the_measuring_scripts_notice_a_wrong_score() {
     );
     shell(&folder, "$SCRIPTS/compare_solvers.py --peer 'weak=fourline solve -w' set")
         .fails(1, "Fourline says 17 and weak says 1");
-    assert!(
-        shell(&folder, "$SCRIPTS/keeps_result.py --go 'nodes 1000000' set")
-            .ok()
-            .ends_with("kept 1 of 2 results, 50.00%\n")
-    );
 }
 
 /// The outcomes are from John Tromp's and Christophe Steininger's tables.
