@@ -56,7 +56,9 @@ writeFileSync("generated/rules.deflated", deflateRawSync(readFileSync("generated
 bundle("browser", { browser: "src/index.ts" });
 // Bundlers copy this one as it is.
 bundle("browser", { "browser-worker": "src/worker/browser.ts" }, { minify: true });
-bundle("node", { node: "src/index.ts", "node-worker": "src/worker/node.ts" });
+bundle("node", { node: "src/index.ts" });
+// It must be a module even where it is copied into a CommonJS project.
+bundle("node", { "node-worker": "src/worker/node.ts" }, { outExtension: { ".js": ".mjs" } });
 bundle("browser", { engine: "src/worker/protocol.ts" }, { format: "iife", minify: true });
 cpSync("generated/search_bg.wasm", "dist/fourline.wasm");
 cpSync("generated/files_bg.wasm", "dist/reader.wasm");

@@ -165,7 +165,8 @@ def words_of_play(text, *commands):
 
 
 @pytest.mark.parametrize(
-    ("text", "move"), [("4455", None), ("445", 0), ("422265444515514515121134", None), (TIC_TAC_TOE + "b2", 1), (LARGE + "5", 0)]
+    ("text", "move"),
+    [("4455", None), ("445", 0), ("422265444515514515121134", None), (TIC_TAC_TOE + "b2", 1), (LARGE + "5", 0)],
 )
 def test_an_explanation(text, move):
     options = {} if move is None else {"move": move}

@@ -43,10 +43,10 @@ export class Call {
     for (const action of this.#onCancel) action();
   }
 
-  /** Runs a callback of the caller's. If that throws, so does the call. */
-  notify(callback: () => void): void {
+  /** Runs a callback of the caller's. If that throws, or its promise rejects, so does the call. */
+  notify(callback: () => unknown): void {
     try {
-      if (!this.isCancelled) callback();
+      if (!this.isCancelled) Promise.resolve(callback()).catch((error) => this.cancel(error));
     } catch (error) {
       this.cancel(error);
     }

@@ -45,7 +45,7 @@ export class InstantPlayer {
     const engine = this.#engine;
     if (!engine) throw closed();
     const report = withFailures(() => engine.search({ ...query, isWatched: false }));
-    onProgress?.(report as never);
+    await onProgress?.(report as never);
     return report;
   }
 

@@ -71,7 +71,7 @@ export async function label(
         const found = rowsOf(await pool.ask("label", { texts: texts.slice(next, end), isWeak, isOfMoves }, call));
         for (const row of found) rows[next++] = row;
         done += found.length;
-        onProgress?.({ done, total });
+        await onProgress?.({ done, total });
       }
       size = performance.now() - start < PART_TIME ? Math.min(2 * size, LARGEST_PART) : Math.ceil(size / 2);
     }

@@ -51,31 +51,35 @@ export class MovePool {
   search(query: SearchQuery, options: Listeners): Promise<SearchReport> {
     const pace = paceOf(query);
     if (pace === "instant") return this.#instant.search(query, options);
-    if (pace === "quick") return this.#quick.ask("search", query, options);
+    const pool = pace === "quick" ? this.#quick : this.#long;
     const isCounted = query.nodes !== undefined || query.depth !== undefined;
     const time = query.movetime ?? (isCounted ? undefined : DEFAULT_MOVETIME);
-    return time === undefined ? this.#long.ask("search", query, options) : this.#searchInTime(query, time, options);
+    return time === undefined ? pool.ask("search", query, options) : this.#searchInTime(pool, query, time, options);
   }
 
   close(): void {
     for (const part of [this.#long, this.#looks, this.#quick, this.#instant]) part.close();
   }
 
-  async #searchInTime(query: SearchQuery, time: number, options: Listeners): Promise<SearchReport> {
+  async #searchInTime(pool: Pool, query: SearchQuery, time: number, options: Listeners): Promise<SearchReport> {
     const turn: Turn = { deadline: performance.now() + time, patience: 0 };
     const timeLeft = (): number => Math.max(turn.deadline - performance.now(), 0);
-    const askWithin = (patience: number, pool: Pool, longest = time): Promise<SearchReport | undefined> => {
+    const askWithin = (patience: number, asked: Pool, longest = time): Promise<SearchReport | undefined> => {
       turn.patience = patience;
-      const inItsShare = (): SearchQuery => ({ ...query, movetime: Math.min(timeLeft() * pool.fairShare, longest) });
-      return pool.askInTurn("search", inItsShare, options, turn);
+      const inItsShare = (): SearchQuery => ({ ...query, movetime: Math.min(timeLeft() * asked.fairShare, longest) });
+      return asked.askInTurn("search", inItsShare, options, turn);
     };
+    // In these two pools no move takes long, so a turn is sure to come.
+    const askSmall = (small: Pool, longest = time): Promise<SearchReport> =>
+      askWithin(Number.POSITIVE_INFINITY, small, longest) as Promise<SearchReport>;
 
-    const found = await askWithin(Math.min(FIRST_WAIT, time / 2), this.#long);
+    if (pool === this.#quick) return askSmall(pool);
+    const found = await askWithin(Math.min(FIRST_WAIT, time / 2), pool);
     if (found) return found;
     // All the workers are busy. A quick look may settle the move, and if not, is the answer in case none comes free.
-    const look = (await askWithin(Number.POSITIVE_INFINITY, this.#looks, LOOK_TIME)) as SearchReport;
+    const look = await askSmall(this.#looks, LOOK_TIME);
     const timeToWait = timeLeft() - 2 * LOOK_TIME;
     if (look.proven || timeToWait < 0) return look;
-    return (await askWithin(timeToWait, this.#long)) ?? look;
+    return (await askWithin(timeToWait, pool)) ?? look;
   }
 }

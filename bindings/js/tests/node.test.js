@@ -236,6 +236,7 @@ test("a bundle that cannot find the package's files says what to do", () => {
   assert.match(run("cjs"), /^load_failed .*--format=esm/);
   assert.match(run("esm"), /^load_failed .*beside its bundle/);
   cpSync("dist", join(project, "bundle"), { recursive: true });
+  writeFileSync(join(project, "bundle/package.json"), '{ "type": "commonjs" }');
   assert.equal(run("esm"), "0\n");
 });
 
@@ -249,12 +250,16 @@ test("the example server answers, and refuses what is no position or level", asy
     return [response.status, await response.json()];
   };
   assert.deepEqual(await ask("position=4455"), [200, { move: 2, proven: true }]);
-  for (const query of ["position=448", "position=1212121", "level=high"]) assert.equal((await ask(query))[0], 400);
+  for (const query of ["position=448", "position=1212121", "position=4&level=high", "pos=44", "position=4&board=x"])
+    assert.equal((await ask(query))[0], 400);
 });
 
 test("a callback that throws ends its call", async () => {
   const onProgress = ({ moves }) => assert.fail(`${moves.length} moves`);
   await assert.rejects(analyzer.moveValues(tooHard, { onProgress }), /9 moves/);
+  const later = async () => assert.fail("later");
+  await assert.rejects(analyzer.moveValues(tooHard, { onProgress: later }), /later/);
+  await assert.rejects(analyzer.label(["44"], { onProgress: later }), /later/);
   assert.equal(await analyzer.score("4455"), 18);
 });
 

@@ -58,7 +58,7 @@ class Analyzer(NativeAnalyzer):
         and a move that is not proved within them is UNKNOWN. `progress` is True to count on standard error, or a function
         of the positions done and their total, which is called a few times a second.
 
-        On Ctrl-C, the KeyboardInterrupt has the array so far as its `labels`.
+        On Ctrl-C, or if `progress` raises, the exception has the array so far as its `labels`.
         """
         import numpy as np
 
@@ -82,7 +82,7 @@ class Analyzer(NativeAnalyzer):
         try:
             for rows in batch.slices():
                 label_part(rows)
-        except KeyboardInterrupt as interrupt:
+        except BaseException as interrupt:
             vars(interrupt)["labels"] = labels
             raise
         return labels

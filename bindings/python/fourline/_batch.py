@@ -60,7 +60,10 @@ def _items_of(given: Any) -> NDArray[Any] | list[Any]:
     if isinstance(given, Iterable) and not hasattr(given, "__array__") and not isinstance(given, memoryview):
         return list(given)
     array = np.asarray(given)
-    return list(array.tolist()) if array.ndim == 1 and array.dtype.kind not in "biuf" else array
+    if array.dtype.kind in "biuf":
+        return array
+    # A table of one column is a list, and pandas gives even plain numbers as objects if their type allows gaps.
+    return list(array.ravel().tolist()) if array.shape[1:] in [(), (1,)] else np.array(array.tolist())
 
 
 def _is_row(item: Any) -> bool:

@@ -1,8 +1,9 @@
 //! Exact answers. `fourline.Analyzer` adds what needs NumPy or calls back into Python.
 
 use std::path::PathBuf;
-use std::sync::Mutex;
+use std::process;
 use std::sync::mpsc::channel;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use fourline::view::{self, NAMES};
 use fourline::{
@@ -64,13 +65,30 @@ pub struct NativePaper(Paper);
 /// The native base of `Analyzer`.
 #[pyclass(module = "fourline._native", frozen, subclass)]
 pub struct NativeAnalyzer {
-    analyzer: Mutex<Analyzer>,
+    /// With the process that used it last. This outer lock is held only with the GIL, and so never during a fork.
+    analyzer: Mutex<(u32, Arc<Mutex<Analyzer>>)>,
     resources: Resources,
 }
 
+fn new_analyzer(resources: &Resources) -> PyResult<Arc<Mutex<Analyzer>>> {
+    let mut analyzer = Analyzer::new(resources.megabytes).map_err(refused)?;
+    resources.give_to(&mut analyzer);
+    Ok(Arc::new(analyzer.into()))
+}
+
 impl NativeAnalyzer {
+    /// A fork copies no other thread, so in the child, a call that was under way never ends. The child then starts afresh.
+    fn analyzer(&self) -> PyResult<Arc<Mutex<Analyzer>>> {
+        let (last_user, analyzer) = &mut *self.analyzer.lock().unwrap_or_else(PoisonError::into_inner);
+        if *last_user != process::id() && analyzer.try_lock().is_err() {
+            *analyzer = new_analyzer(&self.resources)?;
+        }
+        *last_user = process::id();
+        Ok(analyzer.clone())
+    }
+
     fn run<T: Send>(&self, py: Python, budget: Budget, work: impl FnOnce(&mut Analysis) -> T + Send) -> PyResult<T> {
-        analyse(py, &self.analyzer, budget, work)
+        analyse(py, &*self.analyzer()?, budget, work)
     }
 
     fn prove(&self, py: Python, position: &Given, question: Question, timeout: Option<f64>) -> PyResult<i32> {
@@ -86,9 +104,7 @@ impl NativeAnalyzer {
     #[pyo3(text_signature = "(threads=None, hash=64, book=True)")]
     fn new(threads: Option<Whole>, hash: Whole, book: BookChoice) -> PyResult<NativeAnalyzer> {
         let resources = Resources::new(threads, hash, book)?;
-        let mut analyzer = Analyzer::new(resources.megabytes).map_err(refused)?;
-        resources.give_to(&mut analyzer);
-        Ok(NativeAnalyzer { analyzer: analyzer.into(), resources })
+        Ok(NativeAnalyzer { analyzer: (process::id(), new_analyzer(&resources)?).into(), resources })
     }
 
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
@@ -325,7 +341,7 @@ impl NativeAnalyzer {
         if let Some(nodes) = nodes {
             budget = budget.nodes_per_position(nodes.within("nodes", 0, i64::MAX)? as u64);
         }
-        with_analyzer(py, &self.analyzer, |analyzer, lookout| {
+        with_analyzer(py, &*self.analyzer()?, |analyzer, lookout| {
             part.label(analyzer, question(weak), budget, lookout, &progress)
         })
     }

@@ -1,10 +1,12 @@
 """A fork copies every random generator, and unseeded workers must still differ."""
 
+import itertools
 import multiprocessing
 import sys
+import threading
 
 import pytest
-from fourline import Engine, Position, envs
+from fourline import Analyzer, Engine, Position, envs
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no fork")
 
@@ -51,3 +53,26 @@ def test_an_agent_made_before_a_fork_differs():
 def test_a_seeded_engine_repeats_in_every_worker():
     choose = player_of(Engine(level=2, seed=5, hash=1))
     assert len(choices_in_workers(lambda: choose)) == 1
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded")
+def test_an_analyzer_that_is_busy_at_a_fork_answers_in_the_child():
+    analyzer = Analyzer(threads=1, hash=1)
+    is_busy, may_end = threading.Event(), threading.Event()
+
+    def hold(done, total):
+        if done < total and next(reports) > 0:
+            is_busy.set()
+            may_end.wait()
+
+    # The first report comes before the analyzer is taken.
+    reports = itertools.count()
+    hard = [Position(board="9x8")]
+    busy = threading.Thread(target=lambda: analyzer.label(hard, timeout=2, progress=hold))
+    busy.start()
+    try:
+        assert is_busy.wait(60)
+        assert choices_in_workers(lambda: lambda: analyzer.score("4453")) == {(-2,) * 40}
+    finally:
+        may_end.set()
+        busy.join()

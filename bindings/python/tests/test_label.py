@@ -107,3 +107,15 @@ def test_a_progress_function_that_asks_the_same_analyzer_gets_an_error_and_no_de
     with pytest.raises(RuntimeError, match="use another"):
         ANALYZER.label([HARD], progress=lambda *_: ANALYZER.score("4453"))
     assert ANALYZER.score("4453") == -2
+
+
+def test_a_table_is_read_whatever_type_pandas_gives_it():
+    pandas = pytest.importorskip("pandas")
+    analyzer = fourline.Analyzer(hash=1)
+    expected = [[-5, -5, -2, -3, -4, -2, -2]]
+    cells = pandas.DataFrame([fourline.Position("4453").to_array().ravel()]).astype("Int64")
+    assert analyzer.label(cells).tolist() == expected
+    assert analyzer.label(pandas.DataFrame({"moves": ["4453"]})).tolist() == expected
+    cells.iloc[0, 0] = pandas.NA
+    with pytest.raises(TypeError, match="numbers"):
+        analyzer.label(cells)

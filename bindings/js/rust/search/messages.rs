@@ -75,7 +75,7 @@ pub enum Reply {
     Progress(Progress),
     SearchProgress(SearchReport),
     Output(String),
-    Answer(Answer),
+    Answer(Box<Answer>),
     Failure(Failure),
     /// Nothing was done. Send the book of this board, and ask again.
     NeedsBook(String),

@@ -63,7 +63,7 @@ impl Worker {
         {
             return Ok(Reply::NeedsBook(board.to_string()));
         }
-        Ok(Reply::Answer(match request {
+        let answer = match request {
             Request::Open(opening) => self.open(&opening).map(Answer::Open)?,
             Request::Book(bytes) => self.take_book(bytes).map(Answer::Book)?,
             Request::Value(query) => Answer::Value(query.value(self.searcher.analyzer()?, stop)?),
@@ -89,7 +89,8 @@ impl Worker {
             Request::Obey(command) => {
                 self.searcher.session().map(|session| command.obey(session, stop)).map(Answer::Obey)?
             }
-        }))
+        };
+        Ok(Reply::Answer(answer.into()))
     }
 
     fn open(&mut self, opening: &Opening) -> Result<(), Failure> {

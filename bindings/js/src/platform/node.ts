@@ -12,7 +12,7 @@ export function defaultWorkers(): number {
 }
 
 export function startWorker(onMessage: (message: FromWorker) => void): WorkerHandle {
-  const script = locate(() => new URL("./node-worker.js", import.meta.url));
+  const script = locate(() => new URL("./node-worker.mjs", import.meta.url));
   // It would inherit flags that are meant for the main script, such as --input-type.
   const execArgv: string[] = [];
   // Its garbage is only messages, and by default it would keep tens of megabytes of them.
