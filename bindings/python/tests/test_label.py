@@ -111,11 +111,10 @@ def test_a_progress_function_that_asks_the_same_analyzer_gets_an_error_and_no_de
 
 def test_a_table_is_read_whatever_type_pandas_gives_it():
     pandas = pytest.importorskip("pandas")
-    analyzer = fourline.Analyzer(hash=1)
     expected = [[-5, -5, -2, -3, -4, -2, -2]]
-    cells = pandas.DataFrame([fourline.Position("4453").to_array().ravel()]).astype("Int64")
-    assert analyzer.label(cells).tolist() == expected
-    assert analyzer.label(pandas.DataFrame({"moves": ["4453"]})).tolist() == expected
+    cells = pandas.DataFrame([Position("4453").to_array().ravel()]).astype("Int64")
+    assert ANALYZER.label(cells).tolist() == expected
+    assert ANALYZER.label(pandas.DataFrame({"moves": ["4453"]})).tolist() == expected
     cells.iloc[0, 0] = pandas.NA
     with pytest.raises(TypeError, match="numbers"):
-        analyzer.label(cells)
+        ANALYZER.label(cells)
