@@ -29,7 +29,8 @@ function generate(glue: string, name: string, profile: string, tuning = ""): voi
 
   // What follows the types of the data needs the types of a browser, which a project for Node may lack.
   const [types = ""] = readFileSync(`generated/${name}.d.ts`, "utf8").split("export type InitInput");
-  writeFileSync(`dist/types/generated/${name}.d.ts`, types);
+  // Nor need a project have the type of `Symbol.dispose`, which only a class that the package keeps to itself has.
+  writeFileSync(`dist/types/generated/${name}.d.ts`, types.replace(/^.*Symbol\.dispose.*\n/gm, ""));
 }
 
 function bundle(platform: "browser" | "node", entryPoints: Record<string, string>, more: BuildOptions = {}): void {
