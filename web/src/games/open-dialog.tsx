@@ -53,7 +53,11 @@ export function OpenDialog({ onClose }: { onClose: () => void }): VNode {
       setOutcome(await reading);
     } catch (error) {
       const isLoading = error instanceof FourlineError && error.code === "load_failed";
-      setOutcome({ error: isLoading ? "Check your connection: the reader of games did not load." : `That cannot be opened: ${causeOf(error)}.` });
+      setOutcome({
+        error: isLoading
+          ? "Check your connection: the reader of games did not load."
+          : `That cannot be opened: ${causeOf(error)}.`,
+      });
     }
   };
   const readFile = (input: HTMLInputElement): void => {
