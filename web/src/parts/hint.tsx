@@ -31,7 +31,7 @@ export function useHint(game: Game, findMove: (call: Call) => Promise<number>, t
   const [step, setStep] = useStateOf(position.fen, 0);
   const answer = useAnswer(step > 0 ? position.fen : null, async (call) => {
     const move = await findMove(call);
-    return { move, ...(await (await coach()).hint(game, move, { ...call, theme, time: WORDS_TIME })) };
+    return (await coach()).hint(game, move, { ...call, theme, time: WORDS_TIME });
   });
   const found = answer.value;
   const cell = found && step === STEPS ? position.landingCell(found.move) : null;

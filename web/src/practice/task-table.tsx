@@ -56,7 +56,7 @@ function carriedOver(passages: (Passage | undefined)[], position: Position, show
     kind === "move" ? showsMoves : ownerOf(cell) === undefined || (kind === "line" && ownerOf(cell) === player);
   const all = position.isOver ? [] : passages.flatMap((one) => one?.pictures[0]?.marks ?? []).filter(holds);
   const marks = all.filter((mark, index) => index === all.findIndex(({ cell }) => isSameCell(cell, mark.cell)));
-  return { sentences: passages[0]?.sentences ?? [], pictures: [{ fen: position.fen, marks }] };
+  return { sentences: passages[0]?.sentences ?? [], pictures: [{ fen: position.fen, marks }], diagram: "" };
 }
 
 interface TaskTableProps extends Listeners {
