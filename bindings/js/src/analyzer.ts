@@ -107,13 +107,13 @@ export class Analyzer {
   /** The `moveScores` of each position, from all the workers. All are read before any is solved. */
   async label(positions: Iterable<PositionLike>, options: LabelOptions = {}): Promise<(number | null)[][]> {
     checkOptions(options, LABEL_CHECKS);
-    return label(this.pool, positions, true, options);
+    return this.pool.stayOpenFor(label(this.pool, positions, true, options));
   }
 
   /** The `score` of each position, in the same way. */
   async scores(positions: Iterable<PositionLike>, options: LabelOptions = {}): Promise<number[]> {
     checkOptions(options, LABEL_CHECKS);
-    return (await label(this.pool, positions, false, options)).flat() as number[];
+    return (await this.pool.stayOpenFor(label(this.pool, positions, false, options))).flat() as number[];
   }
 
   /** The score with its meaning, or as much as is proved within `time`. */

@@ -35,6 +35,7 @@ export class Pool {
   readonly #waiting = new Set<Waiter>();
   readonly #calls = new Set<Call>();
   #limit: number;
+  #unfinished = 0;
   #isAboutToGrow = false;
   #isAbandoned = false;
   #isClosed = false;
@@ -86,13 +87,22 @@ export class Pool {
     };
     this.#calls.add(call);
     try {
-      const reply = await call.answer(this.#runWithBook(job, turn, options), options.signal);
+      const reply = await this.stayOpenFor(call.answer(this.#runWithBook(job, turn, options), options.signal));
       if (reply && reply.kind !== "answer") throw new FourlineError("worker_failed", "the search stopped unasked");
       return reply && Object.values(reply.data)[0];
     } finally {
       this.#calls.delete(call);
-      // Work of many steps asks for its next one before any timer.
-      if (this.#isAbandoned) setTimeout(() => this.closeWhenIdle());
+    }
+  }
+
+  /** Settles as `work` does. Until then the pool stays open, even if its owner is garbage. */
+  async stayOpenFor<T>(work: Promise<T>): Promise<T> {
+    this.#unfinished += 1;
+    try {
+      return await work;
+    } finally {
+      this.#unfinished -= 1;
+      if (this.#isAbandoned) this.closeWhenIdle();
     }
   }
 
@@ -104,7 +114,7 @@ export class Pool {
 
   closeWhenIdle(): void {
     this.#isAbandoned = true;
-    if (this.#calls.size === 0) this.close();
+    if (this.#unfinished === 0) this.close();
   }
 
   async #runWithBook(job: Job, turn: Turn, options: CallOptions): Promise<Reply | undefined> {

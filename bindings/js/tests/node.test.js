@@ -275,9 +275,11 @@ test("an analyzer that is garbage finishes its call, and then frees its worker",
     const exit = new Promise((resolve) => process.once("worker", (worker) => worker.once("exit", resolve)));
     const collecting = setInterval(gc, 10);
     console.log(await (await Analyzer.load({ book: false })).score("444444"));
+    const onProgress = () => new Promise((resolve) => setTimeout(resolve, 50));
+    console.log(await (await Analyzer.load({ workers: 1 })).scores(["4455", "4453", "44"], { onProgress }));
     await exit;
     clearInterval(collecting);`;
-  assert.equal(runScript(script, "--expose-gc"), "1\n");
+  assert.equal(runScript(script, "--expose-gc"), "1\n[ 18, -2, 1 ]\n");
 });
 
 test("positions are values", () => {
