@@ -264,7 +264,7 @@ test("a callback that throws ends its call", async () => {
 });
 
 test("closing rejects what is under way, and what comes later", async () => {
-  const closing = await Analyzer.load({ hash: 1 });
+  const closing = await Analyzer.load({ hash: 1, workers: 1 });
   const calls = [closing.score(tooHard, { onProgress: () => closing.close() }), closing.score("4455")];
   await Promise.all(calls.map((call) => assert.rejects(call, { code: "closed" })));
   await assert.rejects(closing.score("4455"), { code: "closed" });
