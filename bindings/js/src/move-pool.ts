@@ -21,6 +21,35 @@ function paceOf({ strategy, level }: Strength): "instant" | "quick" | "long" {
   return strategy === "best" && level === MAX_LEVEL - 1 ? "quick" : "instant";
 }
 
+/** A move with a deadline. Each search for it takes its share of the time that is left, and at most `longest`. */
+class TimedMove {
+  readonly #query: SearchQuery;
+  readonly #options: Listeners;
+  readonly #turn: Turn;
+
+  constructor(query: SearchQuery, time: number, options: Listeners) {
+    this.#query = query;
+    this.#options = options;
+    this.#turn = { deadline: performance.now() + time, patience: 0 };
+  }
+
+  get timeLeft(): number {
+    return Math.max(this.#turn.deadline - performance.now(), 0);
+  }
+
+  /** Gives nothing if no worker comes free within `patience`. */
+  askWithin(patience: number, pool: Pool, longest = Number.POSITIVE_INFINITY): Promise<SearchReport | undefined> {
+    this.#turn.patience = patience;
+    const query = (): SearchQuery => ({ ...this.#query, movetime: Math.min(this.timeLeft * pool.fairShare, longest) });
+    return pool.askInTurn("search", query, this.#options, this.#turn);
+  }
+
+  /** For a pool in which no move takes long, so that a turn is sure to come. */
+  ask(pool: Pool, longest?: number): Promise<SearchReport> {
+    return this.askWithin(Number.POSITIVE_INFINITY, pool, longest) as Promise<SearchReport>;
+  }
+}
+
 /** Workers with large tables take the long searches. One with small tables takes quick moves, and another quick looks. */
 export class MovePool {
   readonly #long: Pool;
@@ -51,35 +80,24 @@ export class MovePool {
   search(query: SearchQuery, options: Listeners): Promise<SearchReport> {
     const pace = paceOf(query);
     if (pace === "instant") return this.#instant.search(query, options);
-    const pool = pace === "quick" ? this.#quick : this.#long;
     const isCounted = query.nodes !== undefined || query.depth !== undefined;
     const time = query.movetime ?? (isCounted ? undefined : DEFAULT_MOVETIME);
-    return time === undefined ? pool.ask("search", query, options) : this.#searchInTime(pool, query, time, options);
+    if (time === undefined) return (pace === "quick" ? this.#quick : this.#long).ask("search", query, options);
+    const move = new TimedMove(query, time, options);
+    return pace === "quick" ? move.ask(this.#quick) : this.#searchLong(move, time);
   }
 
   close(): void {
     for (const part of [this.#long, this.#looks, this.#quick, this.#instant]) part.close();
   }
 
-  async #searchInTime(pool: Pool, query: SearchQuery, time: number, options: Listeners): Promise<SearchReport> {
-    const turn: Turn = { deadline: performance.now() + time, patience: 0 };
-    const timeLeft = (): number => Math.max(turn.deadline - performance.now(), 0);
-    const askWithin = (patience: number, asked: Pool, longest = time): Promise<SearchReport | undefined> => {
-      turn.patience = patience;
-      const inItsShare = (): SearchQuery => ({ ...query, movetime: Math.min(timeLeft() * asked.fairShare, longest) });
-      return asked.askInTurn("search", inItsShare, options, turn);
-    };
-    // In these two pools no move takes long, so a turn is sure to come.
-    const askSmall = (small: Pool, longest = time): Promise<SearchReport> =>
-      askWithin(Number.POSITIVE_INFINITY, small, longest) as Promise<SearchReport>;
-
-    if (pool === this.#quick) return askSmall(pool);
-    const found = await askWithin(Math.min(FIRST_WAIT, time / 2), pool);
+  async #searchLong(move: TimedMove, time: number): Promise<SearchReport> {
+    const found = await move.askWithin(Math.min(FIRST_WAIT, time / 2), this.#long);
     if (found) return found;
     // All the workers are busy. A quick look may settle the move, and if not, is the answer in case none comes free.
-    const look = await askSmall(this.#looks, LOOK_TIME);
-    const timeToWait = timeLeft() - 2 * LOOK_TIME;
+    const look = await move.ask(this.#looks, LOOK_TIME);
+    const timeToWait = move.timeLeft - 2 * LOOK_TIME;
     if (look.proven || timeToWait < 0) return look;
-    return (await askWithin(timeToWait, pool)) ?? look;
+    return (await move.askWithin(timeToWait, this.#long)) ?? look;
   }
 }

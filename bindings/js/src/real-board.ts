@@ -1,7 +1,7 @@
 // A board that stands on a table, on which either colour may have begun.
 
 import { type Checks, checkOptions, names, oneOf, widthOfRows } from "./checks.js";
-import { Position } from "./position.js";
+import { Position, positionOfOwnFen } from "./position.js";
 import { RULES_CHECKS, withRules } from "./rules.js";
 
 export type Colour = 1 | 2;
@@ -35,5 +35,5 @@ export function readRealBoard(rows: readonly (readonly (Colour | 0)[])[], option
   const { fen, firstColour } = withRules((rules) =>
     rules.readRealBoard(empty.fen, Uint8Array.from(cells), toMove, ...colours),
   );
-  return { position: new Position(fen), firstColour };
+  return { position: positionOfOwnFen(fen), firstColour };
 }

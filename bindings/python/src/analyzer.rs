@@ -10,6 +10,7 @@ use fourline::{
     Analysis, Analyzer, Budget, DataSplit, Dataset, Exam, Game, Grade, Grades, Paper, PaperChoice, Puzzles, Question,
     Rules,
 };
+use fourline_formats::proved_number;
 use pyo3::exceptions::{PyTimeoutError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -17,7 +18,7 @@ use pyo3::types::PyTuple;
 use crate::dataset::{Columns, ply_range};
 use crate::exam::{Policy, report_card};
 use crate::interrupt::{analyse, seconds, with_analyzer};
-use crate::label::{Part, proved_number};
+use crate::label::Part;
 use crate::position::{Given, Position, game_of, rules_of};
 use crate::records::{Record, of_view};
 use crate::resources::{BookChoice, Resources};
@@ -35,7 +36,7 @@ fn in_time<T>(answer: Option<T>) -> PyResult<T> {
     answer.ok_or_else(|| PyTimeoutError::new_err("the answer was not proved within the timeout"))
 }
 
-fn question(is_weak: bool) -> Question {
+pub fn question(is_weak: bool) -> Question {
     if is_weak { Question::WDL } else { Question::SCORE }
 }
 
@@ -91,9 +92,9 @@ impl NativeAnalyzer {
         analyse(py, &*self.analyzer()?, budget, work)
     }
 
-    fn prove(&self, py: Python, position: &Given, question: Question, timeout: Option<f64>) -> PyResult<i32> {
-        let bounds = self.run(py, in_all(timeout)?, |analysis| analysis.bounds(position.0, question))?;
-        in_time(proved_number(bounds, question))
+    fn prove(&self, py: Python, position: &Given, is_weak: bool, timeout: Option<f64>) -> PyResult<i32> {
+        let bounds = self.run(py, in_all(timeout)?, |analysis| analysis.bounds(position.0, question(is_weak)))?;
+        in_time(proved_number(bounds, is_weak))
     }
 }
 
@@ -115,13 +116,13 @@ impl NativeAnalyzer {
     /// The exact score for the side to move: 0 is a draw, and a sooner win scores more.
     #[pyo3(signature = (position, *, timeout = None))]
     fn score(&self, py: Python, position: Given, timeout: Option<f64>) -> PyResult<i32> {
-        self.prove(py, &position, Question::SCORE, timeout)
+        self.prove(py, &position, false, timeout)
     }
 
     /// 1, 0 or -1 for a win, a draw or a loss of the side to move. It is quicker to prove than the score.
     #[pyo3(signature = (position, *, timeout = None))]
     fn result(&self, py: Python, position: Given, timeout: Option<f64>) -> PyResult<i32> {
-        self.prove(py, &position, Question::WDL, timeout)
+        self.prove(py, &position, true, timeout)
     }
 
     /// What each column scores for the side that plays it, or None where it cannot be played. With `weak`, results.
@@ -132,10 +133,7 @@ impl NativeAnalyzer {
         self.run(py, in_all(timeout)?, |analysis| {
             analysis.batch_moves(&[position.0], question, |_, _, moves| found = moves.to_vec());
         })?;
-        found
-            .into_iter()
-            .map(|bounds| bounds.map(|bounds| in_time(proved_number(bounds, question))).transpose())
-            .collect()
+        found.into_iter().map(|bounds| bounds.map(|bounds| in_time(proved_number(bounds, weak))).transpose()).collect()
     }
 
     /// The columns that keep the exact score.
@@ -342,7 +340,7 @@ impl NativeAnalyzer {
             budget = budget.nodes_per_position(nodes.within("nodes", 0, i64::MAX)? as u64);
         }
         with_analyzer(py, &*self.analyzer()?, |analyzer, lookout| {
-            part.label(analyzer, question(weak), budget, lookout, &progress)
+            part.label(analyzer, weak, budget, lookout, &progress)
         })
     }
 }

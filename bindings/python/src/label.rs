@@ -2,10 +2,12 @@
 
 use std::cell::Cell;
 
-use fourline::{Analyzer, ArrayReader, Bounds, Budget, Progress, Question, State};
+use fourline::{Analyzer, ArrayReader, Budget, Progress, State};
+use fourline_formats::proved_number;
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
 
+use crate::analyzer::question;
 use crate::interrupt::Lookout;
 use crate::position::{FirstArgument, Position, array_reader};
 use crate::{Whole, refused};
@@ -55,11 +57,6 @@ pub struct Part {
     labels: Vec<i8>,
 }
 
-/// The number that answers `question`, if the bounds leave no doubt about it.
-pub fn proved_number(bounds: Bounds, question: Question) -> Option<i32> {
-    if question == Question::WDL { bounds.wdl().map(|it| it.value()) } else { bounds.exact().map(|it| it.value()) }
-}
-
 impl Part {
     fn of(states: Vec<State>) -> PyResult<Part> {
         let width = states.first().ok_or_else(|| refused("there are no positions"))?.rules().move_count();
@@ -71,7 +68,7 @@ impl Part {
     pub fn label(
         &mut self,
         analyzer: &mut Analyzer,
-        question: Question,
+        is_weak: bool,
         budget: Budget,
         lookout: &Lookout,
         progress: &Py<PyAny>,
@@ -79,13 +76,17 @@ impl Part {
         let Part { states, width, labels } = self;
         let done = Cell::new(0_usize);
         let look = |_: &Progress| lookout.look(|py| progress.call1(py, (done.get(),)).map(drop));
-        analyzer.within(&lookout.limit(budget)).watch(look).label(states, question, |index, moves, is_done| {
-            for (label, bounds) in labels[index * *width..].iter_mut().zip(moves) {
-                *label =
-                    bounds.and_then(|bounds| proved_number(bounds, question)).map_or(*label, |number| number as i8);
-            }
-            done.update(|done| done + usize::from(is_done));
-        });
+        analyzer.within(&lookout.limit(budget)).watch(look).label(
+            states,
+            question(is_weak),
+            |index, moves, is_done| {
+                for (label, bounds) in labels[index * *width..].iter_mut().zip(moves) {
+                    *label =
+                        bounds.and_then(|bounds| proved_number(bounds, is_weak)).map_or(*label, |number| number as i8);
+                }
+                done.update(|done| done + usize::from(is_done));
+            },
+        );
     }
 }
 

@@ -7,11 +7,11 @@ use std::time::Instant;
 
 use fourline::{Analysis, Bounds, Certificate, CertificateError, CertificateWriter, Question, State, VerifyError};
 use fourline_files::{Cause, FileError};
+use fourline_formats::proved_number;
 use pyo3::exceptions::{PyFileExistsError, PyTimeoutError};
 use pyo3::prelude::*;
 
 use crate::interrupt::{Lookout, seconds};
-use crate::label::proved_number;
 use crate::position::Position;
 use crate::records::{Record, record};
 use crate::refused;
@@ -23,7 +23,7 @@ const STEPS_PER_LOOK: u64 = 256;
 struct Abandoned;
 
 pub fn certificate(py: Python<'_>, state: State, bounds: Bounds) -> Record<'_> {
-    let [score, result] = [Question::SCORE, Question::WDL].map(|question| proved_number(bounds, question));
+    let [score, result] = [false, true].map(|is_weak| proved_number(bounds, is_weak));
     record(py, "Certificate", (Position(state), score, result))
 }
 

@@ -52,7 +52,8 @@ impl Reviewed {
     /// The review's view, with moves as this command numbers them, and with what the file says of the game.
     pub fn json(&self) -> Value {
         let mut review = view::Review::new(&self.review, NAMES);
-        for row in &mut review.moves {
+        let mut moves = std::mem::take(&mut review.moves);
+        for row in &mut moves {
             let guesses = [&mut row.guess, &mut row.best_guess].into_iter().flatten().map(|guess| &mut guess.choice);
             for choice in guesses.chain([&mut row.r#move]).chain(&mut row.best_moves) {
                 *choice += self.numbering as usize;
@@ -75,7 +76,7 @@ impl Reviewed {
             "result": self.ending().map(|(outcome, _)| outcome.word()),
             "reason": self.ending().and_then(|(_, reason)| reason).filter(|reason| !reason.is_empty()),
             "engine_scores": (0..self.review.len()).map(|index| self.engine_score(index)).collect::<Vec<_>>(),
-            "moves": review.moves.iter().map(flat).collect::<Vec<_>>(),
+            "moves": moves.iter().map(flat).collect::<Vec<_>>(),
         });
         with_members(json!(review), game)
     }

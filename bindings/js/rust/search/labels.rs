@@ -1,6 +1,7 @@
 //! The scores of many positions, or of their moves.
 
 use fourline::{Analyzer, Bounds, Budget, Question, State, StopToken};
+use fourline_formats::proved_number;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use tsify::Tsify;
@@ -66,16 +67,18 @@ impl LabelQuery {
         let states = self.states()?;
         let question = if self.is_weak { Question::WDL } else { Question::SCORE };
         // With no limit the bounds answer the question. If the search is stopped, all of this is dropped.
-        let label =
-            |bounds: Bounds| (if self.is_weak { bounds.lower().wdl().value() } else { bounds.lower().value() }) as i8;
+        let label = |bounds: Option<Bounds>| {
+            let number = bounds.and_then(|bounds| proved_number(bounds, self.is_weak));
+            number.map_or(NO_MOVE, |number| number as i8).cast_unsigned()
+        };
         let mut scores = ByteBuf::new();
         let mut analysis = analyzer.within(&Budget::default().stop_token(stop));
         if self.is_of_moves {
             analysis.batch_moves(&states, question, |_, _, moves| {
-                scores.extend(moves.iter().map(|bounds| bounds.map_or(NO_MOVE, label).cast_unsigned()));
+                scores.extend(moves.iter().copied().map(label));
             });
         } else {
-            analysis.batch(&states, question, |_, bounds| scores.push(label(bounds).cast_unsigned()));
+            analysis.batch(&states, question, |_, bounds| scores.push(label(Some(bounds))));
         }
         Ok(Labels { row_length: scores.len() / states.len().max(1), scores })
     }
