@@ -143,17 +143,16 @@ impl<G: Geometry> Bucket<'_, G> {
             fence(Release);
         }
         let version = (state & !(VERSION_UNIT - 1)).wrapping_add(2 * VERSION_UNIT);
-        let mut cursor = state % VERSION_UNIT;
-        if !self.is_ours() {
-            let filled: u128 = self.filled.into();
-            self.lines[0][0].store(filled as u64, Relaxed);
-            if G::Bits::IS_WIDE {
-                self.lines[1][0].store((filled >> 64) as u64, Relaxed);
-            }
-            for word in &self.lines[Facts::<G>::WORDS - 1][1..] {
-                word.store(0, Relaxed);
-            }
-            cursor = 0;
+        // The lemmas of other heights are wiped by a mask, because a branch would often be mispredicted.
+        let kept = u64::from(self.is_ours()).wrapping_neg();
+        let cursor = (state % VERSION_UNIT) & kept;
+        for word in &self.lines[Facts::<G>::WORDS - 1][1..] {
+            word.store(word.load(Relaxed) & kept, Relaxed);
+        }
+        let filled: u128 = self.filled.into();
+        self.lines[0][0].store(filled as u64, Relaxed);
+        if G::Bits::IS_WIDE {
+            self.lines[1][0].store((filled >> 64) as u64, Relaxed);
         }
         let words = lemma.premises | in_last_word(spare_bits(empty, lemma.floor));
         let lane = 7 - cursor as usize;
