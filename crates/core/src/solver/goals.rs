@@ -1,6 +1,7 @@
 //! Takes over where a book's [strategy](crate::book::strategy) ends.
 
 use super::Solver;
+use super::dispatch::with_geometry_and_cpu;
 use super::far::Work;
 use super::lemmas::HeightsHash;
 use super::positions::Positions;
@@ -10,10 +11,10 @@ use crate::book::BooksInUse;
 use crate::book::strategy::{Goal, Lead, StoredStrategy};
 use crate::budget::{Allowance, Cap};
 use crate::guide::odds::OddsWeights;
-use crate::rules::{Geometry, LongLines, Position, with_geometry};
+use crate::rules::{Geometry, Position};
 use crate::score::{Bounds, Question};
 use crate::sorting::sort_short_list;
-use crate::sys::{Cpu, compiled_for, with_cpu};
+use crate::sys::{Cpu, compiled_for};
 use crate::tactics::{LineNumbering, LinedNode};
 
 /// Each lead gets so many nodes in a round. Any of them may be false, and must not hold up the others. After the first,
@@ -90,10 +91,7 @@ impl Solver {
         let tier = self.tier;
         let size = position.size();
         self.with_team(&[*position], books, allowance, &mut |_| {}, |team, _| {
-            with_cpu!(tier, |cpu| match LongLines::new(size) {
-                Some(geometry) => run(geometry, cpu, team, allowance, &mut errand),
-                None => with_geometry!(size, |geometry| run(geometry, cpu, team, allowance, &mut errand)),
-            })
+            with_geometry_and_cpu!(size, tier, |geometry, cpu| run(geometry, cpu, team, allowance, &mut errand))
         })
     }
 }

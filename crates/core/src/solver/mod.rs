@@ -11,6 +11,7 @@ mod bucket;
 #[cfg(test)]
 mod bucket_tests;
 pub(crate) mod checkpoint;
+mod dispatch;
 mod far;
 mod goals;
 mod lemmas;
@@ -39,11 +40,12 @@ use crate::guide::evaluation::Network;
 use crate::guide::odds::{ODDS_WEIGHTS, OddsWeights};
 use crate::guide::ordering::{SOLVER_WEIGHTS, SolverWeights};
 use crate::heuristic::GuessTable;
-use crate::rules::{BoardSize, LongLines, Position, with_geometry};
+use crate::rules::{BoardSize, Position};
 use crate::score::{Bounds, Question, Score};
-use crate::sys::{BusyMarks, CpuTier, MemoryError, TableMemory, available_cores, table_bytes, with_cpu};
+use crate::sys::{BusyMarks, CpuTier, MemoryError, TableMemory, available_cores, table_bytes};
 use batch::Batch;
 use checkpoint::{Checkpoint, CheckpointError, Storage};
+use dispatch::with_geometry_and_cpu;
 use lemmas::LemmaTable;
 use positions::Positions;
 use search::Horizons;
@@ -313,10 +315,8 @@ impl Solver {
             let tier = self.tier;
             let batch = Batch::new(group, question);
             self.with_team(group, books, &allowance.less(self.nodes - nodes_before), observe, |team, observe| {
-                let (nodes, odds) = with_cpu!(tier, |cpu| match LongLines::new(size) {
-                    Some(geometry) => batch.run(geometry, cpu, team, observe),
-                    None => with_geometry!(size, |geometry| batch.run(geometry, cpu, team, observe)),
-                });
+                let (nodes, odds) =
+                    with_geometry_and_cpu!(size, tier, |geometry, cpu| batch.run(geometry, cpu, team, observe));
                 ((), nodes, odds)
             });
         }

@@ -27,6 +27,7 @@ pub(crate) use log::Append;
 
 use super::Solver;
 use super::batch::Event;
+use super::dispatch::with_geometry_and_cpu;
 use super::lemmas::LemmaTable;
 use super::positions::Positions;
 use super::probes::quick_score;
@@ -34,9 +35,9 @@ use super::search::Search;
 use super::team::Team;
 use crate::book::BooksInUse;
 use crate::budget::Allowance;
-use crate::rules::{Geometry, LongLines, Position, with_geometry};
+use crate::rules::{Geometry, Position};
 use crate::score::{Bounds, Question};
-use crate::sys::{Cpu, MemoryError, with_cpu, with_helpers};
+use crate::sys::{Cpu, MemoryError, with_helpers};
 use crate::tactics::LineNumbering;
 use format::Conclusion;
 use library::Library;
@@ -129,10 +130,8 @@ impl Solver {
         };
         let tier = self.tier;
         let outcome = self.with_team(&[*position], BooksInUse::default(), allowance, &mut observe, |team, observe| {
-            let (outcome, nodes) = with_cpu!(tier, |cpu| match LongLines::new(size) {
-                Some(geometry) => job.run(geometry, cpu, team, observe),
-                None => with_geometry!(size, |geometry| job.run(geometry, cpu, team, observe)),
-            });
+            let (outcome, nodes) =
+                with_geometry_and_cpu!(size, tier, |geometry, cpu| job.run(geometry, cpu, team, observe));
             (outcome, nodes, *team.odds)
         });
         let flushed = log.finish(outcome.as_ref().ok());
