@@ -3,12 +3,13 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use fourline_core::view::NAMES;
+
 use crate::{Example, Findings, Group};
 
 pub(crate) const SCREEN_WIDTH: usize = 80;
 /// The reason for [`Findings::first_to_fix`], which need not have the most failures.
 pub(crate) const WHY_FIRST: &str = "the simplest fault that is common, and so the easiest to cure";
-const DISCS: [&str; 2] = ["X", "O"];
 /// The table of themes takes so many columns, with the gap after it.
 const TABLE_WIDTH: usize = 48;
 
@@ -29,7 +30,7 @@ impl fmt::Display for Findings {
         }
         if let Some((group, example)) = first_to_fix.zip(example) {
             writeln!(f, "{}", wrapped(&format!("Fix first: {}, {WHY_FIRST}. {}", group.key, group.key.advice())))?;
-            writeln!(f, "{}", wrapped(&format!("After {}, {}", example.mistake.game.packed(), example.words(DISCS))))?;
+            writeln!(f, "{}", wrapped(&format!("After {}, {}", example.mistake.game.packed(), example.words(NAMES))))?;
         }
         write!(f, "\n{}\n{}", self.range_row("By ply", &self.by_ply()), self.range_row("By depth", &self.by_depth()))?;
         if f.alternate() { self.write_examples(f) } else { Ok(()) }
@@ -67,7 +68,7 @@ impl Findings {
         let depths = self.by_depth().into_iter().map(|it| (format!("depth {}.", it.label()), &it.example));
         for (title, example) in themes.chain(plies).chain(depths) {
             if let Some(example) = example {
-                let words = format!("After {}, {}", example.mistake.game.packed(), example.words(DISCS));
+                let words = format!("After {}, {}", example.mistake.game.packed(), example.words(NAMES));
                 let title = wrapped(&format!("The simplest of {title}"));
                 write!(f, "\n\n{title}\n{}\n{}", diagram(example).join("\n"), wrapped(&words))?;
             }
@@ -84,7 +85,7 @@ fn diagram(Example { mistake, .. }: &Example) -> Vec<String> {
     let draw = |column, row| {
         let is_here = |choice| matches!(state.landing_cell(choice), Some(it) if (it.column, it.row) == (column, row));
         let mark = marks.iter().find(|(choice, _)| choice.is_some_and(is_here)).map_or(".", |(_, mark)| mark);
-        state.disc(column, row).map_or(mark, |owner| DISCS[owner.index()])
+        state.disc(column, row).map_or(mark, |owner| NAMES[owner.index()])
     };
     let row = |row: usize| (0..width).fold(format!("{:>2}", row + 1), |line, column| line + " " + draw(column, row));
     let letters = ('a'..).take(width).fold("  ".to_owned(), |line, letter| format!("{line} {letter}"));

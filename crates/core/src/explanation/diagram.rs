@@ -2,6 +2,7 @@
 
 use super::{Explanation, Mark, MarkKind, Passage, Picture};
 use crate::rules::{Cell, Rules};
+use crate::view::NAMES;
 
 const SCREEN_WIDTH: usize = 79;
 /// The characters of a cell, and those of a row's label.
@@ -11,7 +12,7 @@ const LABEL_WIDTH: usize = 3;
 impl Explanation {
     /// The [diagram](Passage::diagram) of the [summary](Self::summary).
     pub fn diagram(&self, discs: [&str; 2], empty: &str) -> String {
-        self.summary(["X", "O"]).diagram(discs, empty)
+        self.summary(NAMES).diagram(discs, empty)
     }
 }
 

@@ -6,6 +6,7 @@ use super::passage::{MarkKind, Passage, Writer, listed, sentence};
 use super::{Basis, Explanation, Plan, ReasonKind};
 use crate::rules::State;
 use crate::score::Wdl;
+use crate::view::NAMES;
 
 const MOST_SENTENCES: usize = 3;
 const MOST_WORDS: usize = 50;
@@ -122,7 +123,6 @@ pub(super) fn mark_plan(plan: &Plan, writer: &mut Writer) -> String {
 /// The summary, with the players called X and O; or with `{:#}`, under its diagram.
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const NAMES: [&str; 2] = ["X", "O"];
         let summary = self.summary(NAMES);
         if f.alternate() {
             writeln!(f, "{}\n", summary.diagram(NAMES, "."))?;

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use fourline_core::view::NAMES;
 use fourline_files::Format;
 use serde_json::{Value, json};
 
@@ -90,7 +91,7 @@ pub fn add_findings(object: &mut Value, findings: &Findings) {
 fn group_json<K>(group: &Group<K>, key_name: &str, key: Value) -> Value {
     let example = |example: &Example| {
         let mut object = mistake_json(&example.mistake);
-        object["text"] = json!(example.words(["X", "O"]));
+        object["text"] = json!(example.words(NAMES));
         object
     };
     let mut object = json!({key_name: key, "failures": group.failures, "example": group.example.as_ref().map(example)});
